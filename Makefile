@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGE ?= gooseneck_plugins
+
+.PHONY: demo test lint schemas
+
+.venv/installed: pyproject.toml
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m compileall -q core plugins schemas
+	touch $@
+
+demo: .venv/installed
+	sh contrib/examples/layered-properties/run.sh $(CURDIR)/$(BIN)
+
+test: .venv/installed
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+schemas: .venv/installed
+	$(BIN)/python -m gooseneck_plugins.settings.generate $(PACKAGE) schemas/gooseneck_schemas

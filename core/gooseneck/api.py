@@ -1,0 +1,62 @@
+"""Running a file from Python."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from gooseneck.definition import Definition
+from gooseneck.engine import Engine, Options
+from gooseneck.log import Level, LogSink
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a run ended."""
+
+    success: bool
+    errors: int
+    rows: Sequence[Any]
+    """The result rows; `row["name"]` reads a field."""
+    files: Sequence[Any]
+    variables: Mapping[str, str] = field(repr=False)
+    """The root's variables at the end, unexpanded. These are data, so secrets are not hidden."""
+
+
+def run(
+    file: str | os.PathLike[str] | Definition,
+    *,
+    parameters: Mapping[str, str] | None = None,
+    defines: Mapping[str, str] | None = None,
+    arguments: Sequence[str] = (),
+    level: Level = Level.BASIC,
+    log: LogSink | None = print,
+    strict: bool = False,
+    check_late: bool = False,
+    config: str | os.PathLike[str] | None = None,
+    plugins: Sequence[object] = (),
+    extra: Mapping[str, Any] | None = None,
+) -> Outcome:
+    """Run a job or transformation in an engine of its own.
+
+    A run that fails is an outcome; one that cannot start raises a `GooseneckError`.
+    """
+    path = file.path if isinstance(file, Definition) else Path(os.path.abspath(file))
+    options = Options(
+        file=path,
+        defines=defines or {},
+        level=level,
+        sinks=(log,) if log else (),
+        strict=strict,
+        check_late=check_late,
+        config=Path(config) if config else None,
+        plugins=plugins,
+        extra=extra or {},
+    )
+    with Engine(options) as engine:
+        definition = file if isinstance(file, Definition) else engine.load(path)
+        call = engine.root_call(definition, parameters or {}, arguments)
+        result = engine.supervise(lambda: engine.execute(call))
+    variables = {name: value.text for name, value in call.space.values.items()}
+    return Outcome(result.success, result.errors, result.rows, result.files, variables)

@@ -1,0 +1,169 @@
+"""How a node reads variables, writes them and logs. Everything here is seen by listeners."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from gooseneck.errors import GooseneckError, Location, as_error, suggest
+from gooseneck.log import Level, LogRecord, LogSink
+from gooseneck.scope import Scope, reach
+from gooseneck.secrets import is_secret_name
+from gooseneck.substitution import SubstitutionError, has_markers, substitute
+from gooseneck.variables import Origin, Space, Value
+
+if TYPE_CHECKING:
+    from gooseneck.definition import Node
+    from gooseneck.engine import Engine
+    from gooseneck.lifecycle import Run
+
+# A stray marker captures the text up to the next closer, which may be SQL or a password.
+_PLAUSIBLE_NAME = re.compile(r"\w[\w. -]{0,99}")
+
+
+class UndefinedError(GooseneckError):
+    """A variable is undefined where its reference must not stay literal."""
+
+
+class Read(NamedTuple):
+    name: str
+    value: Value | None
+    text: str | None
+    """What the reader got; None if the variable is undefined."""
+    location: Location
+    via: tuple[str, ...] = ()
+    """The variables whose values led to this one."""
+    expanded: bool = True
+    """False if the reader asked for the stored text, and has its own fallback."""
+
+
+class Place:
+    """Somewhere that sees a space and has a log: a property source, a run or a node."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        space: Space,
+        location: Location,
+        subject: str,
+        level: Level,
+        sinks: tuple[LogSink, ...],
+    ) -> None:
+        self.engine = engine
+        self.space = space
+        self.location = location
+        self.subject = subject
+        self.level = level
+        self.sinks = sinks
+
+    def expand(self, text: str, at: Location | None = None, *, required: bool = False) -> str:
+        """Substitute variables. An undefined one stays literal with a warning, unless required."""
+        if not has_markers(text):
+            return text
+        location = at or self.location
+        engine = self.engine
+        traced = engine.registry.hears("gooseneck_variable_read")
+        undefined = []
+
+        def report(name: str, expansion: str | None, via: tuple[str, ...]) -> None:
+            if expansion is None:
+                if not _PLAUSIBLE_NAME.fullmatch(name):
+                    return
+                undefined.append(name)
+            elif is_secret_name(name):
+                engine.secrets.add(expansion)
+            if traced:
+                self._announce(Read(name, self.space.values.get(name), expansion, location, via))
+
+        try:
+            expanded = substitute(text, self.space.text, report)
+        except SubstitutionError as error:
+            raise error.at(location) from None
+        for name in undefined:
+            if required or engine.options.strict:
+                raise UndefinedError(self._undefined(name), location)
+            if engine.first_time(name, location):
+                self.warn(self._undefined(name), location)
+        return expanded
+
+    def get(self, name: str, at: Location | None = None) -> str | None:
+        """A variable's stored text, unexpanded; None if it is undefined."""
+        value = self.space.values.get(name)
+        text = None if value is None else value.text
+        self._announce(Read(name, value, text, at or self.location, expanded=False))
+        return text
+
+    def log(self, message: str, level: Level = Level.BASIC, subject: str | None = None) -> None:
+        if Level.NOTHING < level <= self.level:
+            redact = self.engine.secrets.redact
+            subject = self.subject if subject is None else redact(subject)
+            self.publish(LogRecord(time.time(), level, subject, redact(message)))
+
+    def publish(self, record: LogRecord) -> None:
+        for sink in self.sinks:
+            sink(record)
+        self.engine.registry.notify("gooseneck_log", place=self, record=record)
+
+    def warn(self, message: str, at: Location | None = None) -> None:
+        self.log(f"WARNING : {GooseneckError(message, at or self.location)}", Level.MINIMAL)
+
+    def log_error(self, error: Exception) -> None:
+        self.log(str(as_error(error, self.location)), Level.ERROR)
+        if self.level >= Level.DEBUG:
+            from traceback import format_exception
+
+            self.log("".join(format_exception(error)), Level.DEBUG)
+
+    def _announce(self, read: Read) -> None:
+        self.engine.registry.notify("gooseneck_variable_read", place=self, read=read)
+
+    def _undefined(self, name: str) -> str:
+        message = f"variable {name} is not defined"
+        if name in self.space.values:
+            return f"variable {name} refers only to itself"
+        if name in os.environ:
+            return (
+                f"{message}; jobs do not see the process environment, which has it:"
+                f' pass it in with -D{name}="${name}" (for kitchen.sh and pan.sh, inside OPT)'
+            )
+        return message + suggest(name, self.space.snapshot())
+
+
+class Context(Place):
+    """A node of a run, while it executes."""
+
+    def __init__(self, run: Run, node: Node, space: Space, subject: str) -> None:
+        super().__init__(run.engine, space, node.location, subject, run.level, run.sinks)
+        self.run = run
+        self.node = node
+
+    def origin(self, kind: str, at: Location | None = None, scope: Scope | None = None) -> Origin:
+        return Origin(kind, at or self.location, scope, self.run.calls)
+
+    def set(
+        self,
+        name: str,
+        text: str | None,
+        scope: Scope = Scope.LOCAL,
+        at: Location | None = None,
+        *,
+        jobs_only: bool = True,
+    ) -> None:
+        """Write to every space that the scope reaches; None removes the variable.
+
+        When levels are jobs and one is missing, the others are written and then this fails.
+        """
+        origin = self.origin("node", at, scope)
+        spaces, complete = reach(self.space, scope, self.engine.globals, jobs_only=jobs_only)
+        for space in spaces:
+            space.set(name, text, origin)
+        if jobs_only and not complete:
+            raise GooseneckError(f"cannot set {name}: there is no job that far up", origin.location)
+
+    def sleep(self, seconds: float) -> None:
+        """Wait, but no longer than the run goes on."""
+        deadline = time.monotonic() + seconds
+        while not self.run.stopped and (left := deadline - time.monotonic()) > 0:
+            time.sleep(min(left, 0.05))

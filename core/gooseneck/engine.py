@@ -1,0 +1,180 @@
+"""The engine: one set of plugins and globals, and the lifecycle of the runs that share them."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self, TypeVar, cast
+
+from gooseneck.context import Place
+from gooseneck.definition import Definition, Loader
+from gooseneck.errors import NOWHERE, GooseneckError, LoadError, Location, suggest
+from gooseneck.lifecycle import Call, Result, Run
+from gooseneck.log import Level, LogSink
+from gooseneck.parameters import assign_parameters
+from gooseneck.registry import Registry
+from gooseneck.secrets import Redactor, is_secret_name
+from gooseneck.substitution import SubstitutionError, substitute
+from gooseneck.variables import Origin, Space, Value
+
+CALL_DEPTH_LIMIT = 64
+FILE_SIZE_LIMIT = 64 * 2**20
+STOP_GRACE_SECONDS = 1.5
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a user chose for one engine."""
+
+    file: Path | None = None
+    """The job or folder in question, from which the project's configuration is looked for."""
+    defines: Mapping[str, str] = field(default_factory=dict)
+    level: Level = Level.BASIC
+    sinks: tuple[LogSink, ...] = ()
+    strict: bool = False
+    check_late: bool = False
+    config: Path | None = None
+    plugins: Sequence[object] = ()
+    installed_plugins: bool = True
+    inspecting: bool = False
+    """Whether the project is only looked at, so that its code and network sources stay unused."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """Options that belong to plugins."""
+
+
+class Engine:
+    """Owns all state, so nothing leaks from one engine to the next. Use it in a `with` block."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.registry = Registry()
+        self.secrets = Redactor()
+        self.globals = Space("globals", "globals", self)
+        self.resources = ExitStack()
+        self.state: dict[object, Any] = {}
+        """Plugins keep what they need here, each under a key of its own."""
+        self.stopped = False
+        self._definitions: dict[Path, tuple[object, Definition]] = {}
+        self._seen: set[object] = set()
+
+    def __enter__(self) -> Self:
+        with self.resources:
+            if self.options.installed_plugins:
+                self.registry.add_installed()
+            for plugin in self.options.plugins:
+                self.registry.add(plugin)
+            self.registry.hook.gooseneck_configure.call_historic(kwargs={"engine": self})
+            self.resources = self.resources.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.resources.close()
+
+    def place(self, location: Location = NOWHERE) -> Place:
+        """A place outside any run, which sees the globals."""
+        options = self.options
+        return Place(self, self.globals, location, "Gooseneck", options.level, options.sinks)
+
+    def first_time(self, *key: object) -> bool:
+        """True once for each key: for messages that should not repeat."""
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
+    def loader(self, path: Path) -> Loader:
+        component = self.registry.find("loader", path.suffix.lower()[1:])
+        if component is None:
+            known = ", ".join(f".{loader.name}" for loader in self.registry.components("loader"))
+            raise LoadError(f"the file's name must end in one of {known}", Location(path))
+        loader: Loader = component.implementation(self.registry)
+        return loader
+
+    def load(self, path: Path) -> Definition:
+        """The definition in a file, read once for each version of it. Do not edit it."""
+        try:
+            status = path.stat()
+            version = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+            if status.st_size > FILE_SIZE_LIMIT:
+                raise LoadError(f"{path} is over the limit of {FILE_SIZE_LIMIT // 2**20} MB")
+            if path not in self._definitions or self._definitions[path][0] != version:
+                self._definitions[path] = version, self.loader(path).load(path)
+        except OSError as error:
+            raise LoadError(f"cannot load {path}: {error.strerror}") from None
+        return self._definitions[path][1]
+
+    def root_call(
+        self, definition: Definition, parameters: Mapping[str, str], arguments: Sequence[str] = ()
+    ) -> Call:
+        declared = [parameter.name for parameter in definition.parameters]
+        for name in parameters:
+            if name not in declared:
+                message = f"parameter {name} is ignored, because it is not declared"
+                self.place(definition.location).warn(message + suggest(name, declared))
+        space = Space(definition.kind, definition.name, self)
+        space.inherit(self.globals.values)
+        given = {name: [Value(text, Origin("parameter"))] for name, text in parameters.items()}
+        return Call(definition, space, given, self.options.level, self.options.sinks, arguments)
+
+    def start(self, call: Call) -> Run:
+        """Assign a call's parameters and prepare its run. The caller must `finish` it."""
+        run = Run(self, call)
+        if len(run.calls) > CALL_DEPTH_LIMIT:
+            raise GooseneckError(f"calls nest more than {CALL_DEPTH_LIMIT} deep", run.calls[-1])
+        run.given = assign_parameters(call.space, call.definition.parameters, call.candidates)
+        self.registry.notify("gooseneck_prepare_run", run=run)
+        self.registry.notify("gooseneck_run_started", run=run)
+        return run
+
+    def finish(self, run: Run, result: Result) -> None:
+        self.registry.notify("gooseneck_run_finished", run=run, result=result)
+
+    def execute(self, call: Call) -> Result:
+        """Run a call to its end. Raises only if it cannot start."""
+        runner = self.registry.require("runner", call.definition.kind)
+        run = self.start(call)
+        result = Result(success=False, errors=1)
+        try:
+            result = cast(Result, runner.implementation(run))
+        finally:
+            self.finish(run, result)
+        return result
+
+    def supervise(self, work: Callable[[], T]) -> T:
+        """Do work on another thread, so that Ctrl-C is heard even inside an endless script."""
+        outcome: list[Any] = []
+        done = threading.Event()
+
+        def attempt() -> None:
+            try:
+                outcome[:] = work(), None
+            except BaseException as error:
+                outcome[:] = None, error
+            done.set()
+
+        try:
+            threading.Thread(target=attempt, daemon=True).start()
+            while not done.wait(0.2):
+                pass
+        except BaseException:
+            self.stopped = True
+            done.wait(STOP_GRACE_SECONDS)
+            raise
+        if outcome[1] is not None:
+            raise outcome[1]
+        result: T = outcome[0]
+        return result
+
+    def written(self, space: Space, name: str, value: Value | None, origin: Origin) -> None:
+        if value is not None and is_secret_name(name):
+            self.secrets.add(value.text)
+            with suppress(SubstitutionError):
+                self.secrets.add(substitute(value.text, space.text))
+        self.registry.notify(
+            "gooseneck_variable_written", space=space, name=name, value=value, origin=origin
+        )
+
+    def inherited(self, space: Space, values: Mapping[str, Value]) -> None:
+        self.registry.notify("gooseneck_variables_inherited", space=space, values=values)

@@ -1,0 +1,94 @@
+"""The hooks. Each docstring is the contract: when it fires, and what its result means.
+
+Unless one says otherwise, the plugin registered last is called first. Hooks about a run may be
+called from several threads at once, because parallel entries are threads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from gooseneck.component import Component
+    from gooseneck.context import Context, Place, Read
+    from gooseneck.engine import Engine
+    from gooseneck.lifecycle import Result, Run
+    from gooseneck.log import LogRecord
+    from gooseneck.variables import Origin, Space, Value
+
+hookspec = pluggy.HookspecMarker("gooseneck")
+hookimpl = pluggy.HookimplMarker("gooseneck")
+
+
+@hookspec
+def gooseneck_components() -> Iterable[Component]:
+    """Return the steps, entries, sources and other components that this plugin provides.
+
+    Called once, as the plugin is registered. A component that is a global of the plugin's module
+    is found without this hook. Import nothing heavy here.
+    """
+    raise NotImplementedError
+
+
+@hookspec(historic=True)
+def gooseneck_configure(engine: Engine) -> None:
+    """Prepare a new engine, before any job is loaded. An error stops the start.
+
+    Called once for each engine; a plugin registered meanwhile is called at once. Hand
+    `engine.resources` whatever must be closed at the end.
+    """
+
+
+@hookspec
+def gooseneck_prepare_run(run: Run) -> None:
+    """Add variables to a run, or refuse it by raising an error.
+
+    Called for the root and every child, after parameters are assigned and before any node runs.
+    The `Internal.*` variables are set first, and the checks for unsupported nodes come last.
+    """
+
+
+@hookspec
+def gooseneck_run_started(run: Run) -> None:
+    """A run is prepared and its first node is next. `gooseneck_run_finished` always follows."""
+
+
+@hookspec
+def gooseneck_run_finished(run: Run, result: Result) -> None:
+    """A run has ended, well or badly. Its space still holds its last values."""
+
+
+@hookspec
+def gooseneck_node_finished(context: Context, result: Result) -> None:
+    """An entry, or one copy of a step, has ended; once for every time that it ran."""
+
+
+@hookspec
+def gooseneck_variable_read(place: Place, read: Read) -> None:
+    """A variable was read, defined or not. A reference inside a value comes before that value.
+
+    Texts are real: pass them through `engine.secrets.redact` before showing or storing them.
+    """
+
+
+@hookspec
+def gooseneck_variable_written(
+    space: Space, name: str, value: Value | None, origin: Origin
+) -> None:
+    """A variable was written, or removed if `value` is None; once for each space reached.
+
+    Texts are real: pass them through `engine.secrets.redact` before showing or storing them.
+    """
+
+
+@hookspec
+def gooseneck_variables_inherited(space: Space, values: Mapping[str, Value]) -> None:
+    """A space took copies of these values in one move. The mapping is valid during the call."""
+
+
+@hookspec
+def gooseneck_log(place: Place, record: LogRecord) -> None:
+    """A message passed its run's log level. Secrets in it are already hidden."""

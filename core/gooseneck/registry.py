@@ -1,0 +1,135 @@
+"""Loading plugins, and finding their components."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module, util
+from pathlib import Path
+from types import ModuleType
+from typing import cast
+
+import pluggy
+
+from gooseneck import hookspecs
+from gooseneck.component import Component
+from gooseneck.errors import NOWHERE, Location, PluginError, UnsupportedError, as_error, suggest
+
+ENTRY_POINT_GROUP = "gooseneck"
+
+
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        # As in pytest, the prefix is enough; so a misspelt hook is noticed, marked or not.
+        options = super().parse_hookimpl_opts(plugin, name)
+        if options is None and name.startswith("gooseneck_") and callable(getattr(plugin, name)):
+            return cast("pluggy.HookimplOpts", {})
+        return options
+
+
+class Registry:
+    """The plugins of one engine. There is no global one, so projects can share a process."""
+
+    def __init__(self) -> None:
+        self._manager = _Manager("gooseneck")
+        self._manager.add_hookspecs(hookspecs)
+        self.hook = self._manager.hook
+        self._heard: dict[str, Callable[..., object]] = {}
+        self._claims: dict[tuple[str, str], list[tuple[Component, str]]] = {}
+
+    def add_installed(self) -> None:
+        """Add every plugin in the `gooseneck` entry-point group, the built-in ones too."""
+        from importlib.metadata import entry_points
+
+        for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+            package = point.dist.name if point.dist else point.name
+            with _blaming(package):
+                self._register(point.load(), package)
+
+    def add(self, plugin: object) -> None:
+        """Add a plugin: a `.py` file, a module's name, a component, or any object with hooks."""
+        if isinstance(plugin, str | Path):
+            with _blaming(str(plugin)):
+                self._register(_import(str(plugin)), str(plugin))
+        else:
+            name = getattr(plugin, "__name__", type(plugin).__name__)
+            with _blaming(name):
+                self._register(plugin, name)
+
+    def find(self, kind: str, name: str) -> Component | None:
+        claims = self._claims.get((kind, name))
+        return claims[-1][0] if claims else None
+
+    def require(self, kind: str, name: str, location: Location = NOWHERE) -> Component:
+        component = self.find(kind, name)
+        if component is None:
+            near = suggest(name, (known.name for known in self.components(kind)))
+            raise UnsupportedError(f"{kind} type {name!r} is not supported{near}", location)
+        return component
+
+    def components(self, kind: str | None = None) -> list[Component]:
+        keys = sorted(key for key in self._claims if kind in (None, key[0]))
+        return [self._claims[key][-1][0] for key in keys]
+
+    def package_of(self, component: Component) -> str:
+        return self._claims[component.kind, component.name][-1][1]
+
+    def hears(self, hook: str) -> bool:
+        return hook in self._heard
+
+    def notify(self, hook: str, /, **arguments: object) -> None:
+        """Call a hook, at next to no cost when no plugin implements it."""
+        if hook in self._heard:
+            self._heard[hook](**arguments)
+
+    def _register(self, plugin: object, package: str) -> None:
+        if self._manager.is_registered(plugin):
+            return
+        for component in _components_of(plugin):
+            component.check_schema()
+            self._claim(component, package)
+        self._manager.register(plugin, name=f"{package} {id(plugin)}")
+        for caller in self._manager.get_hookcallers(plugin) or ():
+            if not caller.has_spec():
+                known = (name for name in vars(hookspecs) if name.startswith("gooseneck_"))
+                raise PluginError(f"unknown hook {caller.name!r}{suggest(caller.name, known)}")
+            self._heard[caller.name] = caller
+
+    def _claim(self, component: Component, package: str) -> None:
+        claims = self._claims.setdefault((component.kind, component.name), [])
+        for rival, rival_package in claims:
+            if rival is component:
+                return
+            if rival.replaces == component.replaces:
+                advice = "" if rival.replaces else "; declare one with replaces=True to choose it"
+                raise PluginError(
+                    f"{component} is claimed by both {rival_package} and {package}{advice}"
+                )
+        claims.insert(len(claims) if component.replaces else 0, (component, package))
+
+
+@contextmanager
+def _blaming(plugin: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise PluginError(f"plugin {plugin} failed to load: {as_error(error)}") from error
+
+
+def _components_of(plugin: object) -> list[Component]:
+    members = vars(plugin).values() if isinstance(plugin, ModuleType) else [plugin]
+    listed: Iterable[Component] = getattr(plugin, "gooseneck_components", tuple)()
+    return [*(member for member in members if isinstance(member, Component)), *listed]
+
+
+def _import(name: str) -> ModuleType:
+    if not name.endswith(".py"):
+        return import_module(name)
+    path = Path(name).resolve()
+    # Named by the whole path, since two projects may each have a `steps.py`.
+    module_name = "gooseneck_plugin_" + path.as_posix().replace(".", "_")
+    spec = util.spec_from_file_location(module_name, path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[module_name] = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,1 @@
+"""What a child job or transformation gets from each kind of caller."""

@@ -1,0 +1,136 @@
+"""Turning a caller's settings into calls, by the rules of its kind."""
+
+from collections.abc import Mapping, Sequence
+
+from gooseneck import Call, Context, Definition, Origin, Result, Space, Value
+from gooseneck.parameters import Candidates
+from gooseneck_plugins.calls.rules import Inherits, Link, Rules
+from gooseneck_plugins.calls.settings import ParameterMapping
+from gooseneck_plugins.rows import Record
+
+
+class Caller:
+    """Makes the calls of one visit to an entry, or of one run of a step.
+
+    `context.space` is the caller's own table: a step's, or an entry's scratch table.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        rules: Rules,
+        child: Definition,
+        mappings: Sequence[ParameterMapping],
+        *,
+        pass_all: bool,
+        pass_given: bool = False,
+    ) -> None:
+        self.context = context
+        self.rules = rules
+        self.child = child
+        self.mappings = [mapping for mapping in mappings if mapping.name]
+        self.pass_all = pass_all
+        self.pass_given = pass_given
+        self._inherits = rules.with_pass_all if pass_all else rules.without_pass_all
+        self._declared = [parameter.name for parameter in child.parameters]
+        self._memory: dict[object, object] = {}
+        self._inherited = self._overlay()
+        self._table: Space | None = None
+        if not rules.maps_through_table:
+            self._table = context.space
+        elif rules.one_table:
+            self._table = self._new_table()
+        if not rules.field_beats_value:
+            self.mappings.sort(key=lambda mapping: not mapping.field or bool(mapping.value.strip()))
+
+    def call(self, row: Record | None, previous: Result, arguments: Sequence[str | None]) -> Call:
+        space = self._table or self._new_table()
+        if self.rules.maps_through_table:
+            candidates = self._map_through_table(row, space)
+        else:
+            candidates = self._map_at_once(row)
+        context = self.context
+        return Call(
+            self.child,
+            space,
+            candidates,
+            context.level,
+            context.sinks,
+            arguments,
+            previous,
+            context,
+            self._memory,
+            named_after_caller=self._inherits is Inherits.OUTER_TRANSFORMATION,
+        )
+
+    def _overlay(self) -> Mapping[str, Value]:
+        own, globals_ = self.context.space.values, self.context.engine.globals.values
+        if self._inherits is Inherits.OUTER_TRANSFORMATION:
+            return self.context.run.space.values
+        if self._inherits is Inherits.ALL:
+            return {**globals_, **own}
+        passes_globals = self._inherits is Inherits.GLOBAL_NAMES
+        passed = {
+            name: value
+            for name, value in own.items()
+            if name.startswith("Internal.Job.") or (passes_globals and name in globals_)
+        }
+        return {**globals_, **passed}
+
+    def _new_table(self) -> Space:
+        engine, link = self.context.engine, self.rules.link
+        parent = None if link is Link.NEVER else self.context.run.space
+        space = Space(self.child.kind, self.child.name, engine, parent)
+        space.linked = link is Link.ALWAYS or (link is Link.SCRIPTS_WITH_PASS_ALL and self.pass_all)
+        space.inherit(engine.globals.values)
+        space.inherit(self._inherited)
+        return space
+
+    def _map_at_once(self, row: Record | None) -> Candidates:
+        run = self.context.run
+        mapped = {
+            mapping.name: Value(self._text(mapping, row), self._origin(mapping))
+            for mapping in self.mappings
+        }
+        defaults = {
+            parameter.name: Value(parameter.default, Origin("default", parameter.location))
+            for parameter in run.definition.parameters
+        }
+        candidates = {}
+        for name in self._declared:
+            offered = [mapped.get(name, run.given.get(name) if self.pass_given else None)]
+            if self.pass_all:
+                offered += run.given.get(name), defaults.get(name)
+            candidates[name] = offered
+        return candidates
+
+    def _map_through_table(self, row: Record | None, child: Space) -> Candidates:
+        table = self.context.space
+        passes_variable = self.rules.listing_passes_variable or self.pass_all
+        for mapping in self.mappings:
+            text = self._text(mapping, row)
+            if text.strip() or mapping.field or not passes_variable:
+                table.set(mapping.name, text, self._origin(mapping))
+        for mapping in self.mappings:
+            if mapping.name not in self._declared:
+                value = table.values.get(mapping.name) or Value("", self._origin(mapping))
+                child.set(mapping.name, value.text, value.origin)
+        listed = {mapping.name for mapping in self.mappings}
+        return {
+            name: [table.values.get(name)]
+            for name in self._declared
+            if self.pass_all or name in listed
+        }
+
+    def _text(self, mapping: ParameterMapping, row: Record | None) -> str:
+        rules, field = self.rules, mapping.field.strip()
+        from_field = ""
+        if field and row and (rules.unknown_field_fails or row.layout.find(field) is not None):
+            from_field = row.text(field) or ""
+        if field and rules.field_beats_value and (from_field or not rules.maps_through_table):
+            return from_field
+        value = self.context.expand(mapping.value, mapping.at("value"))
+        return from_field if field and not value.strip() else value
+
+    def _origin(self, mapping: ParameterMapping) -> Origin:
+        return self.context.origin("mapping", mapping.at())

@@ -1,0 +1,22 @@
+"""The settings that all callers share."""
+
+from typing import Literal
+
+from gooseneck_plugins.settings.declaration import Late, Raw, Settings, setting
+
+
+class ChildSettings(Settings):
+    """Names a child by file, or by name and folder."""
+
+    located_by: Literal["filename", "rep_name", "rep_ref"] = setting("specification_method")
+    filename: str = setting(path="read", only_if="located_by=filename")
+    child_name: str = setting("trans_name")
+    directory: str = setting("directory_path", only_if="child_name")
+
+
+class ParameterMapping(Settings):
+    """Gives the child's parameter `name` a value, or a field of the current row."""
+
+    name: Raw = setting("variable")
+    field: Raw = ""
+    value: Late = setting("input")

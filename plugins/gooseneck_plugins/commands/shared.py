@@ -1,0 +1,61 @@
+"""The options that several commands have, and the engine that they describe."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from gooseneck import Engine, GooseneckError, Options
+from gooseneck.errors import as_error
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    split = [pair.partition("=") for pair in pairs]
+    if not all(name and equals for name, equals, _ in split):
+        raise click.BadParameter("write it as NAME=VALUE")
+    return {name: value for name, _, value in split}
+
+
+def pairs_option(*names: str, help: str) -> Callable[[F], F]:
+    """An option that may be repeated, and arrives as a dictionary."""
+    return click.option(*names, multiple=True, metavar="NAME=VALUE", callback=_pairs, help=help)
+
+
+def parameters_option(command: F) -> F:
+    return pairs_option("-p", "--param", "parameters", help="Give a parameter a value.")(command)
+
+
+def engine_options(command: F) -> F:
+    """Adds `defines`, `config` and `plugins`, which `open_engine` takes."""
+    options: list[Callable[[F], F]] = [
+        click.option("--plugin", "plugins", multiple=True, help="Load a .py file or a module."),
+        click.option(
+            "--config", type=FILE, envvar="GOOSENECK_CONFIG", help="Use this gooseneck.toml."
+        ),
+        pairs_option("-D", "defines", help="Set a global variable, above every source."),
+    ]
+    for option in options:
+        command = option(command)
+    return command
+
+
+def absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))
+
+
+@contextmanager
+def open_engine(**options: Any) -> Iterator[Engine]:
+    """An engine with these `Options`. An error that leaves it has its secrets hidden."""
+    engine = Engine(Options(**options))
+    try:
+        with engine:
+            yield engine
+    except (GooseneckError, OSError) as error:
+        raise GooseneckError(engine.secrets.redact(str(as_error(error)))) from None

@@ -1,0 +1,1 @@
+"""Entries that run a job or a transformation."""

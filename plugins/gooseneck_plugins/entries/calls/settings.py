@@ -1,0 +1,46 @@
+"""The settings of the Job and Transformation entries."""
+
+from gooseneck_plugins.calls.settings import ChildSettings, ParameterMapping
+from gooseneck_plugins.sdk import Late, Raw, setting
+from gooseneck_plugins.settings.levels import LevelName
+
+
+class EntryMapping(ParameterMapping):
+    name: Raw = ""
+    field: Raw = setting("stream_name")
+    value: Late = ""
+
+
+class CallEntry(ChildSettings):
+    directory: str = setting(only_if="child_name")
+    each_row: bool = setting("exec_per_row")
+    row_as_arguments: bool = setting("arg_from_previous")
+    pass_given: bool = setting(
+        "params_from_previous", doc="Spoon's 'copy results to parameters'; matters to jobs only."
+    )
+    pass_all: bool = setting("parameters/pass_all_parameters", default=True)
+    parameters: list[EntryMapping] = setting("parameters/parameter")
+    arguments: list[Late] = setting("argument{}")
+
+    log_to_file: bool = setting("set_logfile")
+    log_file: str = setting("logfile", path="write", only_if="log_to_file")
+    log_extension: str = setting("logext", path="write", only_if="log_to_file")
+    log_add_date: bool = setting("add_date")
+    log_add_time: bool = setting("add_time")
+    log_level: LevelName = setting("loglevel")
+    log_append: bool = setting("set_append_logfile")
+    log_create_folder: bool = setting("create_parent_folder")
+
+    remote_server: Raw = setting("slave_server_name", unsupported=True)
+    run_configuration: Raw = setting(doc="Whichever is named, the child runs on this machine.")
+
+
+class JobEntry(CallEntry):
+    child_name: str = setting("jobname")
+
+
+class TransformationEntry(CallEntry):
+    child_name: str = setting("transname")
+    clear_rows: bool = False
+    clear_files: bool = False
+    cluster: bool = setting(unsupported=True)

@@ -1,0 +1,35 @@
+"""Where a job starts and ends."""
+
+from gooseneck_plugins.sdk import Entry, Level, Settings, entry, setting
+
+
+class Special(Settings):
+    start: bool = False
+    dummy: bool = False
+    repeat: bool = setting(unsupported=True, only_if="start")
+    scheduler_type: int = setting("schedulerType", unsupported=True, only_if="start")
+
+
+@entry("SPECIAL", effect="pure", decides=False)
+def special(settings: Special, entry: Entry) -> bool | None:
+    """Start, which succeeds; or Dummy, which passes the previous outcome on."""
+    return settings.start or None
+
+
+@entry("SUCCESS", effect="pure")
+def success(settings: Settings, entry: Entry) -> bool:
+    """Success: succeeds, whatever came before."""
+    return True
+
+
+class Abort(Settings):
+    message: str = ""
+
+
+@entry("ABORT", effect="pure", keeps_errors=True)
+def abort(settings: Abort, entry: Entry) -> bool:
+    """Abort job: fails and stops its own job. The caller goes on."""
+    entry.log(settings.message or "Aborting job.", Level.ERROR)
+    entry.result.errors = 1
+    entry.run.stop()
+    return False

@@ -1,0 +1,1 @@
+"""Entries that test, move and delete files."""

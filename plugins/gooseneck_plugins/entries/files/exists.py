@@ -1,0 +1,40 @@
+"""Whether files are there."""
+
+import os
+
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.sdk import Entry, Level, Settings, entry, setting
+
+
+class FileExists(Settings):
+    filename: str = setting(path="read")
+
+
+@entry("FILE_EXISTS", effect="reads-files")
+def file_exists(settings: FileExists, entry: Entry) -> bool:
+    """File exists: whether a file or folder is there and can be read."""
+    return _exists(entry, settings.filename)
+
+
+class Listed(Settings):
+    name: str = setting(path="read")
+
+
+class FilesExist(Settings):
+    files: list[Listed] = setting("fields/field")
+
+
+@entry("FILES_EXIST", effect="reads-files")
+def files_exist(settings: FilesExist, entry: Entry) -> bool:
+    """Checks if files exist: whether all of them do."""
+    missing = sum(not _exists(entry, file.name) for file in settings.files)
+    if entry.space.text("KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES") in ("Y", "y"):
+        entry.result.errors = missing
+    return not missing
+
+
+def _exists(entry: Entry, name: str) -> bool:
+    path = to_path(name)
+    found = os.access(path, os.R_OK)
+    entry.log(f"{path} {'exists' if found else 'does not exist'}", Level.DETAILED)
+    return found

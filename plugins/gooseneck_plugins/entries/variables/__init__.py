@@ -1,0 +1,1 @@
+"""Entries that set variables."""

@@ -1,0 +1,1 @@
+"""Ways to run the turns of a loop."""

@@ -1,0 +1,1 @@
+"""Paths, text files and safe writing, for every plugin that touches a file."""

@@ -1,0 +1,64 @@
+"""Kettle's ways of naming a file, and the care that a path with variables needs."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from gooseneck import GooseneckError, Location, Place
+from gooseneck.errors import UnsupportedError
+from gooseneck.substitution import substitute
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+]+:(?=//|\w+:)")
+_FILE_URL = re.compile(r"file:(?://(?:localhost(?=/))?)?", re.IGNORECASE)
+_DRIVE_AFTER_SLASH = re.compile(r"^/+(?=[A-Za-z]:)")
+_EMPTY = "\0"
+
+
+def to_path(name: str, folder: Path | str = "") -> Path:
+    """The absolute path for a plain name or a `file://` URL, with either kind of slash.
+
+    A relative name is taken from `folder`, by default the working folder.
+    """
+    if not name.strip():
+        raise GooseneckError("no file name is given")
+    name = name.replace("\\", "/")
+    if url := _FILE_URL.match(name):
+        name = _DRIVE_AFTER_SLASH.sub("", unquote(name[url.end() :]))
+        if os.sep == "/":
+            name = "/" + name.lstrip("/")
+    elif scheme := _SCHEME.match(name):
+        raise UnsupportedError(f"only local files are supported, not {scheme[0]} addresses")
+    return Path(os.path.abspath(os.path.join(folder, name)))
+
+
+def to_url(path: Path) -> str:
+    """A path as Kettle shows it: a `file://` URL in which spaces and accents stay as they are."""
+    return "file:///" + path.as_posix().lstrip("/").replace("%", "%25")
+
+
+def expand_path(place: Place, text: str, purpose: str, at: Location | None = None) -> str:
+    """Substitute variables in a path to "read", "write" or "delete".
+
+    Kettle would write to a file named `${X}`, and delete `/data/` for an empty `/data/${DAY}`.
+    """
+    expanded = place.expand(text, at, required=purpose != "read")
+    if purpose == "delete":
+        _refuse_empty_segments(place, text, at or place.location)
+    return expanded
+
+
+def _refuse_empty_segments(place: Place, text: str, at: Location) -> None:
+    empty = []
+
+    def mark_empty(name: str) -> str | None:
+        value = place.space.text(name)
+        if value is None or value.strip():
+            return value
+        empty.append(name)
+        return _EMPTY
+
+    segments = re.split(r"[/\\]", substitute(text, mark_empty))
+    if any(_EMPTY in segment and not segment.strip(_EMPTY + " .") for segment in segments):
+        names = ", ".join(dict.fromkeys(empty))
+        raise GooseneckError(f"{names} is empty, so the path would name a folder above", at)

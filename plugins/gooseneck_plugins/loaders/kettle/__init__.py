@@ -1,0 +1,1 @@
+"""Kettle's XML files."""

@@ -1,0 +1,62 @@
+"""Where a Kettle file keeps its name, parameters, nodes and hops."""
+
+from typing import NamedTuple
+
+from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+from gooseneck_plugins.settings.schema import schema_of
+from gooseneck_plugins.settings.shape import Shape
+
+
+class _Parameter(Settings):
+    name: Raw = ""
+    default: Raw = setting("default_value")
+    description: Raw = ""
+
+
+class _StepHop(Settings):
+    source: Raw = setting("from")
+    target: Raw = setting("to")
+    enabled: bool = True
+
+
+class _EntryHop(_StepHop):
+    from_nr: int = 0
+    to_nr: int = 0
+    evaluation: bool = True
+    unconditional: bool = False
+
+
+class _Transformation(Settings):
+    name: Raw = setting("info/name")
+    parameters: list[_Parameter] = setting("info/parameters/parameter")
+    hops: list[_StepHop] = setting("order/hop")
+
+
+class _Job(Settings):
+    name: Raw = ""
+    parameters: list[_Parameter] = setting("parameters/parameter")
+    hops: list[_EntryHop] = setting("hops/hop")
+
+
+class _Step(Settings):
+    name: Raw = ""
+    type: Raw = ""
+
+
+class _Entry(_Step):
+    nr: int = 0
+
+
+class Skeleton(NamedTuple):
+    outline: Shape
+    node_kind: str
+    node_path: str
+    node_outline: Shape
+
+
+SKELETONS = {
+    "transformation": Skeleton(
+        Shape(schema_of(_Transformation)), "step", "step", Shape(schema_of(_Step))
+    ),
+    "job": Skeleton(Shape(schema_of(_Job)), "entry", "entries/entry", Shape(schema_of(_Entry))),
+}

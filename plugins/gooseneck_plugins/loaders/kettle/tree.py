@@ -1,0 +1,84 @@
+"""Parsing XML safely, and finding and adding tags as Kettle would."""
+
+from pathlib import Path
+
+from lxml import etree
+
+from gooseneck import Location
+from gooseneck.errors import LoadError
+
+Element = etree._Element
+
+_INDENT = "  "
+
+
+def parse(content: bytes, path: Path) -> Element:
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, strip_cdata=False)
+    try:
+        return etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        reason = error.msg.partition(", line ")[0]
+        if b"\n<<<<<<< " in content:
+            reason = "it holds a merge conflict"
+        raise LoadError(f"broken XML: {reason}", Location(path, error.lineno)) from None
+
+
+class Tags:
+    """An element's children by name. Kettle ignores the case of tags."""
+
+    __slots__ = ("_children", "_nested", "element")
+
+    def __init__(self, element: Element) -> None:
+        self.element = element
+        self._children: dict[str, list[Element]] = {}
+        self._nested: dict[str, Tags] = {}
+        for child in element.iterchildren("*"):
+            self._children.setdefault(str(child.tag).lower(), []).append(child)
+
+    def find(self, path: str) -> list[Element]:
+        """The elements at a path. `{}` counts from 0, and `.` is this element."""
+        if path == ".":
+            return [self.element]
+        if "{}" in path:
+            numbered: list[Element] = []
+            while found := self.find(path.format(len(numbered))):
+                numbered.append(found[0])
+            return numbered
+        first, _, rest = path.lower().partition("/")
+        found = self._children.get(first, [])
+        if not (rest and found):
+            return found
+        if first not in self._nested:
+            self._nested[first] = Tags(found[0])
+        return self._nested[first].find(rest)
+
+
+def add(element: Element, path: str) -> Element:
+    """Add the last tag of a path after its namesakes, creating the tags above it if need be."""
+    *folders, tag = path.split("/")
+    for folder in folders:
+        found = Tags(element).find(folder)
+        element = found[0] if found else add(element, folder)
+
+    child = etree.Element(tag)
+    margin = "\n" + _INDENT * len(list(element.iterancestors()))
+    previous = next(iter(Tags(element).find(tag)[-1:] or element[-1:]), None)
+    if previous is None:
+        element.append(child)
+        element.text, child.tail = margin + _INDENT, margin
+    else:
+        previous.addnext(child)
+        child.tail, previous.tail = previous.tail, element.text
+    return child
+
+
+def remove(element: Element) -> None:
+    parent, previous = element.getparent(), element.getprevious()
+    assert parent is not None
+    if previous is not None:
+        previous.tail = element.tail
+    parent.remove(element)
+
+
+def spellings(xml: str | list[str]) -> list[str]:
+    return [xml] if isinstance(xml, str) else xml

@@ -1,0 +1,130 @@
+"""Batches, which offer their data as Python rows or as Polars columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from gooseneck_plugins.rows.convert import formatter
+from gooseneck_plugins.rows.fields import Layout
+
+if TYPE_CHECKING:
+    import polars as pl
+
+BATCH_ROWS = 10_000
+"""How many Python rows make a batch. Columnar batches may be larger."""
+
+Row = tuple[Any, ...]
+
+
+class Batch:
+    """Rows that share a layout. Either form is made from the other on first use; edit neither."""
+
+    __slots__ = ("_frame", "_rows", "layout")
+
+    def __init__(self, layout: Layout, rows: Sequence[Row] = ()) -> None:
+        self.layout = layout
+        self._rows: Sequence[Row] | None = rows
+        self._frame: pl.DataFrame | None = None
+
+    @classmethod
+    def of_columns(cls, layout: Layout, columns: Iterable[pl.Series]) -> Batch:
+        """From one series for each field, of the type that `columns.DTYPES` gives."""
+        from gooseneck_plugins.rows.columns import frame_of_columns
+
+        batch = cls(layout)
+        batch._rows, batch._frame = None, frame_of_columns(columns)
+        return batch
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        if self._rows is None:
+            from gooseneck_plugins.rows.columns import rows_of_frame
+
+            self._rows = rows_of_frame(self.layout, self.frame)
+        return self._rows
+
+    @property
+    def frame(self) -> pl.DataFrame:
+        """Columns are named by position, since field names may repeat: see `columns.column`."""
+        if self._frame is None:
+            from gooseneck_plugins.rows.columns import frame_of_rows
+
+            self._frame = frame_of_rows(self.layout, self.rows)
+        return self._frame
+
+    @property
+    def columns(self) -> list[pl.Series]:
+        return self.frame.get_columns()
+
+    @property
+    def is_columnar(self) -> bool:
+        """Whether the columns are at hand. If not, asking for them imports Polars."""
+        return self._frame is not None
+
+    def __len__(self) -> int:
+        return len(self.frame if self._rows is None else self._rows)
+
+    def __getitem__(self, part: slice) -> Batch:
+        if self._frame is None:
+            return Batch(self.layout, self.rows[part])
+        return Batch.of_columns(self.layout, self._frame[part])
+
+    def relabelled(self, layout: Layout) -> Batch:
+        """The same values under other metadata."""
+        batch = Batch(layout)
+        batch._rows, batch._frame = self._rows, self._frame
+        return batch
+
+    def select(self, layout: Layout, positions: Sequence[int]) -> Batch:
+        if self._frame is not None and positions:
+            return Batch.of_columns(layout, (self._frame.to_series(at) for at in positions))
+        return Batch(layout, [tuple([row[at] for at in positions]) for row in self.rows])
+
+    def with_constants(self, layout: Layout, values: Row) -> Batch:
+        """With the same values added to every row; `layout` is that of the result."""
+        if self._frame is None:
+            return Batch(layout, [row + values for row in self.rows])
+        added = Batch(Layout(layout[len(self.layout) :]), [values]).columns
+        repeated = (column.new_from_index(0, len(self)) for column in added)
+        return Batch.of_columns(layout, [*self.columns, *repeated])
+
+    def records(self) -> list[Record]:
+        return [Record(self.layout, row) for row in self.rows]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._frame is None:
+            return Batch, (self.layout, self.rows)
+        return Batch.of_columns, (self.layout, self._frame)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row with its layout, as it is kept in a result."""
+
+    layout: Layout
+    values: Row
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[self.layout.position(name)]
+
+    def text(self, name: str) -> str | None:
+        """A field, written with its mask."""
+        position = self.layout.position(name)
+        return formatter(self.layout[position])(self.values[position])
+
+    def texts(self) -> list[str | None]:
+        pairs = zip(self.layout, self.values, strict=True)
+        return [formatter(field)(value) for field, value in pairs]
+
+    def as_dict(self) -> dict[str, Any]:
+        return dict(zip(self.layout.names, self.values, strict=True))
+
+
+def batches_of(records: Iterable[Record]) -> Iterator[Batch]:
+    for layout, alike in groupby(records, key=lambda record: record.layout):
+        rows = [record.values for record in alike]
+        for start in range(0, len(rows), BATCH_ROWS):
+            yield Batch(layout, rows[start : start + BATCH_ROWS])

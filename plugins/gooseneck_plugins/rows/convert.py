@@ -1,0 +1,187 @@
+"""The one exact implementation of converting a value from one type to another."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.rows.date_masks import DateMask, date_mask
+from gooseneck_plugins.rows.errors import RowError
+from gooseneck_plugins.rows.fields import Field, Trim, Type
+from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, nanos_of, to_millis
+from gooseneck_plugins.rows.number_masks import NumberMask, number_mask
+
+Convert = Callable[[Any], Any]
+
+NUMERIC: tuple[Type, ...] = ("Integer", "Number", "BigNumber")
+TEMPORAL: tuple[Type, ...] = ("Date", "Timestamp")
+INTEGER_MIN, INTEGER_MAX = -(2**63), 2**63 - 1
+
+_DEFAULT_MASKS: dict[Type, str] = {
+    "Integer": "0",
+    "Number": "0.0" + "#" * 9,
+    "BigNumber": "0.0" + "#" * 19,
+    "Date": "yyyy/MM/dd HH:mm:ss.SSS",
+    "Timestamp": "yyyy/MM/dd HH:mm:ss.SSSSSSSSS",
+}
+_SPACES = " \t\r\n"
+TRIMS: dict[Trim, Callable[[str], str]] = {
+    "none": str,
+    "left": lambda text: text.lstrip(_SPACES),
+    "right": lambda text: text.rstrip(_SPACES),
+    "both": lambda text: text.strip(_SPACES),
+}
+
+
+def formatter(field: Field) -> Callable[[Any], str | None]:
+    """Writes a field's values as text."""
+    return converter(field, "String")
+
+
+def parser(field: Field) -> Convert:
+    """Reads a field's values from text, by its mask, symbols and trimming."""
+    return converter(field._replace(type="String"), field.type)
+
+
+@lru_cache(maxsize=2048)
+def converter(source: Field, target: Type) -> Convert:
+    """Converts a field's values by its own metadata. Null stays null; a misfit is a RowError."""
+    if target == "None" or (source.type == target and source.trim == "none"):
+        return _same
+    convert = _conversion(source, target)
+
+    def checked(value: Any) -> Any:
+        if value is None:
+            return None
+        try:
+            return convert(value)
+        except (ValueError, ArithmeticError):
+            mask = source.mask or (_DEFAULT_MASKS[target] if target in TEMPORAL else "")
+            by_mask = f" with the mask {mask!r}" if mask and source.type == "String" else ""
+            message = f"field {source.name!r}: cannot read {value!r} as {target}{by_mask}"
+            raise RowError(message, source.name) from None
+
+    return checked
+
+
+def writing_mask(field: Field) -> str:
+    """The field's mask, or else the one that follows from its type, length and precision."""
+    length, precision = field.length, field.precision
+    if field.mask or length < 1 or field.type not in NUMERIC:
+        return field.mask or _DEFAULT_MASKS.get(field.type, "")
+    if field.type == "Integer":
+        digits = "0" * length
+    elif precision < 0:
+        digits = "0" * length + ".00"
+    else:
+        digits = "0" * (length - precision) + "." + "0" * precision
+    return f" {digits};-{digits}"
+
+
+def number_mask_of(field: Field, pattern: str) -> NumberMask:
+    return number_mask(pattern, field.decimal, field.grouping, field.currency)
+
+
+def date_mask_of(field: Field, type_: Type) -> DateMask:
+    pattern = field.mask or _DEFAULT_MASKS[type_]
+    nanos = type_ == "Timestamp"
+    return date_mask(pattern, field.locale, field.time_zone, field.lenient_date, nanos)
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def _conversion(source: Field, target: Type) -> Convert:
+    if source.type in ("String", "None"):
+        return _from_text(source, target)
+    if source.type == target:
+        return _same
+    if target == "String":
+        return _to_text(source)
+    if (source.type, target) not in _BETWEEN:
+        raise GooseneckError(f"field {source.name!r}: {source.type} cannot become {target}")
+    return _BETWEEN[source.type, target]
+
+
+def _from_text(source: Field, target: Type) -> Convert:
+    trim = TRIMS[source.trim]
+    read: Convert
+    if target == "String":
+        return trim
+    if target in NUMERIC:
+        parse = number_mask_of(source, source.mask or "#,##0.###").parse
+        narrow = _BETWEEN.get(("BigNumber", target), _same)
+
+        def read(text: str) -> Any:
+            return narrow(parse(text, lenient=source.lenient_number))
+
+    elif target in TEMPORAL:
+        read = date_mask_of(source, target).parse
+    else:
+        read = str.encode if target == "Binary" else _text_to_boolean
+    return lambda text: read(trimmed) if (trimmed := trim(text)) else None
+
+
+def _to_text(source: Field) -> Convert:
+    if source.type in NUMERIC:
+        mask = writing_mask(source)
+        is_plain = source.type == "Integer" and mask in ("0", "#")
+        return str if is_plain else number_mask_of(source, mask).format
+    if source.type in TEMPORAL:
+        return date_mask_of(source, source.type).format
+    if source.type == "Boolean":
+        return (("false", "true") if source.length >= 3 else ("N", "Y")).__getitem__
+    return bytes.decode
+
+
+def _text_to_boolean(text: str) -> bool:
+    return text.upper() in ("Y", "YES", "TRUE", "1")
+
+
+def _truncate(number: Decimal) -> int:
+    if not INTEGER_MIN - 1 < number < INTEGER_MAX + 1:
+        raise OverflowError
+    return int(number)
+
+
+def _round_half_up(number: float) -> int:
+    if math.isnan(number):
+        return 0
+    whole = math.floor(max(min(number, 2.0**63), -(2.0**63)))
+    return min(whole + (number - whole >= 0.5), INTEGER_MAX)
+
+
+def _timestamp_from_nanos(nanos: Any) -> Timestamp:
+    seconds, fraction = divmod(int(nanos), 10**9)
+    return Timestamp.of(from_millis(seconds * 1000), fraction)
+
+
+def _timestamp_to_nanos(stamp: Timestamp) -> int:
+    return to_millis(stamp) // 1000 * 10**9 + nanos_of(stamp)
+
+
+_BETWEEN: dict[tuple[Type, Type], Convert] = {
+    ("Integer", "Number"): float,
+    ("Integer", "BigNumber"): Decimal,
+    ("Number", "Integer"): _round_half_up,
+    ("Number", "BigNumber"): lambda number: Decimal(repr(number)),
+    ("BigNumber", "Integer"): _truncate,
+    ("BigNumber", "Number"): float,
+    ("Boolean", "Integer"): int,
+    ("Boolean", "Number"): float,
+    ("Boolean", "BigNumber"): Decimal,
+    ("Date", "Integer"): to_millis,
+    ("Date", "Number"): lambda moment: float(to_millis(moment)),
+    ("Date", "BigNumber"): lambda moment: Decimal(to_millis(moment)),
+    ("Date", "Timestamp"): Timestamp.of,
+    ("Timestamp", "Date"): as_date,
+    ("Timestamp", "Integer"): _timestamp_to_nanos,
+    ("Timestamp", "Number"): lambda stamp: float(_timestamp_to_nanos(stamp)),
+    ("Timestamp", "BigNumber"): lambda stamp: Decimal(_timestamp_to_nanos(stamp)),
+    **{(type_, "Boolean"): lambda number: abs(number) >= 1 for type_ in NUMERIC},
+    **{(type_, "Date"): lambda millis: from_millis(int(millis)) for type_ in NUMERIC},
+    **{(type_, "Timestamp"): _timestamp_from_nanos for type_ in NUMERIC},
+}

@@ -1,0 +1,17 @@
+"""What can go wrong with a row."""
+
+from gooseneck import GooseneckError
+
+
+class RowError(GooseneckError):
+    """One row is bad. It takes the step's error hop if there is one, and fails the step if not."""
+
+    def __init__(self, message: str, field: str = "", code: str = "", count: int = 1) -> None:
+        super().__init__(message)
+        self.field = field
+        self.code = code
+        self.count = count
+
+
+class UnknownFieldError(GooseneckError):
+    """A step names a field that its input does not have."""

@@ -1,0 +1,74 @@
+"""Kettle's field metadata, which travels with the values."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from gooseneck.errors import suggest
+from gooseneck_plugins.rows.errors import UnknownFieldError
+
+Type = Literal[
+    "None", "String", "Integer", "Number", "BigNumber", "Date", "Timestamp", "Boolean", "Binary"
+]
+"""Held as `str`, `int`, `float`, `Decimal`, `datetime` (naive, in local time), `Timestamp`, `bool`
+and `bytes`. Null is `None`."""
+
+Trim = Literal["none", "left", "right", "both"]
+
+
+class Field(NamedTuple):
+    """All but the name and type change only how a value is converted or written."""
+
+    name: str
+    type: Type = "String"
+    length: int = -1
+    precision: int = -1
+    mask: str = ""
+    decimal: str = ""
+    grouping: str = ""
+    currency: str = ""
+    trim: Trim = "none"
+    lenient_date: bool = False
+    lenient_number: bool = False
+    locale: str = ""
+    time_zone: str = ""
+
+
+class Layout(tuple[Field, ...]):
+    """The fields of a row, in order. Names are found in any case."""
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {field.name.lower(): at for at, field in reversed(list(enumerate(self)))}
+
+    @property
+    def names(self) -> list[str]:
+        return [field.name for field in self]
+
+    def find(self, name: str) -> int | None:
+        return self._positions.get(name.lower())
+
+    def position(self, name: str) -> int:
+        position = self.find(name)
+        if position is None:
+            hint = suggest(name, self.names) or f"; it has: {', '.join(self.names) or 'no fields'}"
+            raise UnknownFieldError(f"the input has no field {name!r}{hint}")
+        return position
+
+    def field(self, name: str) -> Field:
+        return self[self.position(name)]
+
+    def plus(self, added: Iterable[Field]) -> "Layout":
+        """With more fields at the end. One whose name is taken gets `_1`, `_2` and so on."""
+        fields, taken = list(self), set(self._positions)
+        for field in added:
+            name, number = field.name, 0
+            while name.lower() in taken:
+                number += 1
+                name = f"{field.name}_{number}"
+            taken.add(name.lower())
+            fields.append(field._replace(name=name) if number else field)
+        return Layout(fields)
+
+    def replaced(self, position: int, field: Field) -> "Layout":
+        return Layout((*self[:position], field, *self[position + 1 :]))

@@ -1,0 +1,46 @@
+"""The settings with which steps describe a field."""
+
+from typing import Annotated
+
+from gooseneck_plugins.rows.fields import Field, Trim, Type
+from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+
+# Kettle 3 wrote some types by number, and "-" for none.
+_OLD_TYPES = {"-": "None", "-1": "None", "0": "None", "1": "Number", "2": "String", "3": "Date"}
+_OLD_TYPES |= {"4": "Boolean", "5": "Integer", "6": "BigNumber", "8": "Binary", "9": "Timestamp"}
+
+TypeSetting = Annotated[Type, setting(aliases=_OLD_TYPES)]
+TrimSetting = Annotated[
+    Trim, setting(aliases={"0": "none", "1": "left", "2": "right", "3": "both"})
+]
+
+
+class TypedField(Settings):
+    """To add an injection key or change a tag, subclass and state the setting again."""
+
+    name: Raw = ""
+    type: TypeSetting = "None"
+    length: int = -1
+    precision: int = -1
+
+    def field(self) -> Field:
+        type_ = "String" if self.type == "None" else self.type
+        return Field(self.name, type_, self.length, self.precision)
+
+
+class FormattedField(TypedField):
+    format: Raw = ""
+    currency: Raw = ""
+    decimal: Raw = ""
+    group: Raw = ""
+
+    def field(self) -> Field:
+        typed = super().field()
+        return Field(*typed[:4], self.format, self.decimal, self.group, self.currency)
+
+
+class TrimmedField(FormattedField):
+    trim: TrimSetting = setting("trim_type")
+
+    def field(self) -> Field:
+        return super().field()._replace(trim=self.trim)

@@ -1,0 +1,1 @@
+"""Transformations: steps that pass batches of rows along hops."""

@@ -1,0 +1,76 @@
+"""The queue of batches between two steps."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from typing import IO
+
+from gooseneck_plugins.rows import Batch, Layout
+
+ROWS_IN_MEMORY = 250_000
+
+
+class Channel:
+    """Carries a layout, then batches, then its end. What piles up in it goes to disk."""
+
+    __slots__ = ("_file", "_queue", "_rows", "closed", "ended", "layout", "source", "target")
+
+    def __init__(self, source: str, target: str) -> None:
+        self.source = source
+        self.target = target
+        self.layout: Layout | None = None
+        self.ended = False
+        self.closed = False
+        self._queue: deque[Batch | int] = deque()
+        self._rows = 0
+        self._file: IO[bytes] | None = None
+
+    @property
+    def pending(self) -> bool:
+        return bool(self._queue)
+
+    def put(self, batch: Batch) -> None:
+        if self.layout is None:
+            self.layout = batch.layout
+        if self.closed or not len(batch):
+            return
+        if self._rows < ROWS_IN_MEMORY:
+            self._rows += len(batch)
+            self._queue.append(batch)
+        else:
+            self._queue.append(self._spill(batch))
+
+    def take(self) -> Batch:
+        item = self._queue.popleft()
+        if isinstance(item, int):
+            return self._recover(item)
+        self._rows -= len(item)
+        return item
+
+    def close(self) -> None:
+        """The reader is done: whatever is still to come is dropped."""
+        self.closed = True
+        self._queue.clear()
+        if self._file is not None:
+            self._file.close()
+
+    def _spill(self, batch: Batch) -> int:
+        import pickle
+        import tempfile
+
+        if self._file is None:
+            self._file = tempfile.TemporaryFile(prefix="gooseneck-")  # noqa: SIM115
+        offset = self._file.seek(0, os.SEEK_END)
+        pickle.dump(batch, self._file, pickle.HIGHEST_PROTOCOL)
+        return offset
+
+    def _recover(self, offset: int) -> Batch:
+        import pickle
+
+        assert self._file is not None
+        self._file.seek(offset)
+        batch: Batch = pickle.load(self._file)
+        if not self._queue:
+            self._file.truncate(0)
+        return batch

@@ -1,0 +1,128 @@
+"""A transformation's steps, wired along its hops."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from gooseneck import GooseneckError, Level, Node, Result, Run, Space
+from gooseneck_plugins.calls.internal import step_variables
+from gooseneck_plugins.files.results import ResultFile
+from gooseneck_plugins.rows import Record, UnknownFieldError
+from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.ports import Input
+from gooseneck_plugins.runners.flow.rejects import Rejects
+from gooseneck_plugins.runners.flow.scheduler import Scheduler, Task
+from gooseneck_plugins.runners.flow.step import Step
+from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.runners.settings import ErrorHop, TransformationSettings
+from gooseneck_plugins.settings.binding import bind, bind_options
+from gooseneck_plugins.settings.components import declare
+
+StepCode = Callable[[Step], Awaitable[None]]
+
+
+def run_step(step: Step) -> Awaitable[None]:
+    component = step.engine.registry.require("step", step.node.type, step.location)
+    work: Awaitable[None] = component.implementation(bind(component, step.node, step), step)
+    return work
+
+
+class Flow:
+    """One run of a transformation. A mapping's flow joins the scheduler of the one around it."""
+
+    def __init__(
+        self, run: Run, scheduler: Scheduler | None = None, run_step: StepCode = run_step
+    ) -> None:
+        self.run = run
+        self.scheduler = scheduler or Scheduler(run)
+        self.run_step = run_step
+        self.settings: TransformationSettings = bind(
+            run.engine.registry.require("runner", "transformation"), run.definition, run
+        )
+        self.shared: dict[object, Any] = {}
+        """What steps share during this run, such as named counters."""
+        self.rows: list[Record] | None = None
+        """The result rows, once a step has claimed them."""
+        self.files: dict[Path, ResultFile] = {}
+
+        graph = graph_of(run.definition)
+        graph.require_sound()
+        self.copies = {node.name: self._make_copies(node) for node in graph.nodes}
+        """Each step's copies, by its name."""
+        self.steps = [step for copies in self.copies.values() for step in copies]
+        error_hops = {(h.source, h.target): h for h in self.settings.error_hops if h.enabled}
+        for node in graph.nodes:
+            for target in dict.fromkeys(hop.target for hop in graph.hops_from[node.id]):
+                error_hop = error_hops.get((node.name, target))
+                _connect(self.copies[node.name], self.copies[target], error_hop)
+
+    def schedule(self) -> None:
+        self.scheduler.add([Task(step, self._live(step)) for step in self.steps])
+
+    def execute(self) -> Result:
+        self.run.log(f"Dispatching started for transformation [{self.run.definition.name}]")
+        self.schedule()
+        return self.result(success=self.scheduler.run())
+
+    def result(self, *, success: bool) -> Result:
+        """Its rows are the caller's own object, unless a step has replaced them."""
+        counts: Counter[str] = Counter()
+        for field in self.settings.log_fields:
+            name = field.id.lower().removeprefix("lines_")
+            for step in self.copies.get(field.subject, ()):
+                counts[name] += step.counts[name]
+        rows = self.run.call.previous.rows if self.rows is None else self.rows
+        return Result(success, int(not success), 0, rows, list(self.files.values()), counts)
+
+    def report(self, step: Step, errors: int) -> None:
+        counts = step.counts
+        step.log(
+            f"Finished processing (I={counts['input']}, O={counts['output']}, R={counts['read']},"
+            f" W={counts['written']}, U={counts['updated']}, E={errors + counts['rejected']})",
+            Level.BASIC if errors or any(counts.values()) else Level.DETAILED,
+        )
+        result = Result(not errors, errors, counts=counts)
+        self.run.engine.registry.notify("gooseneck_node_finished", context=step, result=result)
+
+    def _make_copies(self, node: Node) -> list[Step]:
+        run = self.run
+        copies = bind_options(node, run).copies
+        if copies < 1:
+            raise GooseneckError(f"a step cannot run in {copies} copies", node.location)
+        steps = []
+        for copy in range(copies):
+            space = Space("step", node.name, run.engine, run.space)
+            space.inherit(run.space.values)
+            space.inherit(step_variables(node, copy, copies))
+            steps.append(Step(self, node, space, copy, copies))
+        return steps
+
+    async def _live(self, step: Step) -> None:
+        try:
+            await self.run_step(step)
+        except UnknownFieldError:
+            # Kettle looks for fields when the first row comes, so with no rows none is missed.
+            rest = Input(step.inbound, step.counts)
+            rest.mixed = True
+            if step.counts["read"] or await rest.read():
+                raise
+
+
+def _connect(sources: Sequence[Step], targets: Sequence[Step], error_hop: ErrorHop | None) -> None:
+    paired = len(sources) == len(targets)
+    for source in sources:
+        output = source.output
+        if error_hop:
+            source.rejects = Rejects(error_hop, source.counts, source.engine.secrets)
+            output = source.rejects.output
+        for target in [targets[source.copy]] if paired else targets:
+            channel = Channel(source.node.name, target.node.name)
+            output.channels.append(channel)
+            target.receive(channel)
+
+
+@declare("runner", "transformation", settings=TransformationSettings)
+def run_transformation(run: Run) -> Result:
+    """Moves batches of rows through a transformation's steps."""
+    return Flow(run).execute()

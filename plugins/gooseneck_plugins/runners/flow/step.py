@@ -1,0 +1,147 @@
+"""What a step's code works with."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gooseneck import Context, GooseneckError, Node, Space
+from gooseneck.errors import suggest
+from gooseneck_plugins.files.results import ResultFile
+from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
+from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.ports import Input, Output
+from gooseneck_plugins.runners.flow.waiting import TURN, Wait
+
+if TYPE_CHECKING:
+    from gooseneck_plugins.runners.flow.flow import Flow
+    from gooseneck_plugins.runners.flow.rejects import Rejects
+
+
+class Step(Context):
+    """One copy of a step. Its code is `async def name(settings, step)`, with no asyncio in it.
+
+    The code before the first `await` opens the step, and every step opens before any row moves.
+    The code after the last row finishes it, and runs only if nothing has failed. When something
+    has, the `await` raises GeneratorExit, so that `with` and `finally` close what was opened.
+    """
+
+    def __init__(self, flow: Flow, node: Node, space: Space, copy: int, copies: int) -> None:
+        super().__init__(flow.run, node, space, f"{node.name}.{copy}")
+        self.flow = flow
+        self.copy = copy
+        self.copies = copies
+        self.counts: Counter[str] = Counter()
+        """Count "input", "output", "updated" and "deleted" lines here; the rest is done for you."""
+        self.inbound: list[Channel] = []
+        self.input = Input([], self.counts)
+        """The rows from every incoming hop that `input_from` has not taken."""
+        self.output = Output([], distribute=node.options.get("distribute", True))
+        self.rejects: Rejects | None = None
+        self.finished = False
+        self._named_outputs: dict[str, Output] = {}
+
+    @property
+    def outbound(self) -> list[Channel]:
+        return self.output.channels + (self.rejects.output.channels if self.rejects else [])
+
+    def receive(self, channel: Channel) -> None:
+        self.inbound.append(channel)
+        self.input.channels.append(channel)
+
+    def input_from(self, source: str) -> Input:
+        """Read the rows of one step apart from the others. Call this before the first `await`."""
+        taken = [one for one in self.inbound if one.source.lower() == source.lower()]
+        if not taken:
+            near = suggest(source, (channel.source for channel in self.inbound))
+            raise GooseneckError(f"no enabled hop comes from a step named {source!r}{near}")
+        self.input.channels[:] = [one for one in self.input.channels if one not in taken]
+        return Input(taken, self.counts)
+
+    def has_target(self, name: str) -> bool:
+        return any(channel.target.lower() == name.lower() for channel in self.output.channels)
+
+    async def start(self) -> None:
+        """Let the others have a turn. A step that reads no input ends its opening with this."""
+        await TURN
+
+    async def wait_for(self, others: Sequence[Step]) -> None:
+        await Wait(lambda: all(other.finished for other in others))
+
+    def declare(self, layout: Layout, to: str | None = None) -> None:
+        """Tell the next steps what fields to expect, even if no row follows."""
+        self._output(to).send(Batch(layout))
+
+    async def emit(self, batch: Batch, to: str | None = None) -> None:
+        """Send rows along every outgoing hop, or along the one to the step named `to`."""
+        self.counts["written"] += self._output(to).send(batch)
+        await TURN
+
+    async def emit_rows(self, layout: Layout, rows: Iterable[Row], to: str | None = None) -> None:
+        """Send rows as they are made. If making one fails, those before it are sent first."""
+        chunk: list[Row] = []
+        try:
+            for row in rows:
+                chunk.append(row)
+                if len(chunk) == BATCH_ROWS:
+                    await self.emit(Batch(layout, chunk), to)
+                    chunk = []
+        except Exception:
+            await self.emit(Batch(layout, chunk), to)
+            raise
+        await self.emit(Batch(layout, chunk), to)
+
+    async def pass_through(self) -> None:
+        self.input.mixed = True
+        self.declare(await self.input.layout())
+        async for batch in self.input:
+            await self.emit(batch)
+
+    async def map_batches(self, layout: Layout, change: Callable[[Batch], Batch]) -> None:
+        self.declare(layout)
+        async for batch in self.input:
+            await self.emit(change(batch))
+
+    async def map_rows(
+        self, layout: Layout, change: Callable[[Row], Row | None], code: str = ""
+    ) -> None:
+        """Change every input row; None drops it, and a `RowError` rejects it with this code."""
+        self.declare(layout)
+        async for batch in self.input:
+            await self.emit_rows(layout, self.each_row(batch, change, code))
+
+    def each_row(
+        self, batch: Batch, change: Callable[[Row], Row | None], code: str = ""
+    ) -> Iterable[Row]:
+        """What `map_rows` does to one batch."""
+        for row in batch.rows:
+            try:
+                changed = change(row)
+            except RowError as error:
+                error.code = error.code or code
+                self.reject(batch.layout, row, error)
+            else:
+                if changed is not None:
+                    yield changed
+
+    def reject(self, layout: Layout, row: Row, error: RowError) -> None:
+        """Send a row down the error hop. Without one, or past its limits, the step fails."""
+        if self.rejects is None:
+            raise error
+        self.rejects.add(layout, row, error)
+
+    def add_file(self, path: Path, type_: str = "GENERAL", comment: str = "") -> None:
+        """Add a file's name to the transformation's result."""
+        self.flow.files[path] = ResultFile.of(self, path, type_, comment)
+
+    def _output(self, target: str | None) -> Output:
+        if target is None:
+            return self.output
+        if target not in self._named_outputs:
+            channels = [one for one in self.output.channels if one.target.lower() == target.lower()]
+            if not channels:
+                raise GooseneckError(f"no enabled hop leads to a step named {target!r}")
+            self._named_outputs[target] = Output(channels, distribute=True)
+        return self._named_outputs[target]

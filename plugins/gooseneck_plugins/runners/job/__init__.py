@@ -1,0 +1,1 @@
+"""Jobs: entries that run one after another, along hops."""

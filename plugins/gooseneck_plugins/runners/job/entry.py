@@ -1,0 +1,41 @@
+"""Running one job entry."""
+
+from typing import Any
+
+from gooseneck import Context, Node, Result, Run
+from gooseneck_plugins.calls.loop import Loop, run_loop
+from gooseneck_plugins.settings.binding import bind
+
+
+class Entry(Context):
+    """What an entry's function gets beside its settings.
+
+    The function returns whether it succeeded, None to pass the previous outcome on, or a `Loop`
+    of calls to make. An error that it raises is logged, and counts as a failure.
+    """
+
+    def __init__(self, run: Run, node: Node, previous: Result) -> None:
+        super().__init__(run, node, run.space, node.name)
+        self.result = previous.copy()
+        """Starts as the previous entry's result, and goes on to the next."""
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        """Kept for this entry's next visit, for as long as its job's caller runs."""
+        memory: dict[str, Any] = self.run.call.memory.setdefault(self.node.name, {})
+        return memory
+
+
+def run_entry(entry: Entry) -> None:
+    """Leaves the outcome in `entry.result`."""
+    node, result = entry.node, entry.result
+    try:
+        component = entry.engine.registry.require("entry", node.type, node.location)
+        outcome = component.implementation(bind(component, node, entry), entry)
+        if isinstance(outcome, Loop):
+            run_loop(outcome, result)
+        elif outcome is not None:
+            result.success = bool(outcome)
+    except Exception as error:
+        entry.log_error(error)
+        result.success, result.errors = False, max(result.errors, 1)

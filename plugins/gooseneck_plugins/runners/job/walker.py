@@ -1,0 +1,108 @@
+"""Following a job's hops."""
+
+import threading
+from collections.abc import Callable
+
+from gooseneck import Level, Node, Result, Run
+from gooseneck_plugins.files.results import merge_files
+from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.runners.job.entry import Entry, run_entry
+from gooseneck_plugins.runners.settings import JobSettings
+from gooseneck_plugins.settings.components import declare
+
+
+class Walker:
+    """Depth first, in a loop, keeping only the branches that are still to be taken."""
+
+    def __init__(self, run: Run, run_entry: Callable[[Entry], None] = run_entry) -> None:
+        self.run = run
+        self.graph = graph_of(run.definition)
+        self.graph.require_sound()
+        self._run_entry = run_entry
+
+    def walk(self, node: Node, result: Result) -> Result:
+        """Run an entry and all that follows it. The last entry to run gives the result."""
+        pending = [(node, result)]
+        while pending and not self.run.stopped:
+            node, previous = pending.pop()
+            result = self.visit(node, previous)
+            branches = [
+                (target, self.hand_on(result, target))
+                for target in self.successors(node, result.success)
+            ]
+            if node.options.get("parallel") and branches:
+                result = self._join(result, branches)
+            else:
+                pending += reversed(branches)
+        if result.errors or self.run.engine.stopped:
+            result.success = False
+        return result
+
+    def visit(self, node: Node, previous: Result) -> Result:
+        entry = Entry(self.run, node, previous)
+        announced = node is not self.graph.nodes[0]
+        if announced:
+            self.run.log(f"Starting entry [{node.name}]")
+        self._run_entry(entry)
+        if announced:
+            outcome = "true" if entry.result.success else "false"
+            self.run.log(f"Finished job entry [{node.name}] (result=[{outcome}])")
+        self.run.engine.registry.notify(
+            "gooseneck_node_finished", context=entry, result=entry.result
+        )
+        return entry.result
+
+    def successors(self, node: Node, success: bool) -> list[Node]:
+        """The entries that follow an outcome, in file order."""
+        decides = self._trait(node, "decides", True)
+        return [
+            self.graph.by_id[hop.target]
+            for hop in self.graph.hops_from[node.id]
+            if hop.when is None or (decides and hop.when == success)
+        ]
+
+    def hand_on(self, result: Result, target: Node) -> Result:
+        """Most entries clear the error count, for themselves and for the branches after them."""
+        if result.errors and not self._trait(target, "keeps-errors", False):
+            result.errors = 0
+        return result.copy()
+
+    def _trait(self, node: Node, name: str, default: bool) -> bool:
+        component = self.run.engine.registry.find("entry", node.type)
+        return bool(component.trait(name, default)) if component else default
+
+    def _join(self, own: Result, branches: list[tuple[Node, Result]]) -> Result:
+        results = [Result(success=False, errors=1) for _ in branches]
+
+        def take(position: int) -> None:
+            try:
+                results[position] = self.walk(*branches[position])
+            except Exception as error:
+                self.run.log_error(error)
+
+        threads = [
+            threading.Thread(target=take, args=(position,), daemon=True)
+            for position in range(len(branches))
+        ]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        for result in results:
+            own.errors += result.errors
+            own.rows = [*own.rows, *result.rows]
+            own.files = merge_files(own.files, result.files)
+            own.count(result.counts)
+        return own
+
+
+@declare("runner", "job", settings=JobSettings)
+def run_job(run: Run) -> Result:
+    """Runs a job's entries along its hops."""
+    walker = Walker(run)
+    if run.parent is None:
+        run.log("Start of job execution", Level.MINIMAL)
+    result = walker.walk(walker.graph.nodes[0], run.call.previous.copy())
+    if run.parent is None:
+        run.log("Job execution finished", Level.MINIMAL)
+    return result

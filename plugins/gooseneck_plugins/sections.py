@@ -1,0 +1,17 @@
+"""The keys of `gooseneck.toml` that every project has."""
+
+from typing import Any
+
+from gooseneck_plugins.settings.components import Declared
+from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+
+FORMAT_VERSION = 1
+
+
+class ProjectSection(Settings):
+    version: int = setting(default=FORMAT_VERSION, doc="The version of this file's format.")
+    plugins: list[Raw] = setting(doc="Python files, relative to this one, or names of modules.")
+    sources: list[dict[str, Any]] = setting(doc="Each has a `type`; later ones win.")
+
+
+project_section = Declared("section", "project", None, settings=ProjectSection)

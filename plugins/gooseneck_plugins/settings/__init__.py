@@ -1,0 +1,1 @@
+"""One schema, six uses: declaring settings, and what follows from the declaration."""

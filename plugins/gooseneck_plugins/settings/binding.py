@@ -1,0 +1,122 @@
+"""From a node's settings as data to the object that its code gets."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gooseneck import Component, GooseneckError, Location, Node, Place
+from gooseneck.component import dotted
+from gooseneck.definition import Configured, Data, SettingPath
+from gooseneck.substitution import has_markers
+from gooseneck_plugins.files.paths import expand_path
+from gooseneck_plugins.settings.declaration import Settings
+from gooseneck_plugins.settings.problems import options_of, problems_of
+from gooseneck_plugins.settings.schema import class_within, hints_of
+from gooseneck_plugins.settings.shape import Shape, shape_of
+
+
+def bind(component: Component, configured: Configured, place: Place, *, plain: bool = False) -> Any:
+    """Validated settings, with variables substituted as `place` sees them.
+
+    All that does not depend on a variable is worked out once for each version of a file. `plain`
+    gives bare `Settings` objects, so that the component's code is not imported.
+    """
+    key = component, bind, plain
+    if key not in configured.cache:
+        for problem in problems_of(component, configured):
+            raise type(problem)(problem.message, problem.location)
+        settings_class = Settings if plain else getattr(component, "settings_class", Settings)
+        configured.cache[key] = _Planner(configured).plan(
+            shape_of(component), settings_class, configured.settings, (), expands=True
+        )
+    return _resolve(configured.cache[key], place)
+
+
+def bind_options(node: Node, place: Place) -> Any:
+    """The settings that every step, or every entry, has."""
+    return bind(place.engine.registry.require("node", node.kind), options_of(node), place)
+
+
+class _Varying:
+    """Marks the part of a plan that has to be worked out anew for each run."""
+
+    __slots__ = ("resolve",)
+
+    def __init__(self, resolve: Callable[[Place], Any]) -> None:
+        self.resolve = resolve
+
+
+def _resolve(planned: Any, place: Place) -> Any:
+    return planned.resolve(place) if type(planned) is _Varying else planned
+
+
+class _Planner:
+    def __init__(self, configured: Configured) -> None:
+        self.configured = configured
+
+    def plan(
+        self, shape: Shape, cls: type[Settings], value: Any, path: SettingPath, expands: bool
+    ) -> Any:
+        if shape.is_table:
+            table = {
+                key: self.plan(shape.item, cls, item, (*path, key), expands)
+                for key, item in value.items()
+            }
+            return _Varying(lambda place: {key: _resolve(table[key], place) for key in table})
+        if shape.type == "object":
+            return self.plan_object(shape, cls, value, path, expands)
+        if shape.type == "array":
+            items = [
+                self.plan(shape.item, cls, item, (*path, position), expands)
+                for position, item in enumerate(value)
+            ]
+            if any(type(item) is _Varying for item in items):
+                return _Varying(lambda place: [_resolve(item, place) for item in items])
+            return items
+        if not isinstance(value, str):
+            return value
+        varies = expands and not shape.note("expand") and has_markers(value)
+        if varies or (value and shape.note("secret")):
+            return _Varying(_reader(shape, value, path, self.configured.locate(path), varies))
+        return value
+
+    def plan_object(
+        self, shape: Shape, cls: type[Settings], data: Data, path: SettingPath, expands: bool
+    ) -> Any:
+        fixed: dict[str, Any] = {**data, "_configured": self.configured, "_path": path}
+        varying = []
+        for name, member in shape.properties.items():
+            active = all(shape.holds(member.note(key), data) for key in ("only-if", "expand-if"))
+            nested = Settings if member.is_scalar else class_within(hints_of(cls).get(name))
+            value = shape.value_of(name, data)
+            fixed[name] = self.plan(member, nested, value, (*path, name), expands and active)
+            if type(fixed[name]) is _Varying:
+                varying.append((name, fixed[name].resolve))
+
+        def build(place: Place | None) -> Settings:
+            settings = object.__new__(cls)
+            settings.__dict__ = attributes = fixed.copy()
+            for name, resolve in varying:
+                attributes[name] = resolve(place)
+            return settings
+
+        return _Varying(build) if varying else build(None)
+
+
+def _reader(
+    shape: Shape, text: str, path: SettingPath, at: Location, expands: bool
+) -> Callable[[Place], Any]:
+    purpose, is_secret = shape.note("path", "read"), shape.note("secret")
+    number = {"integer": int, "number": float}.get(shape.type)
+
+    def read(place: Place) -> Any:
+        expanded = expand_path(place, text, purpose, at) if expands else text
+        if is_secret:
+            place.engine.secrets.add(expanded)
+        if number is None:
+            return expanded
+        try:
+            return number(expanded) if expanded.strip() else shape.default
+        except ValueError:
+            raise GooseneckError(f"{dotted(path)}: {expanded!r} is not a number", at) from None
+
+    return read

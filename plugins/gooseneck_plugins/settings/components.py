@@ -1,0 +1,98 @@
+"""Components that are declared by a decorator, or listed by a folder of their schemas."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from inspect import getdoc, isfunction
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, get_type_hints
+
+from gooseneck.component import Component, Schema
+from gooseneck_plugins.settings.declaration import Settings
+from gooseneck_plugins.settings.schema import DIALECT, class_within, schema_of
+
+
+class Declared(Component):
+    """A function whose first parameter is annotated with its `Settings` class."""
+
+    def __init__(
+        self,
+        kind: str,
+        name: str,
+        implementation: Any,
+        *,
+        settings: type[Settings] | Schema | None = None,
+        replaces: bool = False,
+        **traits: object,
+    ) -> None:
+        super().__init__(kind, name, implementation, replaces=replaces)
+        self._code = implementation
+        self._settings = settings
+        self._traits = {f"x-{key.replace('_', '-')}": value for key, value in traits.items()}
+
+    @cached_property
+    def settings_class(self) -> type[Settings]:
+        if self._settings is not None:
+            return class_within(self._settings)
+        if not isfunction(self._code):
+            return Settings
+        first = next(iter(self._code.__code__.co_varnames), "")
+        return class_within(get_type_hints(self._code).get(first))
+
+    @cached_property
+    def schema(self) -> Schema:
+        given = self._settings
+        body = schema_of(self.settings_class) if given is None or isinstance(given, type) else given
+        summary = self._code and getdoc(self._code)
+        description = {"description": summary} if summary else {}
+        return {"$schema": DIALECT, "title": self.name, **body, **description, **self._traits}
+
+
+def declare(kind: str, name: str, **options: Any) -> Callable[[Any], Declared]:
+    """Decorate the implementation of a component of any kind.
+
+    Options are `settings` (a class or a plain schema, if no annotation gives it), `replaces`, and
+    any traits, which the schema states as `x-<trait>`.
+    """
+    return lambda implementation: Declared(kind, name, implementation, **options)
+
+
+class Catalogued(Component):
+    """A component known by its schema file, which names the code to import on first use."""
+
+    def __init__(self, kind: str, name: str, folder: Path) -> None:
+        super().__init__(kind, name)
+        self._folder = folder
+
+    @cached_property
+    def schema(self) -> Schema:
+        schema: Schema = json.loads((self._folder / f"{self.name}.json").read_bytes())
+        return schema
+
+    @cached_property
+    def implementation(self) -> Any:
+        return self._declared.implementation
+
+    @cached_property
+    def settings_class(self) -> type[Settings]:
+        return self._declared.settings_class
+
+    def check_schema(self) -> None:
+        """Checked when the file was written."""
+
+    @cached_property
+    def _declared(self) -> Declared:
+        declared: Declared = resolve_name(self.trait("implementation"))
+        return declared
+
+
+def catalog(root: Path) -> Iterator[Component]:
+    """The components in `<root>/<kind>/<name>.json`, without reading or importing any of them."""
+    for kind in os.scandir(root):
+        if kind.is_dir():
+            folder = root / kind.name
+            for file_name in os.listdir(folder):
+                if file_name.endswith(".json"):
+                    yield Catalogued(kind.name, file_name.removesuffix(".json"), folder)

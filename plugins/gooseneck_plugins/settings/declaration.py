@@ -1,0 +1,103 @@
+"""Declaring a type's settings once, as a typed class."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
+
+from gooseneck import Location
+from gooseneck.definition import Configured, SettingPath
+
+
+class Annotations(dict[str, Any]):
+    """JSON Schema keywords for one setting."""
+
+
+def setting(
+    xml: str | Sequence[str] | None = None,
+    *,
+    default: object = None,
+    required: bool = False,
+    doc: str | None = None,
+    absent: object = None,
+    zipped: bool | None = None,
+    codes: Mapping[str, object] | None = None,
+    aliases: Mapping[str, object] | None = None,
+    codec: str | None = None,
+    expand: Literal["never", "late"] | None = None,
+    expand_if: str | None = None,
+    only_if: str | None = None,
+    secret: bool | None = None,
+    path: Literal["read", "write", "delete"] | None = None,
+    inject: str | Sequence[str] | None = None,
+    unsupported: Sequence[object] | Literal[True] | None = None,
+) -> Any:
+    """Say more about a setting than its type does. Also usable inside `Annotated`.
+
+    Args:
+        xml: Its tags in Kettle's XML, such as `file/name`; by default its own name. A list repeats
+            the last tag, or numbers it at `{}`. `.` is the enclosing element. Several paths are
+            the spellings to try, today's first.
+        default: By default the type's empty value, or the first choice of a `Literal`.
+        required: Whether leaving it empty is invalid.
+        doc: A sentence for the reference.
+        absent: The value when the XML has no such tag, if that is not the default.
+        zipped: For a list whose columns are parallel runs of tags inside the element `xml`.
+        codes: How the XML spells values, such as `{"T": True, "F": False}`.
+        aliases: Older spellings, which are read but not written.
+        codec: `module:name` of an object with `read(element)` and `write(element, value)`.
+        expand: Text has its variables substituted before the node runs, unless "never", or
+            "late", when the node calls `expand` itself.
+        expand_if: A condition under which variables are substituted.
+        only_if: A condition without which the setting is unused: not expanded, not refused.
+            A condition is a sibling's name, `!name`, or `name=choice|choice`.
+        secret: Whether the value is hidden in all output that is not data.
+        path: What happens to the file that it names. Undefined variables fail a write or delete.
+        inject: Kettle's metadata injection key, or keys.
+        unsupported: Values that Kettle has and this type refuses; True for all but the default.
+    """
+    keywords = {
+        "default": default,
+        "required": required or None,
+        "description": doc,
+        "x-xml": xml,
+        "x-absent": absent,
+        "x-zipped": zipped,
+        "x-codes": codes,
+        "x-aliases": aliases,
+        "x-codec": codec,
+        "x-expand": expand,
+        "x-expand-if": expand_if,
+        "x-only-if": only_if,
+        "x-secret": secret,
+        "x-path": path,
+        "x-inject": inject,
+        "x-unsupported": unsupported,
+    }
+    return Annotations({key: value for key, value in keywords.items() if value is not None})
+
+
+Raw = Annotated[str, setting(expand="never")]
+"""Text in which `${X}` is just text, such as a field's name."""
+
+Late = Annotated[str, setting(expand="late")]
+"""Text that the node expands itself, when its turn comes."""
+
+
+@dataclass_transform(kw_only_default=True, field_specifiers=(setting,))
+class Settings:
+    """Subclass this and annotate attributes. An attribute with no value is required.
+
+    Types are `str`, `bool`, `int`, `float`, a `Literal`, another `Settings`, and lists of these;
+    outside XML also `dict[str, ...]`.
+    A node gets an instance with defaults filled in and variables substituted; it is read-only.
+    """
+
+    _hints: ClassVar[dict[str, Any]]
+    _configured: Configured
+    _path: SettingPath
+
+    def at(self, *path: str | int) -> Location:
+        """Where this item, or one of its settings, stands in the user's file."""
+        return self._configured.locate((*self._path, *path))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} at {self.at()}>"

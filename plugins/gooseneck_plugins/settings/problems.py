@@ -1,0 +1,37 @@
+"""What is invalid or unsupported in a node's settings."""
+
+from collections.abc import Iterator
+from pkgutil import resolve_name
+
+from gooseneck import Component, GooseneckError, Node
+from gooseneck.component import dotted
+from gooseneck.definition import Configured
+from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.settings.shape import shape_of
+
+
+def problems_of(component: Component, configured: Configured) -> list[GooseneckError]:
+    key = component, problems_of
+    if key not in configured.cache:
+        invalid = list(component.problems(configured))
+        configured.cache[key] = invalid or list(_unsupported(component, configured))
+    problems: list[GooseneckError] = configured.cache[key]
+    return problems
+
+
+def options_of(node: Node) -> Configured:
+    if options_of not in node.cache:
+        node.cache[options_of] = Configured(node.options, node.location)
+    options: Configured = node.cache[options_of]
+    return options
+
+
+def _unsupported(component: Component, configured: Configured) -> Iterator[GooseneckError]:
+    for path, shape, value, _ in shape_of(component).walk(configured.settings):
+        refused = shape.note("unsupported", ())
+        if value != shape.default if refused is True else value in refused:
+            shown = f" = {value!r}" if shape.choices or isinstance(value, bool | int) else ""
+            message = f"{component.name}: option {dotted(path)}{shown} is not supported"
+            yield UnsupportedError(message, configured.locate(path))
+    if check := component.trait("check"):
+        yield from resolve_name(check)(configured)

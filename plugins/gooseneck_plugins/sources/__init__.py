@@ -1,0 +1,1 @@
+"""Where the global variables come from."""

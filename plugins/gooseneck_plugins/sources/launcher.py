@@ -1,0 +1,49 @@
+"""The variables that Java and Kettle's start-up script would have provided."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+OPTION_VARIABLES = ("OPT", "PENTAHO_DI_JAVA_OPTIONS")
+FORWARDED = (
+    "KETTLE_HOME",
+    "KETTLE_REPOSITORY",
+    "KETTLE_USER",
+    "KETTLE_PASSWORD",
+    "KETTLE_PLUGIN_PACKAGES",
+    "KETTLE_LOG_SIZE_LIMIT",
+    "KETTLE_JNDI_ROOT",
+    "PENTAHO_METASTORE_FOLDER",
+)
+"""Taken from the environment. The script passes them even when they are unset, as empty."""
+
+_SYSTEMS = {"linux": "Linux", "darwin": "Mac OS X", "win32": "Windows"}
+
+
+def java_properties() -> dict[str, str]:
+    environ, home = os.environ, Path.home()
+    language, _, country = environ.get("LANG", "").partition(".")[0].partition("_")
+    machine = environ.get("PROCESSOR_ARCHITECTURE", "") if os.name == "nt" else os.uname().machine
+    return {
+        "file.encoding": "UTF-8",
+        "file.separator": os.sep,
+        "java.io.tmpdir": environ.get("TEMP", "") if os.name == "nt" else "/tmp",
+        "line.separator": os.linesep,
+        "os.arch": machine.lower().replace("x86_64", "amd64"),
+        "os.name": _SYSTEMS.get(sys.platform, sys.platform),
+        "path.separator": os.pathsep,
+        "user.country": country or "US",
+        "user.dir": os.getcwd(),
+        "user.home": str(home),
+        "user.language": language if country else "en",
+        "user.name": environ.get("USER") or environ.get("USERNAME") or home.name,
+        "user.timezone": environ.get("TZ") or time.tzname[0],
+    }
+
+
+def defines_in(words: Iterable[str]) -> dict[str, str]:
+    """The `-DNAME=VALUE` among Java's options."""
+    pairs = (word[2:].partition("=") for word in words if word.startswith("-D"))
+    return {name: value for name, _, value in pairs if name}

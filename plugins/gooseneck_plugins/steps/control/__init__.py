@@ -1,0 +1,1 @@
+"""Steps that steer rows without changing them."""

@@ -1,0 +1,48 @@
+from typing import Annotated
+
+from gooseneck.secrets import MASK, is_secret_name
+from gooseneck_plugins.sdk import Raw, Record, Settings, Step, setting, step
+from gooseneck_plugins.settings.levels import LEVELS, LevelName
+
+_CODES = {f"log_level_{name.lower()}": name for name in LEVELS}
+
+
+class Logged(Settings):
+    name: Raw = ""
+
+
+class WriteToLog(Settings):
+    level: Annotated[LevelName, setting(codes=_CODES)] = setting("loglevel")
+    message: str = setting("logmessage")
+    show_names: bool = setting("displayHeader")
+    limited: bool = setting("limitRows")
+    limit: int = setting("limitRowsNumber", only_if="limited")
+    fields: list[Logged] = setting("fields/field", doc="With none, all fields are logged.")
+
+
+@step("WriteToLog", effect="pure")
+async def write_to_log(settings: WriteToLog, step: Step) -> None:
+    """Write to log: logs a message and the fields of each row."""
+    level = LEVELS[settings.level]
+    step.input.mixed = True
+    step.declare(await step.input.layout())
+    logged = 0
+    async for batch in step.input:
+        if level <= step.level:
+            wanted = max(settings.limit, 1) - logged if settings.limited else len(batch)
+            for record in batch[:wanted].records():
+                logged += 1
+                step.log(_describe(settings, record, logged), level)
+        await step.emit(batch)
+
+
+def _describe(settings: WriteToLog, record: Record, number: int) -> str:
+    lines = ["", f"------------> Linenr {number}------------------------------"]
+    if settings.message:
+        lines += settings.message, ""
+    layout, texts = record.layout, record.texts()
+    for at in [layout.position(field.name) for field in settings.fields] or range(len(layout)):
+        name, text = layout[at].name, texts[at]
+        shown = "null" if text is None else MASK if text and is_secret_name(name) else text
+        lines.append(f"{name} = {shown}" if settings.show_names else shown)
+    return "\n".join([*lines, "", "===================="])

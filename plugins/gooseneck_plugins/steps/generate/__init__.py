@@ -1,0 +1,1 @@
+"""Steps that make rows or add made-up values."""

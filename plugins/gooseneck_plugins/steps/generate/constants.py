@@ -1,0 +1,83 @@
+"""Generate rows and Add constants."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from gooseneck_plugins.rows import BATCH_ROWS, parser
+from gooseneck_plugins.rows.instants import now
+from gooseneck_plugins.rows.specs import FormattedField
+from gooseneck_plugins.sdk import (
+    Batch,
+    Field,
+    Layout,
+    Raw,
+    Row,
+    RowError,
+    Settings,
+    Step,
+    setting,
+    step,
+)
+
+
+class Constant(FormattedField):
+    value: Raw = setting("nullif")
+    empty_string: bool = setting("set_empty_string")
+
+
+class AddConstants(Settings):
+    fields: list[Constant] = setting("fields/field")
+
+
+@step("Constant", effect="pure")
+async def add_constants(settings: AddConstants, step: Step) -> None:
+    """Add constants: the same values for every row."""
+    fields, values = _constants(settings.fields)
+    layout = (await step.input.layout()).plus(fields)
+    await step.map_batches(layout, lambda batch: batch.with_constants(layout, values))
+
+
+class GenerateRows(AddConstants):
+    limit: int = setting(only_if="!never_ending")
+    never_ending: bool = False
+    interval_ms: int = setting("interval_in_ms", only_if="never_ending")
+    time_field: Raw = setting("row_time_field")
+    previous_time_field: Raw = setting("last_time_field")
+
+
+@step("RowGenerator", effect="pure", external_if="never_ending")
+async def generate_rows(settings: GenerateRows, step: Step) -> None:
+    """Generate rows: a number of equal rows, or one at every interval for ever."""
+    fields, values = _constants(settings.fields)
+    await step.start()
+    if settings.never_ending:
+        await _tick(settings, step, fields, values)
+    step.declare(layout := Layout(fields))
+    for done in range(0, settings.limit, BATCH_ROWS):
+        await step.emit(Batch(layout, [values] * min(BATCH_ROWS, settings.limit - done)))
+
+
+async def _tick(settings: GenerateRows, step: Step, fields: list[Field], values: Row) -> None:
+    names = settings.time_field, settings.previous_time_field
+    layout = Layout([*(Field(name, "Date") for name in names if name), *fields])
+    previous = now()
+    for turn in count():
+        step.sleep(settings.interval_ms / 1000 if turn else 0)
+        current = now()
+        times = (time for name, time in zip(names, (current, previous), strict=True) if name)
+        await step.emit(Batch(layout, [(*times, *values)]))
+        previous = current
+
+
+def _constants(specs: Sequence[Constant]) -> tuple[list[Field], Row]:
+    named = [spec for spec in specs if spec.name]
+    return [spec.field() for spec in named], tuple(map(_value, named))
+
+
+def _value(spec: Constant) -> object:
+    try:
+        if spec.empty_string and spec.field().type == "String":
+            return ""
+        return parser(spec.field())(spec.value or None)
+    except RowError as error:
+        raise error.at(spec.at("value")) from None

@@ -1,0 +1,48 @@
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+from gooseneck_plugins.rows import parser
+from gooseneck_plugins.rows.specs import FormattedField
+from gooseneck_plugins.sdk import Layout, Raw, Row, RowError, Settings, Step, setting, step
+
+
+class Column(FormattedField):
+    empty_string: bool = setting("set_empty_string")
+    null_if: Raw = setting("field_null_if")
+
+
+class DataGrid(Settings):
+    fields: list[Column] = setting("fields/field")
+    rows: list[Annotated[list[Raw], setting("item")]] = setting("data/line")
+
+
+@step("DataGrid", effect="pure")
+async def data_grid(settings: DataGrid, step: Step) -> None:
+    """Data grid: rows that are typed into the step."""
+    await step.start()
+    columns = [column for column in settings.fields if column.name]
+    readers = [_reader(column) for column in columns]
+
+    def rows() -> Iterator[Row]:
+        for position, cells in enumerate(settings.rows):
+            padded = [*cells, *[""] * (len(readers) - len(cells))]
+            try:
+                yield tuple(read(cell) for read, cell in zip(readers, padded, strict=False))
+            except RowError as error:
+                raise error.at(settings.at("rows", position)) from None
+
+    await step.emit_rows(Layout(column.field() for column in columns), rows())
+
+
+def _reader(column: Column) -> Callable[[str], object]:
+    parse = parser(column.field())
+    blank = "" if column.field().type == "String" else None
+
+    def read(cell: str) -> object:
+        if column.empty_string:
+            return blank
+        if not cell:
+            return None
+        return blank if cell.rstrip(" ").lower() == column.null_if.lower() else parse(cell)
+
+    return read

@@ -1,0 +1,1 @@
+"""Steps that run another transformation or job."""

@@ -1,0 +1,1 @@
+"""Steps that exchange rows and file names with the job."""

@@ -1,0 +1,63 @@
+"""The settings of Text file output."""
+
+from typing import Literal
+
+from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.rows.specs import TrimmedField, TrimSetting, TypeSetting
+from gooseneck_plugins.sdk import Raw, setting
+
+
+class OutputField(TrimmedField):
+    name: Raw = setting(inject="OUTPUT_FIELDNAME")
+    type: TypeSetting = setting(inject="OUTPUT_TYPE")
+    length: int = setting(default=-1, inject="OUTPUT_LENGTH")
+    precision: int = setting(default=-1, inject="OUTPUT_PRECISION")
+    format: Raw = setting(inject="OUTPUT_FORMAT")
+    currency: Raw = setting(inject="OUTPUT_CURRENCY")
+    decimal: Raw = setting(inject="OUTPUT_DECIMAL")
+    group: Raw = setting(inject="OUTPUT_GROUP")
+    trim: TrimSetting = setting("trim_type", inject="OUTPUT_TRIM")
+    null_text: Raw = setting("nullif", inject="OUTPUT_NULL")
+
+
+class TextOutput(OutputName):
+    filename: str = setting("file/name", path="write", only_if="!name_in_field", inject="FILENAME")
+    name_in_field: bool = setting("fileNameInField", inject="FILENAME_IN_FIELD")
+    name_field: Raw = setting("fileNameField", inject="FILENAME_FIELD")
+    create_folder: bool = setting(
+        "create_parent_folder", default=True, inject="CREATE_PARENT_FOLDER"
+    )
+    only_with_rows: bool = setting(
+        "file/do_not_open_new_file_init", inject="DO_NOT_CREATE_FILE_AT_STARTUP"
+    )
+    append: bool = setting("file/append", inject="APPEND")
+    split_every: int = setting("file/splitevery", inject="SPLIT_EVERY")
+    add_to_result: bool = setting(
+        "file/add_to_result_filenames", default=True, inject="ADD_TO_RESULT"
+    )
+    compression: Literal["None", "Zip", "GZip", "Snappy", "Hadoop-snappy"] = setting(
+        ("compression", "file/zipped"),
+        aliases={"Y": "Zip", "N": "None"},
+        unsupported=["Snappy", "Hadoop-snappy"],
+        inject="COMPRESSION",
+    )
+    add_partition: bool = setting(
+        "file/haspartno", unsupported=True, inject="INC_PARTNR_IN_FILENAME"
+    )
+    to_servlet: bool = setting("file/servlet_output", unsupported=True, inject="PASS_TO_SERVLET")
+    as_command: bool = setting("file/is_command", unsupported=True, inject="RUN_AS_COMMAND")
+
+    separator: str = setting(inject="SEPARATOR")
+    enclosure: str = setting(inject="ENCLOSURE")
+    always_enclose: bool = setting("enclosure_forced", inject="FORCE_ENCLOSURE")
+    never_enclose: bool = setting(
+        "enclosure_fix_disabled", absent=True, inject="DISABLE_ENCLOSURE_FIX"
+    )
+    header: bool = setting(inject="HEADER")
+    footer: bool = setting(inject="FOOTER")
+    line_end: Literal["UNIX", "DOS", "CR", "None"] = setting("format", inject="FORMAT")
+    encoding: str = setting(inject="ENCODING")
+    last_line: str = setting("endedLine", inject="ADD_ENDING_LINE")
+    pad: bool = setting("file/pad", inject="RIGHT_PAD_FIELDS")
+    fast_dump: bool = setting("file/fast_dump", inject="FAST_DATA_DUMP")
+    fields: list[OutputField] = setting("fields/field", doc="With none, all fields are written.")

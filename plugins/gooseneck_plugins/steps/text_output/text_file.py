@@ -1,0 +1,59 @@
+"""One text file being written: its encoding and compression."""
+
+import codecs
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO
+
+from gooseneck_plugins.files.output import OutputFile
+from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.sdk import GooseneckError
+from gooseneck_plugins.steps.text_output.settings import TextOutput
+
+ARCHIVE_SUFFIXES = {"Zip": ".zip", "GZip": ".gz"}
+
+
+class TextFile:
+    """`resources` completes the file when it is left well, and drops it otherwise."""
+
+    def __init__(self, settings: TextOutput, path: Path, resources: ExitStack) -> None:
+        self.path = path
+        self.needs_header = settings.header and not (settings.append and path.exists())
+        self._encoding = codec_name(settings.encoding)
+        self._encoder = codecs.getincrementalencoder(self._encoding)()
+        self._lines = 1
+        output = OutputFile(path, append=settings.append, create_folder=settings.create_folder)
+        self._output = resources.enter_context(output)
+        self._archive = _archive(settings, output, resources)
+
+    def write(self, text: str) -> None:
+        try:
+            (self._archive or self._output.stream).write(self._encoder.encode(text))
+        except UnicodeEncodeError as error:
+            line = self._lines + text.count("\n", 0, error.start)
+            character = text[error.start]
+            raise GooseneckError(
+                f"{self.path}:{line}: {character!r} cannot be written as {self._encoding}"
+            ) from None
+        self._lines += text.count("\n")
+
+    def rest(self) -> None:
+        if self._archive is None:
+            self._output.rest()
+
+
+def _archive(settings: TextOutput, output: OutputFile, resources: ExitStack) -> IO[bytes] | None:
+    if settings.compression == "GZip":
+        from gzip import GzipFile
+
+        packed = GzipFile("", "wb", compresslevel=6, fileobj=output.stream, mtime=0)
+        return resources.enter_context(packed)  # type: ignore[return-value]
+    if settings.compression == "Zip":
+        from zipfile import ZIP_DEFLATED, ZipFile
+
+        if settings.append:
+            raise GooseneckError("a zip file cannot be appended to")
+        archive = resources.enter_context(ZipFile(output.stream, "w", ZIP_DEFLATED))
+        member = output.path.stem + settings.suffix
+        return resources.enter_context(archive.open(member, "w", force_zip64=True))
+    return None

@@ -1,0 +1,1 @@
+"""Steps that set and read variables."""

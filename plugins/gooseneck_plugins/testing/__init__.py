@@ -1,0 +1,1 @@
+"""The test kit. With Gooseneck installed, pytest has the fixture `kit`."""

@@ -1,0 +1,1 @@
+"""The built-in components' JSON Schemas, as `<kind>/<name>.json`. `make schemas` writes them."""
