@@ -25,7 +25,7 @@ function setEnvironmentVar(name, value) {
 }
 
 function writeToLog(level, message) {
-  if (arguments.length === 1) __log("", String(level));
+  if (arguments.length === 1) __log("d", String(level));
   else __log(String(level).toLowerCase(), String(message));
 }
 

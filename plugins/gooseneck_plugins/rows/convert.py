@@ -9,23 +9,14 @@ from typing import Any
 from gooseneck import GooseneckError
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.errors import RowError
-from gooseneck_plugins.rows.fields import Field, Trim, Type
+from gooseneck_plugins.rows.fields import DEFAULT_MASKS, NUMERIC, TEMPORAL, Field, Trim, Type
 from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, nanos_of, to_millis
 from gooseneck_plugins.rows.number_masks import NumberMask, number_mask
 
 Convert = Callable[[Any], Any]
 
-NUMERIC: tuple[Type, ...] = ("Integer", "Number", "BigNumber")
-TEMPORAL: tuple[Type, ...] = ("Date", "Timestamp")
 INTEGER_MIN, INTEGER_MAX = -(2**63), 2**63 - 1
 
-_DEFAULT_MASKS: dict[Type, str] = {
-    "Integer": "0",
-    "Number": "0.0" + "#" * 9,
-    "BigNumber": "0.0" + "#" * 19,
-    "Date": "yyyy/MM/dd HH:mm:ss.SSS",
-    "Timestamp": "yyyy/MM/dd HH:mm:ss.SSSSSSSSS",
-}
 _SPACES = " \t\r\n"
 TRIMS: dict[Trim, Callable[[str], str]] = {
     "none": str,
@@ -58,7 +49,7 @@ def converter(source: Field, target: Type) -> Convert:
         try:
             return convert(value)
         except (ValueError, ArithmeticError):
-            mask = source.mask or (_DEFAULT_MASKS[target] if target in TEMPORAL else "")
+            mask = source.mask or (DEFAULT_MASKS[target] if target in TEMPORAL else "")
             by_mask = f" with the mask {mask!r}" if mask and source.type == "String" else ""
             message = f"field {source.name!r}: cannot read {value!r} as {target}{by_mask}"
             raise RowError(message, source.name) from None
@@ -70,7 +61,7 @@ def writing_mask(field: Field) -> str:
     """The field's mask, or else the one that follows from its type, length and precision."""
     length, precision = field.length, field.precision
     if field.mask or length < 1 or field.type not in NUMERIC:
-        return field.mask or _DEFAULT_MASKS.get(field.type, "")
+        return field.mask or DEFAULT_MASKS.get(field.type, "")
     if field.type == "Integer":
         digits = "0" * length
     elif precision < 0:
@@ -85,7 +76,7 @@ def number_mask_of(field: Field, pattern: str) -> NumberMask:
 
 
 def date_mask_of(field: Field, type_: Type) -> DateMask:
-    pattern = field.mask or _DEFAULT_MASKS[type_]
+    pattern = field.mask or DEFAULT_MASKS[type_]
     nanos = type_ == "Timestamp"
     return date_mask(pattern, field.locale, field.time_zone, field.lenient_date, nanos)
 

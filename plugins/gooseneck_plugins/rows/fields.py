@@ -15,6 +15,16 @@ and `bytes`. Null is `None`."""
 
 Trim = Literal["none", "left", "right", "both"]
 
+NUMERIC: tuple[Type, ...] = ("Integer", "Number", "BigNumber")
+TEMPORAL: tuple[Type, ...] = ("Date", "Timestamp")
+DEFAULT_MASKS: dict[Type, str] = {
+    "Integer": "0",
+    "Number": "0.0" + "#" * 9,
+    "BigNumber": "0.0" + "#" * 19,
+    "Date": "yyyy/MM/dd HH:mm:ss.SSS",
+    "Timestamp": "yyyy/MM/dd HH:mm:ss.SSSSSSSSS",
+}
+
 
 class Field(NamedTuple):
     """All but the name and type change only how a value is converted or written."""
@@ -32,6 +42,12 @@ class Field(NamedTuple):
     lenient_number: bool = False
     locale: str = ""
     time_zone: str = ""
+
+    @classmethod
+    def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":
+        """A field for which the step offers no mask. Its numbers are not padded to its length."""
+        mask = DEFAULT_MASKS[type_] if type_ in NUMERIC else ""
+        return cls(name, type_, length, precision, mask)
 
 
 class Layout(tuple[Field, ...]):

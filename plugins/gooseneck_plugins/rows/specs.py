@@ -25,7 +25,7 @@ class TypedField(Settings):
 
     def field(self) -> Field:
         type_ = "String" if self.type == "None" else self.type
-        return Field(self.name, type_, self.length, self.precision)
+        return Field.made(self.name, type_, self.length, self.precision)
 
 
 class FormattedField(TypedField):

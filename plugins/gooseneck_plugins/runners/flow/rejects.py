@@ -16,7 +16,7 @@ class Rejects:
         self._counts = counts
         self._secrets = secrets
         fields = (
-            Field(hop.count_field, "Integer", length=3),
+            Field.made(hop.count_field, "Integer", 3),
             Field(hop.description_field),
             Field(hop.fields_field),
             Field(hop.code_field),

@@ -19,7 +19,7 @@ async def add_sequence(settings: AddSequence, step: Step) -> None:
     """Add sequence: numbers the rows."""
     key = AddSequence, settings.counter or settings.field
     numbers = step.flow.shared.setdefault(key, _numbers(settings))
-    layout = (await step.input.layout()).plus([Field(settings.field, "Integer")])
+    layout = (await step.input.layout()).plus([Field.made(settings.field, "Integer", 10, 0)])
 
     def number(batch: Batch) -> Batch:
         if batch.is_columnar:

@@ -98,11 +98,11 @@ def _as_declared(batch: Batch, declared: Layout) -> Batch:
 
 def _summary_fields(settings: Executor) -> list[Field]:
     return [
-        Field(settings.time_field, "Integer", 15, 0),
+        Field.made(settings.time_field, "Integer", 15, 0),
         Field(settings.result_field, "Boolean"),
-        Field(settings.errors_field, "Integer", 9, 0),
-        *(Field(getattr(settings, f"{name}_field"), "Integer", 9, 0) for name in _COUNTS),
-        Field(settings.exit_status_field, "Integer", 3, 0),
+        Field.made(settings.errors_field, "Integer", 9, 0),
+        *(Field.made(getattr(settings, f"{name}_field"), "Integer", 9, 0) for name in _COUNTS),
+        Field.made(settings.exit_status_field, "Integer", 3, 0),
         Field(settings.log_text_field),
         Field(settings.log_channel_field, length=50),
     ]

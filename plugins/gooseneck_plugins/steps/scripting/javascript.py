@@ -20,7 +20,13 @@ from gooseneck_plugins.sdk import (
 )
 
 SCOPES = {"s": Scope.JVM, "r": Scope.ROOT, "p": Scope.PARENT, "g": Scope.GRAND_PARENT}
-LEVELS = dict(zip("emldr", (Level.ERROR, Level.MINIMAL, Level.DETAILED, Level.DEBUG, Level.ROWLEVEL), strict=True))
+LEVELS = dict(
+    zip(
+        "emldr",
+        (Level.ERROR, Level.MINIMAL, Level.DETAILED, Level.DEBUG, Level.ROWLEVEL),
+        strict=True,
+    )
+)
 
 
 class ScriptTab(Settings):

@@ -1,0 +1,120 @@
+import os
+import platform
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Annotated, Any
+
+from gooseneck_plugins.rows import Type
+from gooseneck_plugins.rows.instants import now
+from gooseneck_plugins.sdk import Batch, Field, Raw, Settings, Step, setting, step
+from gooseneck_plugins.settings.declaration import Annotations
+from gooseneck_plugins.steps.generate.calendar_marks import MARKS
+
+Fact = tuple[Type, Callable[[Step], Any]]
+
+_EARLIEST = datetime(1900, 1, 1)
+
+
+def _started(step: Step) -> datetime:
+    started: datetime = step.flow.shared.setdefault(_started, now())
+    return started
+
+
+def _mark(name: str, step: Step) -> datetime:
+    return MARKS[name](now().replace(hour=0, minute=0, second=0, microsecond=0))
+
+
+def _argument(position: int, step: Step) -> str | None:
+    arguments = step.run.call.arguments
+    return (arguments[position] or None) if position < len(arguments) else None
+
+
+def _previous_count(name: str, step: Step) -> int:
+    return step.run.call.previous.counts.get(name, 0)
+
+
+def _address(_: Step) -> str:
+    import socket
+
+    return socket.gethostbyname(socket.gethostname())
+
+
+FACTS: dict[str, Fact] = {
+    "system date (variable)": ("Date", lambda _: now()),
+    "system date (fixed)": ("Date", _started),
+    # With no log table to go by, Kettle's date ranges run from 1900 until the start.
+    "start date range": ("Date", lambda _: _EARLIEST),
+    "end date range": ("Date", _started),
+    "job start date range": ("Date", lambda _: _EARLIEST),
+    "job end date range": ("Date", _started),
+    **{name: ("Date", partial(_mark, name)) for name in MARKS},
+    **{f"command line argument {n + 1}": ("String", partial(_argument, n)) for n in range(10)},
+    "copy of step": ("Integer", lambda step: step.copy),
+    "transformation name": ("String", lambda step: step.run.definition.name),
+    "transformation file name": ("String", lambda step: str(step.run.definition.path)),
+    "batch ID": ("Integer", lambda _: 0),
+    "job batch ID": ("Integer", lambda _: 0),
+    "Hostname": (
+        "String",
+        lambda step: step.space.text("KETTLE_SYSTEM_HOSTNAME") or platform.node(),
+    ),
+    "Hostname real": ("String", lambda _: platform.node()),
+    "IP address": ("String", _address),
+    "kettle version": ("String", lambda step: step.get("Internal.Kettle.Version")),
+    "kettle build version": ("String", lambda step: step.get("Internal.Kettle.Build.Version")),
+    "Current PID": ("Integer", lambda _: os.getpid()),
+    "available processors": ("Integer", lambda _: os.cpu_count()),
+    "previous result result": ("Boolean", lambda step: step.run.call.previous.success),
+    "previous result is stopped": ("Boolean", lambda _: False),
+    "previous result exist status": ("Integer", lambda step: step.run.call.previous.exit_status),
+    "previous result nr errors": ("Integer", lambda step: step.run.call.previous.errors),
+    "previous result nr rows": ("Integer", lambda step: len(step.run.call.previous.rows)),
+    "previous result nr files": ("Integer", lambda step: len(step.run.call.previous.files)),
+    "previous result nr files retrieved": ("Integer", partial(_previous_count, "retrieved")),
+    **{
+        f"previous result nr lines {name}": ("Integer", partial(_previous_count, name))
+        for name in ("input", "output", "read", "updated", "written", "deleted", "rejected")
+    },
+}
+_UNSUPPORTED = [
+    *("User modified", "Date modified", "kettle build date"),
+    *("previous result entry nr", "previous result log text", "jvm cpu time"),
+    *(f"jvm {what} memory" for what in ("max", "total", "free", "available")),
+    *(
+        f"{what} {of} size"
+        for what in ("total", "free")
+        for of in ("physical memory", "swap space")
+    ),
+    "committed virtual memory size",
+]
+
+
+class InfoField(Settings):
+    name: Raw = setting(inject="FIELD_NAME")
+    fact: Annotated[Raw, Annotations(enum=["", *FACTS, *_UNSUPPORTED])] = setting(
+        "type", unsupported=_UNSUPPORTED, inject="FIELD_TYPE"
+    )
+
+
+class SystemInfo(Settings):
+    fields: list[InfoField] = setting("fields/field")
+
+
+@step("SystemInfo")
+async def system_info(settings: SystemInfo, step: Step) -> None:
+    """Get System Info: adds dates, arguments and facts of the run, or makes one row of them."""
+    _started(step)
+    facts = [FACTS.get(spec.fact, ("None", lambda _: None)) for spec in settings.fields]
+    fields = [
+        Field.made(spec.name, type_, *((10, 0) if type_ == "Integer" else (-1, -1)))
+        for spec, (type_, _) in zip(settings.fields, facts, strict=True)
+    ]
+    layout = (await step.input.layout()).plus(fields)
+
+    def add(batch: Batch) -> Batch:
+        return batch.with_constants(layout, tuple(find(step) for _, find in facts))
+
+    await step.map_batches(layout, add)
+    if not step.input.connected:
+        await step.emit(add(Batch(await step.input.layout(), [()])))

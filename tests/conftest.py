@@ -1,0 +1,41 @@
+import os
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
+settings.load_profile("seeded")
+
+os.environ["TZ"] = "UTC"
+time.tzset()
+
+
+@pytest.fixture
+def gooseneck(kit, capsys):
+    """Runs the `gooseneck` command in this process; gives its exit code and all that it printed."""
+    from gooseneck import GooseneckError
+    from gooseneck_plugins.commands.main import run_command
+
+    def run(*words):
+        try:
+            code, problem = run_command([str(word) for word in words]), ""
+        except GooseneckError as error:
+            code, problem = 2, str(error)
+        printed = capsys.readouterr()
+        return code, printed.out + printed.err + problem
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def scripts():
+    """The folder of the installed `gooseneck`, `kitchen.sh` and `pan.sh`."""
+    return Path(sys.executable).parent
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return Path(__file__).parents[1]

@@ -1,0 +1,27 @@
+import pytest
+
+from gooseneck.secrets import Redactor, is_secret_name
+
+
+@pytest.mark.parametrize(
+    "name", ["DB_PASSWORD", "db.passwd", "DB_PWD", "apiKey", "client-secret", "TOKEN", "dbpassword"]
+)
+def test_secret_names(name):
+    assert is_secret_name(name)
+
+
+@pytest.mark.parametrize("name", ["TOKEN_COUNT", "PWD", "PASSWORD_FILE", "KEY", "BYPASS"])
+def test_plain_names(name):
+    assert not is_secret_name(name)
+
+
+def test_a_secret_is_hidden_also_when_url_encoded():
+    redactor = Redactor()
+    redactor.add("p@ss word/1")
+    assert redactor.redact("xp@ss word/1 p%40ss%20word%2F1 p%40ss+word%2F1") == "x*** *** ***"
+
+
+def test_a_short_secret_is_hidden_only_as_a_whole_word():
+    redactor = Redactor()
+    redactor.add("etl")
+    assert redactor.redact("etl:etl@host kettle_etl metler") == "***:***@host kettle_*** metler"

@@ -1,0 +1,46 @@
+from datetime import datetime
+
+import pytest
+
+from gooseneck_plugins.steps.generate.calendar_marks import MARKS
+
+
+def test_generate_rows(kit):
+    settings = {"limit": "${N}", "fields": [{"name": "n", "type": "Integer", "value": "7"}]}
+    assert kit.step("RowGenerator", settings, variables={"N": "3"}).column("n") == [7, 7, 7]
+
+
+def test_a_constant_that_does_not_fit_its_type_is_named(kit):
+    settings = {"fields": [{"name": "n", "type": "Integer", "value": "seven"}]}
+    assert "cannot read 'seven' as Integer" in kit.step("Constant", settings, [{"a": 1}]).error
+
+
+def test_data_grid_reads_missing_cells_as_null(kit):
+    fields = [{"name": "s"}, {"name": "n", "type": "Number"}]
+    report = kit.step("DataGrid", {"fields": fields, "rows": [["a", "1.5"], ["b"]]})
+    assert report.rows == [{"s": "a", "n": 1.5}, {"s": "b", "n": None}]
+
+
+def test_a_sequence_starts_anew_past_its_maximum(kit):
+    settings = {"field": "n", "start": 1, "increment": 2, "maximum": 5}
+    assert kit.step("Sequence", settings, [{"a": 0}] * 4).column("n") == [1, 3, 5, 1]
+
+
+def test_system_info_reads_arguments(kit):
+    fields = [{"name": f"a{n}", "fact": f"command line argument {n}"} for n in (1, 2)]
+    report = kit.step("SystemInfo", {"fields": fields}, arguments=["x"])
+    assert report.rows == [{"a1": "x", "a2": None}]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("yesterday end", "2024-02-13 23:59:59.999"),
+        ("this month end", "2024-02-29 23:59:59.999"),
+        ("prev quarter start", "2023-10-01"),
+        ("this week start", "2024-02-11"),
+        ("last week open end", "2024-02-09 23:59:59.999"),
+    ],
+)
+def test_calendar_marks(name, expected):
+    assert MARKS[name](datetime(2024, 2, 14)) == datetime.fromisoformat(expected)
