@@ -8,6 +8,7 @@ from typing import Any
 
 from gooseneck.definition import Definition
 from gooseneck.engine import Engine, Options
+from gooseneck.errors import GooseneckError
 from gooseneck.log import Level, LogSink
 
 
@@ -54,9 +55,14 @@ def run(
         plugins=plugins,
         extra=extra or {},
     )
-    with Engine(options) as engine:
-        definition = file if isinstance(file, Definition) else engine.load(path)
-        call = engine.root_call(definition, parameters or {}, arguments)
-        result = engine.supervise(lambda: engine.execute(call))
+    engine = Engine(options)
+    try:
+        with engine:
+            definition = file.copy() if isinstance(file, Definition) else engine.load(path)
+            call = engine.root_call(definition, parameters or {}, arguments)
+            result = engine.supervise(lambda: engine.execute(call))
+    except GooseneckError as error:
+        engine.secrets.redact_error(error)
+        raise
     variables = {name: value.text for name, value in call.space.values.items()}
     return Outcome(result.success, result.errors, result.rows, result.files, variables)

@@ -92,8 +92,8 @@ def _reason(error: ValidationError, path: SettingPath) -> str:
         known = schema.get("properties", {})
         name = next(name for name in error.instance if name not in known)
         return f"unknown setting {name!r}{suggest(name, known)}"
+    is_secret = schema.get("x-secret") or (path and is_secret_name(str(path[-1])))
+    shown = "the value" if is_secret else repr(error.instance)
     if "x-expects" in schema:
-        return f"{error.instance!r} is not {schema['x-expects']}"
-    if schema.get("x-secret") or (path and is_secret_name(str(path[-1]))):
-        return error.message.replace(repr(error.instance), "the value")
-    return error.message
+        return f"{shown} is not {schema['x-expects']}"
+    return error.message.replace(repr(error.instance), shown)

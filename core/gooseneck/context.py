@@ -70,6 +70,8 @@ class Place:
         def report(name: str, expansion: str | None, via: tuple[str, ...]) -> None:
             if expansion is None:
                 if not _PLAUSIBLE_NAME.fullmatch(name):
+                    if required:
+                        raise UndefinedError("a reference here names no variable", location)
                     return
                 undefined.append(name)
             elif is_secret_name(name):

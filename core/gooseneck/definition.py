@@ -1,6 +1,7 @@
 """A job or transformation as plain data, whichever file format it came from."""
 
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -40,7 +41,7 @@ class Configured:
     source: object = field(default=None, repr=False)
     """What the loader keeps, so that saving loses nothing."""
     cache: dict[object, Any] = field(default_factory=dict, repr=False)
-    """What plugins derive from the rest. Whoever edits the rest clears it."""
+    """What plugins derive from the rest. So edit only a copy that has not been used yet."""
 
     def locate(self, path: SettingPath) -> Location:
         """Where a setting stands, or else the nearest thing that holds it."""
@@ -79,6 +80,21 @@ class Definition(Configured):
     parameters: list[Parameter] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
     hops: list[Hop] = field(default_factory=list)
+
+    def copy(self) -> "Definition":
+        """One that can be edited, with nothing derived from it yet."""
+        nodes = [
+            replace(node, settings=deepcopy(node.settings), options=dict(node.options), cache={})
+            for node in self.nodes
+        ]
+        return replace(
+            self,
+            settings=deepcopy(self.settings),
+            parameters=list(self.parameters),
+            nodes=nodes,
+            hops=list(self.hops),
+            cache={},
+        )
 
 
 class Loader(Protocol):

@@ -62,8 +62,13 @@ def gooseneck_run_finished(run: Run, result: Result) -> None:
 
 
 @hookspec
+def gooseneck_node_started(context: Context) -> None:
+    """An entry is about to run, or one copy of a step to open; once for every time that it does."""
+
+
+@hookspec
 def gooseneck_node_finished(context: Context, result: Result) -> None:
-    """An entry, or one copy of a step, has ended; once for every time that it ran."""
+    """A started node has ended. A step cut short by another's failure has no success or error."""
 
 
 @hookspec

@@ -1,8 +1,11 @@
 """Knowing which texts are secret, and hiding them in everything that is not data."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import quote, quote_plus
+
+from gooseneck.errors import GooseneckError
 
 MASK = "***"
 SHORT = 8
@@ -13,7 +16,8 @@ _SECRET_ENDING = re.compile(
     r"(PASSWORD|PASSWD|PASSPHRASE|.PWD|._PASS|SECRET|(^|_)TOKEN|(API|ACCESS|SECRET|PRIVATE)_?KEY)"
     r"_?\d*$"
 )
-_ONE_REFERENCE = re.compile(r"\$\{[\w.-]+\}|%%[\w.-]+%%")
+# A bare reference, or the yes or no of a name such as USE_TOKEN.
+_NO_SECRET = re.compile(r"\s*|\$\{[\w.-]+\}|%%[\w.-]+%%|(?i:[yn01]|yes|no|true|false)")
 
 
 @lru_cache(maxsize=4096)
@@ -27,33 +31,49 @@ class Redactor:
 
     def __init__(self) -> None:
         self._secrets: set[str] = set()
-        self._compiled: tuple[int, re.Pattern[str]] | None = None
+        self._by_length: dict[int, set[str]] = {}
 
     @property
     def known(self) -> frozenset[str]:
         return frozenset(self._secrets)
 
     def add(self, secret: str) -> None:
-        if secret.strip() and not _ONE_REFERENCE.fullmatch(secret):
+        if secret not in self._secrets and not _NO_SECRET.fullmatch(secret):
             self._secrets.add(secret)
+            for spelling in _spellings(secret):
+                self._by_length.setdefault(len(spelling), set()).add(spelling)
 
     def redact(self, text: str) -> str:
         if not self._secrets:
             return text
-        if self._compiled is None or self._compiled[0] != len(self._secrets):
-            secrets = self.known
-            self._compiled = len(secrets), _pattern(secrets)
-        return self._compiled[1].sub(MASK, text)
+        pieces: list[str] = []
+        shown_from = 0
+        for start, end in sorted(self._spans(text)):
+            if start >= shown_from:
+                pieces += text[shown_from:start], MASK
+            shown_from = max(shown_from, end)
+        return "".join(pieces) + text[shown_from:]
 
+    def redact_error(self, error: GooseneckError) -> GooseneckError:
+        """Hide secrets in an error that is about to leave the engine, and drop its cause."""
+        error.message = self.redact(error.message)
+        error.args = (error.message,)
+        error.__cause__ = error.__context__ = None
+        for problem in getattr(error, "problems", ()):
+            self.redact_error(problem)
+        return error
 
-def _pattern(secrets: frozenset[str]) -> re.Pattern[str]:
-    spellings = {spelling for secret in secrets for spelling in _spellings(secret)}
-    return re.compile(
-        "|".join(
-            re.escape(text) if len(text) >= SHORT else rf"(?<![^\W_]){re.escape(text)}(?![^\W_])"
-            for text in sorted(spellings, key=len, reverse=True)
-        )
-    )
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        for length, spellings in list(self._by_length.items()):
+            # A loop may bring a new token with every row, so the cost must not grow with them.
+            if len(spellings) > len(text) or any(map(text.__contains__, tuple(spellings))):
+                for start in range(len(text) - length + 1):
+                    end = start + length
+                    if text[start:end] in spellings and not (
+                        length < SHORT
+                        and (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
+                    ):
+                        yield start, end
 
 
 def _spellings(secret: str) -> tuple[str, ...]:

@@ -31,8 +31,7 @@ def gooseneck_prepare_run(run: Run) -> None:
     A child that is missing or broken fails only its caller, when it is reached, as in Kettle.
     """
     engine, definition = run.engine, run.definition
-    checked = engine.state.setdefault(file_problems, set())
-    if engine.options.check_late or definition in checked:
+    if engine.options.check_late or definition.cache.get(file_problems) is engine:
         return
     problems = file_problems(engine.registry, definition)
     if run.parent is None:
@@ -42,4 +41,4 @@ def gooseneck_prepare_run(run: Run) -> None:
                 problems += (problem for problem in found if isinstance(problem, UnsupportedError))
     if problems:
         raise RefusedError(problems)
-    checked.add(definition)
+    definition.cache[file_problems] = engine

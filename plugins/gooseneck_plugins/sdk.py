@@ -7,6 +7,7 @@ from gooseneck import GooseneckError, Level, Scope, hookimpl
 from gooseneck_plugins.rows import Batch, Field, Layout, Record, Row, RowError
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.job.entry import Entry
+from gooseneck_plugins.settings.binding import expanded
 from gooseneck_plugins.settings.components import Declared, declare
 from gooseneck_plugins.settings.declaration import Late, Raw, Settings, setting
 from gooseneck_plugins.sources.source import Source
@@ -30,6 +31,7 @@ __all__ = [
     "Step",
     "declare",
     "entry",
+    "expanded",
     "hookimpl",
     "setting",
     "source",
@@ -48,7 +50,8 @@ def step(type_id: str, *, effect: Effect = "external", **options: Any) -> Decora
 
     Options are those of `declare`. The runners and checks know these traits:
     `calls`, "job" or "transformation", for a type whose settings extend `ChildSettings`;
-    `check`, the `module:name` of a function that yields a node's problems before the run; and
+    `check`, the `module:name` of a function that yields a node's problems before the run;
+    `needs`, optional libraries as `{module: name for pip}`; and
     `external_if`, a condition on the settings under which the effect is external after all.
     """
     return declare("step", type_id, effect=effect, **options)

@@ -55,8 +55,34 @@ def test_all_open_first_and_each_batch_travels_to_the_end_before_the_next(kit, e
 def test_a_failing_batch_emits_its_earlier_rows_and_later_steps_close_unfinished(kit, events):
     steps = node("Probe", "a", batches=2), node("Probe", "b", fail_at=1), node("Probe", "c")
     report = kit.run(kit.save("a.ktr", *steps))
-    assert events[3:] == ["b 0", "c 0", "b closes", "c closes", "a closes"]
+    assert events[3:] == ["b 0", "b closes", "c 0", "c closes", "a closes"]
     assert "[b]: bad row" in report.error
+
+
+def test_no_other_branch_completes_after_a_failure(kit, events):
+    steps = [node("Probe", "a", batches=1), node("Probe", "b", fail_at=1)]
+    steps += node("Probe", "x", batches=3), node("Probe", "y")
+    assert not kit.run(kit.save("a.ktr", *steps, hops=[("a", "b"), ("x", "y")])).success
+    assert [event for event in events if "finishes" in event] == []
+
+
+def test_an_endless_source_does_not_starve_the_others(kit):
+    steps = node("RowGenerator", "few", limit=1), node("Abort", message="seen")
+    endless = node("RowGenerator", "endless", never_ending=True)
+    assert "seen" in kit.run(kit.save("a.ktr", *steps, endless, hops=[("FEW", "abort")])).error
+
+
+def test_an_input_without_rows_does_not_decide_the_layout(kit):
+    inputs = {"empty": Batch(Layout([Field("wrong")])), "full": [{"right": 1}]}
+    assert kit.step("Constant", inputs=inputs).rows == [{"right": 1}]
+
+
+def test_two_steps_cannot_replace_one_file(kit):
+    steps = (
+        node("RowGenerator", limit=2),
+        node("TextFileOutput", "out", {"copies": 2}, filename="o"),
+    )
+    assert "also being written by out.0" in kit.run(kit.save("a.ktr", *steps)).error
 
 
 def test_no_row_moves_when_a_step_cannot_open(kit, events):

@@ -1,5 +1,10 @@
+import threading
+
+import pytest
+
 import gooseneck
 from gooseneck import Hop
+from gooseneck_plugins.sdk import Entry, Settings, entry
 from gooseneck_plugins.testing.build import node
 
 
@@ -38,6 +43,26 @@ def test_everything_unsupported_below_the_root_is_listed_before_anything_runs(ki
     assert report.log == [report.error]
     assert [line.split("'")[1] for line in report.error.splitlines()] == ["Teleport", "Levitate"]
     assert "ran" in kit.run("a.kjb", check_late=True).log
+
+
+def test_an_error_that_leaves_the_api_holds_no_secret(kit):
+    kit.save("a.ktr", node("RowGenerator", limit="${DB_PASSWORD}"))
+    with pytest.raises(gooseneck.GooseneckError, match=r"limit: '\*\*\*' is not a number"):
+        gooseneck.run("a.ktr", defines={"DB_PASSWORD": "hunter2"}, log=None)
+
+
+def test_a_loop_through_a_parallel_entry_does_not_pile_up_threads(kit):
+    alive = []
+
+    @entry("Count")
+    def count(settings: Settings, entry: Entry):
+        alive.append(threading.active_count())
+        return len(alive) < 200
+
+    kit.plugins = [count]
+    kit.save("a.kjb", node("Count", "", {"parallel": True}), hops=[("Count", "Count")])
+    kit.run("a.kjb")
+    assert (len(alive), max(alive) < 100) == (200, True)
 
 
 def test_two_runs_in_one_process_share_nothing(kit):

@@ -44,7 +44,7 @@ def run_loop(loop: Loop, result: Result) -> None:
     """Run the turns, and leave what the entry hands on in `result`."""
     context = loop.context
     with ExitStack() as resources:
-        if log := loop.log_file:
+        if (log := loop.log_file) and not context.engine.options.inspecting:
             sink = open_log(log.path, append=log.append, create_folder=log.create_folder)
             context.sinks = (*context.sinks, resources.enter_context(sink))
             resources.callback(setattr, context, "sinks", context.run.sinks)

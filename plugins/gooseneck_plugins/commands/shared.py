@@ -58,4 +58,4 @@ def open_engine(**options: Any) -> Iterator[Engine]:
         with engine:
             yield engine
     except (GooseneckError, OSError) as error:
-        raise GooseneckError(engine.secrets.redact(str(as_error(error)))) from None
+        raise engine.secrets.redact_error(as_error(error)) from None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from gooseneck.secrets import MASK, is_secret_name
 from gooseneck_plugins.rows.convert import formatter
 from gooseneck_plugins.rows.fields import Layout
 
@@ -118,6 +119,13 @@ class Record:
     def texts(self) -> list[str | None]:
         pairs = zip(self.layout, self.values, strict=True)
         return [formatter(field)(value) for field, value in pairs]
+
+    def shown(self) -> list[str]:
+        """The fields as a log or a screen may show them: one named like a secret is hidden."""
+        return [
+            "null" if text is None else MASK if text and is_secret_name(field.name) else text
+            for field, text in zip(self.layout, self.texts(), strict=True)
+        ]
 
     def as_dict(self) -> dict[str, Any]:
         return dict(zip(self.layout.names, self.values, strict=True))

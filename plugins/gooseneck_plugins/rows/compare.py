@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from gooseneck import Place
+
 Key = tuple[Any, ...]
 
 _NULL = (0,)
@@ -11,6 +13,11 @@ _NULL = (0,)
 def is_null(value: object) -> bool:
     """An empty string counts as null."""
     return value is None or value == ""
+
+
+def empty_is_null(place: Place) -> bool:
+    """Whether an empty string counts as null here, as it does unless a global says otherwise."""
+    return place.engine.globals.text("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL") not in ("Y", "y")
 
 
 def sort_key(positions: Sequence[int]) -> Callable[[tuple[Any, ...]], Key]:

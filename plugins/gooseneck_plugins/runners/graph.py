@@ -10,10 +10,15 @@ from gooseneck.errors import LoadError, suggest
 class Graph:
     def __init__(self, definition: Definition) -> None:
         self.by_id = {node.id: node for node in definition.nodes}
+        self._by_folded_id = {node_id.lower(): node_id for node_id in self.by_id}
         self.problems: list[GooseneckError] = []
         self.hops_from: dict[str, list[Hop]] = {node_id: [] for node_id in self.by_id}
         """The enabled hops, in file order."""
-        for hop in definition.hops:
+        self._hops = [
+            hop._replace(source=self.resolve(hop.source), target=self.resolve(hop.target))
+            for hop in definition.hops
+        ]
+        for hop in self._hops:
             if hop.enabled and self._connects(hop):
                 self.hops_from[hop.source].append(hop)
 
@@ -26,6 +31,10 @@ class Graph:
             for node in self.nodes
             if uses[node.id] > 1
         ]
+
+    def resolve(self, name: str) -> str:
+        """The id of the node that a name stands for, since Kettle finds them in any case."""
+        return name if name in self.by_id else self._by_folded_id.get(name.lower(), name)
 
     def require_sound(self) -> None:
         for problem in self.problems:
@@ -53,7 +62,7 @@ class Graph:
 
     def _in_flow_order(self, transformation: Definition) -> list[Node]:
         # A step on its own runs; one that only disabled hops touch does not.
-        touched = {end for hop in transformation.hops for end in (hop.source, hop.target)}
+        touched = {end for hop in self._hops for end in (hop.source, hop.target)}
         sorter: TopologicalSorter[str] = TopologicalSorter()
         for node in transformation.nodes:
             if node.id not in touched and node.options.get("drawn", True):

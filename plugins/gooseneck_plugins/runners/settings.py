@@ -1,9 +1,12 @@
 """The settings of a whole job or transformation, and those that every node has."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from gooseneck_plugins.settings.components import Declared
-from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+from gooseneck_plugins.settings.declaration import Annotations, Raw, Settings, setting
+
+Coordinate = Annotated[int, Annotations(type=["integer", "number", "string"], pattern="")]
+"""A place on the canvas. Whatever a file says there, it can run."""
 
 
 class StepOptions(Settings):
@@ -15,8 +18,8 @@ class StepOptions(Settings):
     partitioning: Literal["none", "Mirror to all partitions", "ModPartitioner"] = setting(
         "partitioning/method", unsupported=["Mirror to all partitions", "ModPartitioner"]
     )
-    x: int = setting("GUI/xloc")
-    y: int = setting("GUI/yloc")
+    x: Coordinate = setting("GUI/xloc")
+    y: Coordinate = setting("GUI/yloc")
     drawn: bool = setting("GUI/draw", default=True)
 
 
@@ -25,8 +28,8 @@ class EntryOptions(Settings):
 
     description: Raw = ""
     parallel: bool = setting(doc="Start the next entries together.")
-    x: int = setting("xloc")
-    y: int = setting("yloc")
+    x: Coordinate = setting("xloc")
+    y: Coordinate = setting("yloc")
     drawn: bool = setting("draw", default=True)
 
 

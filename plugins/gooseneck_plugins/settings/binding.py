@@ -1,7 +1,7 @@
 """From a node's settings as data to the object that its code gets."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from gooseneck import Component, GooseneckError, Location, Node, Place
 from gooseneck.component import dotted
@@ -12,6 +12,8 @@ from gooseneck_plugins.settings.declaration import Settings
 from gooseneck_plugins.settings.problems import options_of, problems_of
 from gooseneck_plugins.settings.schema import class_within, hints_of
 from gooseneck_plugins.settings.shape import Shape, shape_of
+
+S = TypeVar("S", bound=Settings)
 
 
 def bind(component: Component, configured: Configured, place: Place, *, plain: bool = False) -> Any:
@@ -29,6 +31,18 @@ def bind(component: Component, configured: Configured, place: Place, *, plain: b
             shape_of(component), settings_class, configured.settings, (), expands=True
         )
     return _resolve(configured.cache[key], place)
+
+
+def expanded(settings: S, place: Place) -> S:
+    """The same settings with the late ones expanded too, paths guarded as usual."""
+    key = expanded, settings._path, type(settings)
+    configured = settings._configured
+    if key not in configured.cache:
+        configured.cache[key] = _Planner(configured, late=True).plan_object(
+            settings._shape, type(settings), settings._data, settings._path, expands=True
+        )
+    resolved: S = _resolve(configured.cache[key], place)
+    return resolved
 
 
 def bind_options(node: Node, place: Place) -> Any:
@@ -50,12 +64,14 @@ def _resolve(planned: Any, place: Place) -> Any:
 
 
 class _Planner:
-    def __init__(self, configured: Configured) -> None:
+    def __init__(self, configured: Configured, late: bool = False) -> None:
         self.configured = configured
+        self.expanded_kinds = (None, "late") if late else (None,)
 
     def plan(
         self, shape: Shape, cls: type[Settings], value: Any, path: SettingPath, expands: bool
     ) -> Any:
+        expands = expands and shape.note("expand") in self.expanded_kinds
         if shape.is_table:
             table = {
                 key: self.plan(shape.item, cls, item, (*path, key), expands)
@@ -74,7 +90,7 @@ class _Planner:
             return items
         if not isinstance(value, str):
             return value
-        varies = expands and not shape.note("expand") and has_markers(value)
+        varies = expands and has_markers(value)
         if varies or (value and shape.note("secret")):
             return _Varying(_reader(shape, value, path, self.configured.locate(path), varies))
         return value
@@ -82,7 +98,9 @@ class _Planner:
     def plan_object(
         self, shape: Shape, cls: type[Settings], data: Data, path: SettingPath, expands: bool
     ) -> Any:
-        fixed: dict[str, Any] = {**data, "_configured": self.configured, "_path": path}
+        fixed: dict[str, Any] = dict(
+            data, _configured=self.configured, _path=path, _shape=shape, _data=data
+        )
         varying = []
         for name, member in shape.properties.items():
             active = all(shape.holds(member.note(key), data) for key in ("only-if", "expand-if"))

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from gooseneck import Location
-from gooseneck.definition import Configured, SettingPath
+from gooseneck.definition import Configured, Data, SettingPath
+from gooseneck_plugins.settings.shape import Shape
 
 
 class Annotations(dict[str, Any]):
@@ -45,7 +46,7 @@ def setting(
         aliases: Older spellings, which are read but not written.
         codec: `module:name` of an object with `read(element)` and `write(element, value)`.
         expand: Text has its variables substituted before the node runs, unless "never", or
-            "late", when the node calls `expand` itself.
+            "late", when the node calls `expand` or `expanded` itself. A list passes it down.
         expand_if: A condition under which variables are substituted.
         only_if: A condition without which the setting is unused: not expanded, not refused.
             A condition is a sibling's name, `!name`, or `name=choice|choice`.
@@ -94,6 +95,8 @@ class Settings:
     _hints: ClassVar[dict[str, Any]]
     _configured: Configured
     _path: SettingPath
+    _shape: Shape
+    _data: Data
 
     def at(self, *path: str | int) -> Location:
         """Where this item, or one of its settings, stands in the user's file."""

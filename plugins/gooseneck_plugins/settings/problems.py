@@ -7,6 +7,7 @@ from gooseneck import Component, GooseneckError, Node
 from gooseneck.component import dotted
 from gooseneck.definition import Configured
 from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.extras import missing_extras
 from gooseneck_plugins.settings.shape import shape_of
 
 
@@ -33,5 +34,7 @@ def _unsupported(component: Component, configured: Configured) -> Iterator[Goose
             shown = f" = {value!r}" if shape.choices or isinstance(value, bool | int) else ""
             message = f"{component.name}: option {dotted(path)}{shown} is not supported"
             yield UnsupportedError(message, configured.locate(path))
+    if error := missing_extras(component.name, component.trait("needs", {}), configured.location):
+        yield error
     if check := component.trait("check"):
         yield from resolve_name(check)(configured)

@@ -49,7 +49,7 @@ def _defines(engine: Engine) -> dict[str, Value]:
 
 def _read_source(engine: Engine, listed: dict[str, Any], location: Location) -> None:
     settings = {key: value for key, value in listed.items() if key != "type"}
-    component = engine.registry.require("source", listed.get("type", ""), location)
+    component = engine.registry.require("source", str(listed.get("type", "")), location)
     source = Source(engine, component.name, location)
     try:
         component.implementation(bind(component, Configured(settings, location), source), source)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from threading import current_thread
 
 from gooseneck import Call, Context, Definition, Run, Space
 from gooseneck_plugins.calls.caller import Caller
@@ -67,10 +68,13 @@ def _loop(settings: CallEntry, entry: Entry, rules: Rules, child: Definition) ->
 
 def _scratch_table(entry: Entry, rules: Rules) -> Space:
     """Updated from the job at each visit, and never emptied. A child job has it as its own."""
-    if "table" not in entry.memory:
+    table: Space
+    thread, table = entry.memory.get("table", (None, None))
+    # Parallel branches may be in one entry at the same time, and must not mix their parameters.
+    if thread is not current_thread():
         kind = "job" if rules.child == "job" else "entry"
-        entry.memory["table"] = Space(kind, entry.node.name, entry.engine, entry.space)
-    table: Space = entry.memory["table"]
+        table = Space(kind, entry.node.name, entry.engine, entry.space)
+        entry.memory["table"] = current_thread(), table
     table.inherit(entry.space.values)
     return table
 

@@ -31,7 +31,7 @@ class Channel:
         return bool(self._queue)
 
     def put(self, batch: Batch) -> None:
-        if self.layout is None:
+        if self.layout is None and (batch.layout or len(batch)):
             self.layout = batch.layout
         if self.closed or not len(batch):
             return
@@ -40,6 +40,11 @@ class Channel:
             self._queue.append(batch)
         else:
             self._queue.append(self._spill(batch))
+
+    def next_layout(self) -> Layout | None:
+        """The layout of the batch that `take` would give."""
+        head = self._queue[0] if self._queue else None
+        return head.layout if isinstance(head, Batch) else None
 
     def take(self) -> Batch:
         item = self._queue.popleft()

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from gooseneck import GooseneckError, Level, Node, Result, Run, Space
+from gooseneck import GooseneckError, Node, Result, Run, Space
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.files.results import ResultFile
 from gooseneck_plugins.rows import Record, UnknownFieldError
@@ -15,6 +15,7 @@ from gooseneck_plugins.runners.flow.rejects import Rejects
 from gooseneck_plugins.runners.flow.scheduler import Scheduler, Task
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.runners.nodes import call_node
 from gooseneck_plugins.runners.settings import ErrorHop, TransformationSettings
 from gooseneck_plugins.settings.binding import bind, bind_options
 from gooseneck_plugins.settings.components import declare
@@ -22,17 +23,11 @@ from gooseneck_plugins.settings.components import declare
 StepCode = Callable[[Step], Awaitable[None]]
 
 
-def run_step(step: Step) -> Awaitable[None]:
-    component = step.engine.registry.require("step", step.node.type, step.location)
-    work: Awaitable[None] = component.implementation(bind(component, step.node, step), step)
-    return work
-
-
 class Flow:
     """One run of a transformation. A mapping's flow joins the scheduler of the one around it."""
 
     def __init__(
-        self, run: Run, scheduler: Scheduler | None = None, run_step: StepCode = run_step
+        self, run: Run, scheduler: Scheduler | None = None, run_step: StepCode = call_node
     ) -> None:
         self.run = run
         self.scheduler = scheduler or Scheduler(run)
@@ -51,11 +46,19 @@ class Flow:
         self.copies = {node.name: self._make_copies(node) for node in graph.nodes}
         """Each step's copies, by its name."""
         self.steps = [step for copies in self.copies.values() for step in copies]
-        error_hops = {(h.source, h.target): h for h in self.settings.error_hops if h.enabled}
+        error_hops = {
+            (graph.resolve(hop.source), graph.resolve(hop.target)): hop
+            for hop in self.settings.error_hops
+            if hop.enabled
+        }
         for node in graph.nodes:
             for target in dict.fromkeys(hop.target for hop in graph.hops_from[node.id]):
                 error_hop = error_hops.get((node.name, target))
                 _connect(self.copies[node.name], self.copies[target], error_hop)
+
+    def copies_of(self, name: str) -> list[Step]:
+        """The copies of a step, named in any case; none if it does not run."""
+        return self.copies.get(graph_of(self.run.definition).resolve(name), [])
 
     def schedule(self) -> None:
         self.scheduler.add([Task(step, self._live(step)) for step in self.steps])
@@ -70,20 +73,10 @@ class Flow:
         counts: Counter[str] = Counter()
         for field in self.settings.log_fields:
             name = field.id.lower().removeprefix("lines_")
-            for step in self.copies.get(field.subject, ()):
+            for step in self.copies_of(field.subject):
                 counts[name] += step.counts[name]
         rows = self.run.call.previous.rows if self.rows is None else self.rows
         return Result(success, int(not success), 0, rows, list(self.files.values()), counts)
-
-    def report(self, step: Step, errors: int) -> None:
-        counts = step.counts
-        step.log(
-            f"Finished processing (I={counts['input']}, O={counts['output']}, R={counts['read']},"
-            f" W={counts['written']}, U={counts['updated']}, E={errors + counts['rejected']})",
-            Level.BASIC if errors or any(counts.values()) else Level.DETAILED,
-        )
-        result = Result(not errors, errors, counts=counts)
-        self.run.engine.registry.notify("gooseneck_node_finished", context=step, result=result)
 
     def _make_copies(self, node: Node) -> list[Step]:
         run = self.run
@@ -101,12 +94,15 @@ class Flow:
     async def _live(self, step: Step) -> None:
         try:
             await self.run_step(step)
-        except UnknownFieldError:
+        except UnknownFieldError as error:
             # Kettle looks for fields when the first row comes, so with no rows none is missed.
             rest = Input(step.inbound, step.counts)
             rest.mixed = True
-            if step.counts["read"] or await rest.read():
+            is_source = not step.inbound and step.input.known_layout is None
+            if is_source or step.counts["read"] or await rest.read():
                 raise
+            if any(channel.layout for channel in step.inbound):
+                step.warn(f"{error.message} (no row came)")
 
 
 def _connect(sources: Sequence[Step], targets: Sequence[Step], error_hop: ErrorHop | None) -> None:

@@ -19,7 +19,7 @@ class Input:
         self.mixed = False
         """Set this in a step that goes by each batch's own layout, to let layouts differ."""
         self._counts = counts
-        self._layout: Layout | None = None
+        self.known_layout: Layout | None = None
 
     @property
     def connected(self) -> bool:
@@ -27,11 +27,12 @@ class Input:
 
     async def layout(self) -> Layout:
         """The fields of the rows to come; none if no step before this one has any to declare."""
-        if self._layout is None:
+        if self.known_layout is None:
             await Wait(self._has_layout, self.channels)
-            layouts = (channel.layout for channel in self.channels if channel.layout is not None)
-            self._layout = next(layouts, Layout())
-        return self._layout
+            layouts = [channel.next_layout() for channel in self.channels]
+            layouts += [channel.layout for channel in self.channels]
+            self.known_layout = next((one for one in layouts if one is not None), Layout())
+        return self.known_layout
 
     async def read(self) -> Batch | None:
         """The next batch, which is never empty; None at the end."""
@@ -60,7 +61,9 @@ class Input:
         return batch
 
     def _has_layout(self) -> bool:
-        return any(channel.layout is not None for channel in self.channels) or self._has_news()
+        # Of several hops, one that brings no rows must not decide what the rows look like.
+        is_declared = len(self.channels) == 1 and self.channels[0].layout is not None
+        return is_declared or self._has_news()
 
     def _has_news(self) -> bool:
         ended = True

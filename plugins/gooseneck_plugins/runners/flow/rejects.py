@@ -40,6 +40,9 @@ class Rejects:
         if read >= hop.min_rows_for_percent and 0 < hop.max_percent * read < 100 * rejected:
             raise GooseneckError(f"more than {hop.max_percent}% of the rows were rejected")
 
+    def declare(self, layout: Layout) -> None:
+        self.output.send(Batch(layout.plus(self._wanted.values())))
+
     def flush(self) -> None:
         if self._rows:
             self.output.send(Batch(self._layout.plus(self._wanted.values()), self._rows))

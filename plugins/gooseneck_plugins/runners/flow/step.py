@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from gooseneck import Context, GooseneckError, Node, Space
 from gooseneck.errors import suggest
+from gooseneck_plugins.files.output import OutputFile
 from gooseneck_plugins.files.results import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
 from gooseneck_plugins.runners.flow.channel import Channel
@@ -67,6 +68,10 @@ class Step(Context):
         """Let the others have a turn. A step that reads no input ends its opening with this."""
         await TURN
 
+    async def pause(self, seconds: float) -> None:
+        """Wait, while the other steps go on."""
+        await Wait.seconds(seconds)
+
     async def wait_for(self, others: Sequence[Step]) -> None:
         await Wait(lambda: all(other.finished for other in others))
 
@@ -76,8 +81,12 @@ class Step(Context):
 
     async def emit(self, batch: Batch, to: str | None = None) -> None:
         """Send rows along every outgoing hop, or along the one to the step named `to`."""
-        self.counts["written"] += self._output(to).send(batch)
+        self.send(batch, to)
         await TURN
+
+    def send(self, batch: Batch, to: str | None = None) -> None:
+        """`emit` without giving up the turn: for the last rows before raising an error."""
+        self.counts["written"] += self._output(to).send(batch)
 
     async def emit_rows(self, layout: Layout, rows: Iterable[Row], to: str | None = None) -> None:
         """Send rows as they are made. If making one fails, those before it are sent first."""
@@ -89,7 +98,7 @@ class Step(Context):
                     await self.emit(Batch(layout, chunk), to)
                     chunk = []
         except Exception:
-            await self.emit(Batch(layout, chunk), to)
+            self.send(Batch(layout, chunk), to)
             raise
         await self.emit(Batch(layout, chunk), to)
 
@@ -131,6 +140,19 @@ class Step(Context):
         if self.rejects is None:
             raise error
         self.rejects.add(layout, row, error)
+
+    def downstream(self) -> list[Step]:
+        """The steps that this one's rows can reach, inside mappings too."""
+        return self.flow.scheduler.downstream(self)
+
+    def output_file(
+        self, path: Path, *, append: bool = False, create_folder: bool = False
+    ) -> OutputFile:
+        """A file to write in a `with` block. Two steps cannot both replace one file."""
+        owner = self.flow.scheduler.replaced_files.setdefault(path, self) if not append else self
+        if owner is not self and not owner.finished:
+            raise GooseneckError(f"{path} is also being written by {owner.subject}")
+        return OutputFile(path, append=append, create_folder=create_folder)
 
     def add_file(self, path: Path, type_: str = "GENERAL", comment: str = "") -> None:
         """Add a file's name to the transformation's result."""

@@ -1,5 +1,6 @@
 """What a step hands the scheduler when it suspends."""
 
+import time
 from collections.abc import Callable, Generator, Sequence
 
 from gooseneck_plugins.runners.flow.channel import Channel
@@ -8,11 +9,19 @@ from gooseneck_plugins.runners.flow.channel import Channel
 class Wait:
     """Awaiting this suspends a step until `ready()`. `channels` are those that it starves on."""
 
-    __slots__ = ("channels", "ready")
+    __slots__ = ("channels", "deadline", "ready")
 
     def __init__(self, ready: Callable[[], bool], channels: Sequence[Channel] = ()) -> None:
         self.ready = ready
         self.channels = channels
+        self.deadline: float | None = None
+
+    @classmethod
+    def seconds(cls, seconds: float) -> "Wait":
+        deadline = time.monotonic() + seconds
+        wait = cls(lambda: time.monotonic() >= deadline)
+        wait.deadline = deadline
+        return wait
 
     def __await__(self) -> Generator["Wait", None, None]:
         yield self

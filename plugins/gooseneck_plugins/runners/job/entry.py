@@ -4,7 +4,7 @@ from typing import Any
 
 from gooseneck import Context, Node, Result, Run
 from gooseneck_plugins.calls.loop import Loop, run_loop
-from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.runners.nodes import call_node
 
 
 class Entry(Context):
@@ -28,10 +28,9 @@ class Entry(Context):
 
 def run_entry(entry: Entry) -> None:
     """Leaves the outcome in `entry.result`."""
-    node, result = entry.node, entry.result
+    result = entry.result
     try:
-        component = entry.engine.registry.require("entry", node.type, node.location)
-        outcome = component.implementation(bind(component, node, entry), entry)
+        outcome = call_node(entry)
         if isinstance(outcome, Loop):
             run_loop(outcome, result)
         elif outcome is not None:

@@ -1,7 +1,9 @@
 """Following a job's hops."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
+from typing import Self
 
 from gooseneck import Level, Node, Result, Run
 from gooseneck_plugins.files.results import merge_files
@@ -20,7 +22,7 @@ class Walker:
         self.graph.require_sound()
         self._run_entry = run_entry
 
-    def walk(self, node: Node, result: Result) -> Result:
+    def walk(self, node: Node, result: Result, group: "_Branches | None" = None) -> Result:
         """Run an entry and all that follows it. The last entry to run gives the result."""
         pending = [(node, result)]
         while pending and not self.run.stopped:
@@ -30,10 +32,13 @@ class Walker:
                 (target, self.hand_on(result, target))
                 for target in self.successors(node, result.success)
             ]
-            if node.options.get("parallel") and branches:
-                result = self._join(result, branches)
-            else:
+            if not (node.options.get("parallel") and branches):
                 pending += reversed(branches)
+            elif group and not pending:
+                # Nothing is left to do here but wait, which the outer group does anyway.
+                group.start(branches)
+            else:
+                result = _Branches(self).start(branches).join(result)
         if result.errors or self.run.engine.stopped:
             result.success = False
         return result
@@ -43,13 +48,13 @@ class Walker:
         announced = node is not self.graph.nodes[0]
         if announced:
             self.run.log(f"Starting entry [{node.name}]")
+        notify = self.run.engine.registry.notify
+        notify("gooseneck_node_started", context=entry)
         self._run_entry(entry)
         if announced:
             outcome = "true" if entry.result.success else "false"
             self.run.log(f"Finished job entry [{node.name}] (result=[{outcome}])")
-        self.run.engine.registry.notify(
-            "gooseneck_node_finished", context=entry, result=entry.result
-        )
+        notify("gooseneck_node_finished", context=entry, result=entry.result)
         return entry.result
 
     def successors(self, node: Node, success: bool) -> list[Node]:
@@ -71,29 +76,40 @@ class Walker:
         component = self.run.engine.registry.find("entry", node.type)
         return bool(component.trait(name, default)) if component else default
 
-    def _join(self, own: Result, branches: list[tuple[Node, Result]]) -> Result:
-        results = [Result(success=False, errors=1) for _ in branches]
 
-        def take(position: int) -> None:
-            try:
-                results[position] = self.walk(*branches[position])
-            except Exception as error:
-                self.run.log_error(error)
+class _Branches:
+    """Parallel branches, each a thread."""
 
-        threads = [
-            threading.Thread(target=take, args=(position,), daemon=True)
-            for position in range(len(branches))
-        ]
-        for thread in threads:
+    def __init__(self, walker: Walker) -> None:
+        self._walker = walker
+        self._running: deque[tuple[threading.Thread, list[Result]]] = deque()
+
+    def start(self, branches: list[tuple[Node, Result]]) -> Self:
+        for node, previous in branches:
+            outcome = [Result(success=False, errors=1)]
+            thread = threading.Thread(
+                target=self._walk, args=(node, previous, outcome), daemon=True
+            )
             thread.start()
-        for thread in threads:
+            self._running.append((thread, outcome))
+        return self
+
+    def join(self, own: Result) -> Result:
+        """Their errors, rows and files are added to `own`; their outcomes are not."""
+        while self._running:
+            thread, outcome = self._running.popleft()
             thread.join()
-        for result in results:
-            own.errors += result.errors
-            own.rows = [*own.rows, *result.rows]
-            own.files = merge_files(own.files, result.files)
-            own.count(result.counts)
+            own.errors += outcome[0].errors
+            own.rows = [*own.rows, *outcome[0].rows]
+            own.files = merge_files(own.files, outcome[0].files)
+            own.count(outcome[0].counts)
         return own
+
+    def _walk(self, node: Node, previous: Result, outcome: list[Result]) -> None:
+        try:
+            outcome[0] = self._walker.walk(node, previous, self)
+        except Exception as error:
+            self._walker.run.log_error(error)
 
 
 @declare("runner", "job", settings=JobSettings)

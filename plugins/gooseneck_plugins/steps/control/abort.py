@@ -25,7 +25,7 @@ async def abort(settings: Abort, step: Step) -> None:
         if settings.always_log_rows:
             for record in batch[:allowed].records():
                 step.log(f"Wrote row: {_show(record)}", Level.MINIMAL)
-        await step.emit(batch[: allowed + 1])
+        step.send(batch[: allowed + 1])
         if len(batch) > allowed:
             step.log(
                 f"Row that caused the abort: {_show(batch[allowed:].records()[0])}", Level.ERROR
@@ -34,10 +34,11 @@ async def abort(settings: Abort, step: Step) -> None:
             if settings.outcome == "ABORT_WITH_ERROR":
                 raise GooseneckError(message)
             step.log(message, Level.ERROR)
-            step.flow.scheduler.drain()
+            step.flow.scheduler.drain(step)
             return
         allowed -= len(batch)
+        await step.start()
 
 
 def _show(record: Record) -> str:
-    return ", ".join(f"[{'null' if text is None else text}]" for text in record.texts())
+    return ", ".join(f"[{text}]" for text in record.shown())

@@ -20,7 +20,7 @@ async def block_until(settings: BlockUntil, step: Step) -> None:
 
 
 def _find(step: Step, awaited: Awaited) -> Step:
-    copies = step.flow.copies.get(awaited.name, [])
+    copies = step.flow.copies_of(awaited.name)
     if awaited.copy not in range(len(copies)):
         near = suggest(awaited.name, step.flow.copies) if not copies else ""
         message = f"copy {awaited.copy} of a step {awaited.name!r} does not run{near}"

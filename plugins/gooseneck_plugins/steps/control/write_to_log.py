@@ -1,6 +1,5 @@
 from typing import Annotated
 
-from gooseneck.secrets import MASK, is_secret_name
 from gooseneck_plugins.sdk import Raw, Record, Settings, Step, setting, step
 from gooseneck_plugins.settings.levels import LEVELS, LevelName
 
@@ -40,9 +39,7 @@ def _describe(settings: WriteToLog, record: Record, number: int) -> str:
     lines = ["", f"------------> Linenr {number}------------------------------"]
     if settings.message:
         lines += settings.message, ""
-    layout, texts = record.layout, record.texts()
+    layout, texts = record.layout, record.shown()
     for at in [layout.position(field.name) for field in settings.fields] or range(len(layout)):
-        name, text = layout[at].name, texts[at]
-        shown = "null" if text is None else MASK if text and is_secret_name(name) else text
-        lines.append(f"{name} = {shown}" if settings.show_names else shown)
+        lines.append(f"{layout[at].name} = {texts[at]}" if settings.show_names else texts[at])
     return "\n".join([*lines, "", "===================="])

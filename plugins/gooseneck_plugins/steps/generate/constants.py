@@ -1,7 +1,6 @@
 """Generate rows and Add constants."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from gooseneck_plugins.rows import BATCH_ROWS, parser
 from gooseneck_plugins.rows.instants import now
@@ -52,6 +51,7 @@ async def generate_rows(settings: GenerateRows, step: Step) -> None:
     await step.start()
     if settings.never_ending:
         await _tick(settings, step, fields, values)
+        return
     step.declare(layout := Layout(fields))
     for done in range(0, settings.limit, BATCH_ROWS):
         await step.emit(Batch(layout, [values] * min(BATCH_ROWS, settings.limit - done)))
@@ -61,11 +61,11 @@ async def _tick(settings: GenerateRows, step: Step, fields: list[Field], values:
     names = settings.time_field, settings.previous_time_field
     layout = Layout([*(Field(name, "Date") for name in names if name), *fields])
     previous = now()
-    for turn in count():
-        step.sleep(settings.interval_ms / 1000 if turn else 0)
+    while not step.flow.scheduler.draining:
         current = now()
         times = (time for name, time in zip(names, (current, previous), strict=True) if name)
         await step.emit(Batch(layout, [(*times, *values)]))
+        await step.pause(settings.interval_ms / 1000)
         previous = current
 
 

@@ -105,7 +105,7 @@ class SystemInfo(Settings):
 async def system_info(settings: SystemInfo, step: Step) -> None:
     """Get System Info: adds dates, arguments and facts of the run, or makes one row of them."""
     _started(step)
-    facts = [FACTS.get(spec.fact, ("None", lambda _: None)) for spec in settings.fields]
+    facts: list[Fact] = [FACTS.get(spec.fact, ("None", lambda _: None)) for spec in settings.fields]
     fields = [
         Field.made(spec.name, type_, *((10, 0) if type_ == "Integer" else (-1, -1)))
         for spec, (type_, _) in zip(settings.fields, facts, strict=True)

@@ -41,6 +41,15 @@ async def _execute(settings: Executor, step: Step, rules: Rules, input_target: s
     files_layout = Layout([Field(settings.file_name_field or "FileName", length=255)])
     declared_rows = Layout(spec.field() for spec in settings.rows_fields)
 
+    for target in (
+        input_target,
+        settings.summary_target,
+        settings.rows_target,
+        settings.files_target,
+    ):
+        if target and not step.has_target(target):
+            step.warn(f"no enabled hop leads to {target!r}, so its rows are dropped")
+
     async def send(batch: Batch, target: str) -> None:
         if step.has_target(target):
             await step.emit(batch, target)

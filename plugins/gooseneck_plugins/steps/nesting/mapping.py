@@ -79,7 +79,11 @@ def _hand_over_outputs(settings: Mapping, step: Step, flow: Flow) -> None:
         for rename in port.renames
     ]
     for port in sorted(settings.outputs, key=lambda port: not port.target_step):
-        channels = [one for one in step.output.channels if port.target_step in ("", one.target)]
+        channels = [
+            one
+            for one in step.output.channels
+            if port.target_step.lower() in ("", one.target.lower())
+        ]
         if channels:
             inner = _port_step(flow, "MappingOutput", port.source_step, port)
             renames_of(inner).extend([*back, *((one.source, one.target) for one in port.renames)])
@@ -90,7 +94,7 @@ def _hand_over_outputs(settings: Mapping, step: Step, flow: Flow) -> None:
 
 def _port_step(flow: Flow, type_id: str, name: str, port: Port) -> Step:
     ports: Sequence[Step] = [one for one in flow.steps if one.node.type == type_id and not one.copy]
-    named = [one for one in ports if one.node.name == name] or ports
+    named = [one for one in ports if one.node.name.lower() == name.lower()] or ports
     if len(named) != 1:
         wanted = f"named {name!r}" if name else "exactly once"
         raise GooseneckError(f"{flow.run.definition.path} needs a {type_id} {wanted}", port.at())

@@ -7,7 +7,7 @@ from typing import IO
 
 from gooseneck_plugins.files.output import OutputFile
 from gooseneck_plugins.files.text import codec_name
-from gooseneck_plugins.sdk import GooseneckError
+from gooseneck_plugins.sdk import GooseneckError, Step
 from gooseneck_plugins.steps.text_output.settings import TextOutput
 
 ARCHIVE_SUFFIXES = {"Zip": ".zip", "GZip": ".gz"}
@@ -16,13 +16,15 @@ ARCHIVE_SUFFIXES = {"Zip": ".zip", "GZip": ".gz"}
 class TextFile:
     """`resources` completes the file when it is left well, and drops it otherwise."""
 
-    def __init__(self, settings: TextOutput, path: Path, resources: ExitStack) -> None:
+    def __init__(self, settings: TextOutput, step: Step, path: Path, resources: ExitStack) -> None:
         self.path = path
         self.needs_header = settings.header and not (settings.append and path.exists())
         self._encoding = codec_name(settings.encoding)
         self._encoder = codecs.getincrementalencoder(self._encoding)()
         self._lines = 1
-        output = OutputFile(path, append=settings.append, create_folder=settings.create_folder)
+        output = step.output_file(
+            path, append=settings.append, create_folder=settings.create_folder
+        )
         self._output = resources.enter_context(output)
         self._archive = _archive(settings, output, resources)
 

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from contextlib import ExitStack
+from pathlib import Path
 
 from gooseneck_plugins.files.paths import expand_path, to_path
 from gooseneck_plugins.rows import formatter
@@ -34,6 +35,7 @@ class _Files:
         self._step = step
         self._resources = resources
         self._open: dict[str, TextFile] = {}
+        self._by_path: dict[Path, TextFile] = {}
         self._part = 0
         self._rows_in_part = 0
 
@@ -47,7 +49,9 @@ class _Files:
             name += "" if settings.compression == "Zip" else settings.suffix
             path = to_path(name + ARCHIVE_SUFFIXES.get(settings.compression, ""))
             self._step.log(f"Writing {path}", Level.DETAILED)
-            self._open[base] = TextFile(settings, path, self._resources)
+            if path not in self._by_path:
+                self._by_path[path] = TextFile(settings, self._step, path, self._resources)
+            self._open[base] = self._by_path[path]
             if settings.add_to_result:
                 self._step.add_file(path)
         return self._open[base]
@@ -82,7 +86,7 @@ class _Files:
         last_line = settings.last_line if settings.last_line.strip() else ""
         if last_line and not settings.name_in_field:
             self.get(settings.filename)
-        for file in self._open.values():
+        for file in dict.fromkeys(self._open.values()):
             file.write((lines.header if lines and settings.footer else "") + last_line)
             file.rest()
 

@@ -72,7 +72,7 @@ async def _set_from_one_row(
         step.set(name, text, scope, line.at())
         step.log(f"Set variable {name} to value [{text}]")
     if batch is not None:
-        await step.emit(batch[:1])
+        step.send(batch[:1])
         if len(batch) > 1 or await step.input.read():
             raise GooseneckError("more than one row came; variables are set from exactly one")
 

@@ -1,0 +1,1 @@
+"""Kettle's job and transformation log tables."""

@@ -1,0 +1,1 @@
+"""Starts a recording when one is asked for."""
