@@ -10,9 +10,28 @@ from gooseneck_plugins.calls.internal import GLOBAL_VARIABLES
 from gooseneck_plugins.config import config_of
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.sources import launcher
-from gooseneck_plugins.sources.source import Source
+from gooseneck_plugins.sources.source import Source, search_of
 
 KETTLE_SOURCES = [{"type": "kettle-properties"}]
+
+
+def places_searched(engine: Engine) -> list[str]:
+    """Every place that was asked for global variables, in order, worded for a person."""
+    return [*search_of(engine).places, "-D options"]
+
+
+def skipped_sources(engine: Engine) -> list[Location]:
+    """The sources that an inspection did not read. Any undefined name may be one of theirs."""
+    return [location for location, _ in search_of(engine).skipped]
+
+
+def skipped_sources_above(engine: Engine, name: str, value: Value) -> list[Location]:
+    """The skipped sources that would replace this global value, if they have its name."""
+    return [
+        location
+        for location, exposed in search_of(engine).skipped
+        if name in exposed and exposed[name].origin is value.origin
+    ]
 
 
 @hookimpl
