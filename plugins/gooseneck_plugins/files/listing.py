@@ -2,46 +2,114 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from pathlib import Path
+from typing import Literal
 
-from gooseneck import GooseneckError
+from gooseneck import GooseneckError, Location
 from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.rows import Row, formatter
+from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.settings.declaration import Settings, setting
+
+Kind = Literal["files", "folders", "all"]
 
 
 class FileSpec(Settings):
     """A file, or a folder with a regular expression for the names in it."""
 
-    name: str = setting(path="read")
-    wildcard: str = setting("filemask")
-    exclude: str = setting("exclude_filemask")
-    required: bool = setting("file_required")
-    subfolders: bool = setting("include_subfolders")
+    name: str = setting(path="read", inject="FILENAME")
+    wildcard: str = setting("filemask", inject="FILEMASK")
+    exclude: str = setting("exclude_filemask", inject="EXCLUDE_FILEMASK")
+    required: bool = setting("file_required", inject="FILE_REQUIRED")
+    subfolders: bool = setting("include_subfolders", inject="INCLUDE_SUBFOLDERS")
 
 
-def list_files(specs: Iterable[FileSpec]) -> list[Path]:
-    """The files that exist, each spec's in name order. A required spec with none is an error."""
-    files = []
+def list_files(
+    specs: Iterable[FileSpec], kind: Kind = "files", missing: list[Path] | None = None
+) -> list[Path]:
+    """The files that exist, in Kettle's order: as listed, but a folder sorts all found so far.
+
+    A required spec that finds nothing is an error, unless there is a `missing` list to add it to.
+    """
+    files: list[Path] = []
     for spec in specs:
-        found = sorted(_matches(spec), key=str) if spec.name else []
+        if not spec.name.strip():
+            continue
+        path = to_path(spec.name)
+        found = find_files(
+            path, spec.wildcard, spec.exclude, subfolders=spec.subfolders, kind=kind, at=spec.at()
+        )
         if spec.required and not found:
-            wanted = f"matches {spec.wildcard!r} in" if spec.wildcard else "is at"
-            raise GooseneckError(f"no file {wanted} {to_path(spec.name)}", spec.at("name"))
+            if missing is None:
+                raise GooseneckError(_nothing_at(path, spec.wildcard), spec.at("name"))
+            missing.append(path)
         files += found
+        if path.is_dir():
+            files.sort(key=str)
     return files
 
 
-def _matches(spec: FileSpec) -> Iterator[Path]:
-    path = to_path(spec.name)
-    if not (spec.wildcard or spec.exclude):
-        if path.exists():
+def find_files(
+    path: Path,
+    wildcard: str = "",
+    exclude: str = "",
+    *,
+    subfolders: bool = False,
+    kind: Kind = "files",
+    at: Location | None = None,
+) -> list[Path]:
+    """What matches in a folder, by name. A path that is a file is found whatever the wildcard."""
+    if not path.is_dir():
+        return [path] if path.exists() else []
+    wanted, unwanted = _pattern(wildcard, at), _pattern(exclude, at)
+    found = (
+        one
+        for one in _within(path, subfolders, kind)
+        if (not wildcard or wanted.fullmatch(one.name)) and not unwanted.fullmatch(one.name)
+    )
+    return sorted(found, key=str)
+
+
+async def files_in_field(source: Input, field: str) -> AsyncIterator[tuple[Path, Row]]:
+    """The path that each incoming row names, with that row. It may not exist."""
+    layout = await source.layout()
+    async for batch in source:
+        position = layout.position(field)
+        write = formatter(layout[position])
+        for row in batch.rows:
+            if not (name := write(row[position])):
+                raise GooseneckError(f"field {field!r} should name a file, but it is empty")
+            yield to_path(name), row
+
+
+def _within(folder: Path, subfolders: bool, kind: Kind) -> Iterator[Path]:
+    with os.scandir(folder) as scan:
+        entries = list(scan)
+    for entry in entries:
+        path = Path(entry.path)
+        if entry.is_dir():
+            if kind != "files":
+                yield path
+            if subfolders and not _leads_back(path):
+                yield from _within(path, subfolders, kind)
+        elif kind != "folders" and (entry.is_file() or path.exists()):
             yield path
-        return
-    for folder, subfolders, names in os.walk(path):
-        if not spec.subfolders:
-            subfolders.clear()
-        for name in names:
-            wanted = re.fullmatch(spec.wildcard or ".*", name)
-            if wanted and not (spec.exclude and re.fullmatch(spec.exclude, name)):
-                yield Path(folder, name)
+
+
+def _leads_back(folder: Path) -> bool:
+    return folder.is_symlink() and any(folder.samefile(parent) for parent in folder.parents)
+
+
+def _pattern(wildcard: str, at: Location | None) -> re.Pattern[str]:
+    try:
+        return re.compile(wildcard)
+    except re.error as error:
+        hint = r"wildcards are regular expressions, such as .*\.csv"
+        raise GooseneckError(f"bad wildcard {wildcard!r} ({error}); {hint}", at) from None
+
+
+def _nothing_at(path: Path, wildcard: str) -> str:
+    if not path.is_dir():
+        return f"the required file {path} does not exist"
+    return f"no file matches {wildcard!r} in {path}" if wildcard else f"no file is in {path}"
