@@ -1,14 +1,11 @@
-"""The calls that a Job or Transformation entry asks for, and their joint result."""
+"""The calls that a Job or Transformation entry asks for, as data."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from gooseneck import Call, Context, Definition, GooseneckError, Level, Result
-from gooseneck_plugins.files.logs import open_log
-from gooseneck_plugins.files.results import ResultFile, merge_files
+from gooseneck import Call, Context, Definition, Engine, GooseneckError, Level, Place, Result
 from gooseneck_plugins.rows import Record
 
 
@@ -23,39 +20,38 @@ class LogFile(NamedTuple):
 class Loop:
     """One call for each turn. An entry that does not run per row has the one turn None."""
 
-    context: Context
+    context: Place
+    """The entry with its scratch table; for `run --each`, a place outside any run."""
     child: Definition
     turns: Sequence[Record | None]
     call: Callable[[Record | None], Call]
     log_file: LogFile | None = None
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """For each parameter that is mapped from a field, that field."""
+
+    @property
+    def per_row(self) -> bool:
+        return not self.turns or self.turns[0] is not None
+
+    @property
+    def stopped(self) -> bool:
+        place = self.context
+        return place.run.stopped if isinstance(place, Context) else place.engine.stopped
+
+    def describe(self, row: Record) -> str:
+        """A row by the parameters that it gives, or else by its fields."""
+        shown = row.shown()
+        positions = {name: row.layout.find(field) for name, field in self.fields.items()}
+        pairs = [(name, shown[at]) for name, at in positions.items() if at is not None]
+        pairs = pairs or list(zip(row.layout.names, shown, strict=True))
+        return ", ".join(f"{name}={text}" for name, text in pairs)
 
 
-def attempt(call: Call) -> Result:
-    """Run a child. One that cannot start is a failure too, logged by its caller."""
-    assert call.caller is not None
+def attempt(engine: Engine, call: Call) -> Result:
+    """Run a call. One that cannot start is a failure too, logged by its caller."""
     try:
-        return call.caller.engine.execute(call)
+        return engine.execute(call)
     except GooseneckError as error:
-        call.caller.log_error(error)
+        outside = Place(engine, call.space, call.definition.location, "", call.level, call.sinks)
+        (call.caller or outside).log_error(error)
         return Result(success=False, errors=1, rows=call.previous.rows)
-
-
-def run_loop(loop: Loop, result: Result) -> None:
-    """Run the turns, and leave what the entry hands on in `result`."""
-    context = loop.context
-    with ExitStack() as resources:
-        if (log := loop.log_file) and not context.engine.options.inspecting:
-            sink = open_log(log.path, append=log.append, create_folder=log.create_folder)
-            context.sinks = (*context.sinks, resources.enter_context(sink))
-            resources.callback(setattr, context, "sinks", context.run.sinks)
-            context.level = log.level
-            result.files = merge_files(result.files, [ResultFile.of(context, log.path, "LOG")])
-        executor = context.engine.registry.require("executor", "serial").implementation
-        files = {file.path: file for file in result.files}
-        turns: Iterator[Result] = executor(loop)
-        for turn in turns:
-            result.errors += turn.errors + (not turn.success and loop.child.kind == "job")
-            result.rows, result.counts = turn.rows, turn.counts
-            files.update((file.path, file) for file in turn.files)
-        result.files = list(files.values())
-    result.success = not result.errors

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gooseneck import Call, Engine, GooseneckError, Level, Location, Result
 from gooseneck.errors import InvalidError, LoadError, RefusedError, StartError, UnsupportedError
+from gooseneck_plugins.commands.progress import showing_progress
 
 SUCCEEDED, FAILED, UNEXPECTED, REFUSED = 0, 1, 2, 7
 
@@ -43,7 +44,8 @@ def launch(
             raise LoadError(f"this is a {definition.kind}; run it with {tool}", Location(path))
         codes = CODES[definition.kind]
         call = engine.root_call(definition, parameters, arguments)
-        result = engine.supervise(lambda: execute(engine, call))
+        with showing_progress(engine):
+            result = engine.supervise(lambda: execute(engine, call))
     except Exception as error:
         engine.place().log_error(error)
         return _code_for(error, codes)

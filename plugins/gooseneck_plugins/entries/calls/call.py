@@ -63,7 +63,9 @@ def _loop(settings: CallEntry, entry: Entry, rules: Rules, child: Definition) ->
         return caller.call(row, previous, arguments)
 
     turns = entry.result.rows if settings.each_row else [None]
-    return Loop(context, child, turns, call, _log_file(settings) if settings.log_to_file else None)
+    log_file = _log_file(settings) if settings.log_to_file else None
+    fields = {mapping.name: mapping.field for mapping in settings.parameters if mapping.field}
+    return Loop(context, child, turns, call, log_file, fields)
 
 
 def _scratch_table(entry: Entry, rules: Rules) -> Space:

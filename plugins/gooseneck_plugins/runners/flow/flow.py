@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import GooseneckError, Node, Result, Run, Space
+from gooseneck_plugins.activity import Activity, activities
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.files.results import ResultFile
 from gooseneck_plugins.rows import Record, UnknownFieldError
@@ -66,7 +67,12 @@ class Flow:
     def execute(self) -> Result:
         self.run.log(f"Dispatching started for transformation [{self.run.definition.name}]")
         self.schedule()
-        return self.result(success=self.scheduler.run())
+        live, activity = activities(self.run.engine), Activity(self.run.subject, self._rows_made)
+        live.append(activity)
+        try:
+            return self.result(success=self.scheduler.run())
+        finally:
+            live.remove(activity)
 
     def result(self, *, success: bool) -> Result:
         """Its rows are the caller's own object, unless a step has replaced them."""
@@ -77,6 +83,9 @@ class Flow:
                 counts[name] += step.counts[name]
         rows = self.run.call.previous.rows if self.rows is None else self.rows
         return Result(success, int(not success), 0, rows, list(self.files.values()), counts)
+
+    def _rows_made(self) -> int:
+        return sum(step.counts["written"] for step in self.steps if not step.inbound)
 
     def _make_copies(self, node: Node) -> list[Step]:
         run = self.run

@@ -3,7 +3,8 @@
 from typing import Any
 
 from gooseneck import Context, Node, Result, Run
-from gooseneck_plugins.calls.loop import Loop, run_loop
+from gooseneck_plugins.calls.loop import Loop
+from gooseneck_plugins.loops.driver import run_loop
 from gooseneck_plugins.runners.nodes import call_node
 
 

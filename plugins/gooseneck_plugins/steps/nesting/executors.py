@@ -61,7 +61,7 @@ async def _execute(settings: Executor, step: Step, rules: Rules, input_target: s
         if settings.log_text_field:
             call.sinks = (*call.sinks, log.append)
         started = time.monotonic()
-        result = attempt(call)
+        result = attempt(step.engine, call)
 
         is_job = rules.child == "job"
         if step.has_target(settings.rows_target) and (is_job or result.rows is not group):

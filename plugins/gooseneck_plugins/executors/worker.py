@@ -1,0 +1,58 @@
+"""A worker process. It lives for as long as its input is open, so it never outlives the run."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, BinaryIO
+
+from gooseneck_plugins.loops import remote
+
+STOP_SECONDS = 1.0
+
+
+def serve() -> None:
+    requests, replies = _claim_pipes()
+    # Ctrl-C reaches the whole process group; the main process decides what follows.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    gc.set_threshold(100_000, 20, 20)
+    queue: SimpleQueue[Any] = SimpleQueue()
+    worker = Thread(target=_work, args=(queue, replies), daemon=True)
+    worker.start()
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            queue.put(pickle.load(requests))
+    remote.stop_all()
+    queue.put(None)
+    worker.join(STOP_SECONDS)
+    remote.close_all()
+    gc.freeze()
+
+
+def _work(queue: SimpleQueue[Any], replies: BinaryIO) -> None:
+    for function, arguments in iter(queue.get, None):
+        try:
+            reply = pickle.dumps((function(*arguments), None))
+        except Exception as error:
+            reply = pickle.dumps((None, error))
+        except BaseException:
+            os._exit(1)
+        with suppress(BrokenPipeError):
+            replies.write(reply)
+            replies.flush()
+
+
+def _claim_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Keep plugins and the programs that they start away from the pipes."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(sys.stderr.fileno(), 1)
+    return requests, replies
+
+
+if __name__ == "__main__":
+    serve()

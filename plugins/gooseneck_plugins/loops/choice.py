@@ -1,0 +1,56 @@
+"""Which executor runs a loop: `--parallel`, then `gooseneck.toml`, then Kettle's serial way."""
+
+from typing import Any, NamedTuple
+
+from gooseneck import Component, Context, Engine, Place
+from gooseneck.definition import Configured
+from gooseneck_plugins.config import config_of
+from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.settings.declaration import Settings, setting
+
+EACH = "--each"
+"""Stands for an entry's name in the loop of `run --each`."""
+
+
+class Workers(Settings):
+    """What the settings of every executor extend."""
+
+    workers: int = setting(default=2, doc="How many rows run at a time.")
+
+
+class Choice(NamedTuple):
+    executor: Component
+    settings: Workers
+
+
+def parallel_entries(engine: Engine) -> dict[str, Configured]:
+    """The entries that do not run serially, with their executor's settings, by name."""
+    config, extra = config_of(engine).whole, engine.options.extra
+    chosen = {
+        name: Configured(_as_table(value), config.locate(("parallel", name)))
+        for name, value in config.settings.get("parallel", {}).items()
+    }
+    for name, value in (extra.get("parallel") or {}).items():
+        chosen[name] = Configured(chosen.get(name, Configured()).settings | _as_table(value))
+    return {name: one for name, one in chosen.items() if one.settings.get("executor") != "serial"}
+
+
+def choose(place: Place) -> Choice:
+    engine = place.engine
+    name = place.node.name if isinstance(place, Context) else EACH
+    chosen = None if engine.options.inspecting else parallel_entries(engine).get(name)
+    settings = {"executor": "serial"} if chosen is None else dict(chosen.settings)
+    location = chosen.location if chosen else place.location
+    executor = engine.registry.require("executor", settings.pop("executor", "processes"), location)
+    engine.first_time(choose, name)
+    return Choice(executor, bind(executor, Configured(settings, location), place))
+
+
+def warn_of_unused(engine: Engine) -> None:
+    for name in engine.options.extra.get("parallel") or {}:
+        if name != EACH and engine.first_time(choose, name):
+            engine.place().warn(f"--parallel: no entry named {name!r} ran for each row")
+
+
+def _as_table(value: Any) -> dict[str, Any]:
+    return dict(value) if isinstance(value, dict) else {"workers": value}

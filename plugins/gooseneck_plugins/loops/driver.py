@@ -1,0 +1,66 @@
+"""Running a loop, in place or on an executor's workers."""
+
+from contextlib import ExitStack
+
+from gooseneck import Context, GooseneckError, Result
+from gooseneck_plugins.activity import Activity, activities
+from gooseneck_plugins.calls.loop import LogFile, Loop, attempt
+from gooseneck_plugins.files.logs import open_log
+from gooseneck_plugins.files.results import ResultFile, merge_files
+from gooseneck_plugins.loops.choice import choose
+from gooseneck_plugins.loops.tally import IN_A_LOOP, Tally
+
+
+def run_loop(loop: Loop, result: Result) -> None:
+    """Run the turns, and leave what the entry hands on in `result`."""
+    place = loop.context
+    with ExitStack() as resources:
+        if loop.log_file and isinstance(place, Context) and not place.engine.options.inspecting:
+            _log_to_file(loop.log_file, place, result, resources)
+        tally = Tally(loop, result)
+        if not loop.per_row:
+            _run_here(tally)
+        elif loop.turns:
+            activity = Activity(loop.child.name, lambda: tally.settled, len(loop.turns))
+            activities(place.engine).append(activity)
+            resources.callback(activities(place.engine).remove, activity)
+            _run_rows(tally)
+        tally.close()
+
+
+def _run_rows(tally: Tally) -> None:
+    place = tally.loop.context
+    executor, settings = choose(place)
+    workers = getattr(settings, "workers", 1)
+    if workers < 1:
+        raise GooseneckError(f"a loop cannot run on {workers} workers")
+    pool = executor.implementation(settings, place)
+    if pool is None:
+        _run_here(tally)
+        return
+
+    from gooseneck_plugins.loops.parallel import run_on
+
+    try:
+        run_on(pool, workers, tally)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _run_here(tally: Tally) -> None:
+    loop = tally.loop
+    for turn in tally.turns():
+        call = loop.call(turn.row)
+        if turn.row is not None:
+            call.memory[IN_A_LOOP] = True
+        result = attempt(loop.context.engine, call)
+        tally.ended(turn, result)
+        tally.fold(result)
+
+
+def _log_to_file(log: LogFile, context: Context, result: Result, resources: ExitStack) -> None:
+    sink = open_log(log.path, append=log.append, create_folder=log.create_folder)
+    context.sinks = (*context.sinks, resources.enter_context(sink))
+    resources.callback(setattr, context, "sinks", context.run.sinks)
+    context.level = log.level
+    result.files = merge_files(result.files, [ResultFile.of(context, log.path, "LOG")])

@@ -1,0 +1,109 @@
+"""`run --each`: a loop over a file with no master job. Every row is a root of its own."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from itertools import product
+from math import prod
+from pathlib import Path
+
+from gooseneck import Call, Engine, GooseneckError, Location, Origin, Result, Space, Value
+from gooseneck.errors import InvalidError, suggest
+from gooseneck_plugins.calls.loop import Loop
+from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.loops.driver import run_loop
+from gooseneck_plugins.rows import Field, Layout, Record
+
+ROW_LIMIT = 5_000_000
+
+_RANGE = re.compile(r"(-?\d[\d/.-]*?|yesterday|today)\s*\.\.\s*([^,/.]*|[\d/.]+)")
+
+Table = tuple[Sequence[str], Sequence[Sequence[str]]]
+"""Names, and rows of values."""
+
+
+def each_rows(values: Mapping[str, str], file: Path | None) -> list[Record]:
+    """Every combination of the file's rows and each name's values."""
+    tables = [_read_rows(file)] if file else []
+    tables += [([name], [[one] for one in spread(text)]) for name, text in values.items()]
+    if prod(len(rows) for _, rows in tables) > ROW_LIMIT:
+        raise GooseneckError(f"that is more than {ROW_LIMIT:,} rows")
+    layout = Layout(Field(name) for names, _ in tables for name in names)
+    return [
+        Record(layout, tuple(value for part in parts for value in part))
+        for parts in product(*(rows for _, rows in tables))
+    ]
+
+
+def spread(text: str) -> list[str]:
+    """The values that `a,b,c`, `1..12` or `2010-01-01..yesterday` stands for."""
+    ends = _RANGE.fullmatch(text.strip())
+    if ends is None:
+        return [value.strip() for value in text.split(",")]
+    first, last = ends.groups()
+    if re.fullmatch(r"-?\d+", first) and re.fullmatch(r"-?\d+", last):
+        width = len(first) if first.startswith("0") else 0
+        return [str(number).zfill(width) for number in _between(int(first), int(last), text)]
+    days = _between(_day(first).toordinal(), _day(last).toordinal(), text)
+    return [date.fromordinal(day).isoformat() for day in days]
+
+
+def run_each(rows: Sequence[Record], engine: Engine, root: Call) -> Result:
+    """Run `root` once for each row, with the row's values as parameters."""
+    definition, globals_ = root.definition, engine.globals.snapshot()
+    declared = [parameter.name for parameter in definition.parameters]
+    for name in rows[0].layout.names if rows else ():
+        if name not in declared:
+            message = f"each row sets {name}, which is not a declared parameter"
+            raise InvalidError(message + suggest(name, declared), definition.location)
+
+    def call(row: Record | None) -> Call:
+        assert row is not None
+        engine.globals.restore(globals_)
+        space = Space(definition.kind, definition.name, engine)
+        space.inherit(globals_)
+        given = {name: [Value(text, Origin("parameter"))] for name, text in row.as_dict().items()}
+        candidates = {**root.candidates, **given}
+        previous = Result(rows=[row])
+        return Call(definition, space, candidates, root.level, root.sinks, root.arguments, previous)
+
+    result = Result()
+    run_loop(Loop(engine.place(), definition, rows, call), result)
+    return result
+
+
+def _between(first: int, last: int, text: str) -> range:
+    if last < first:
+        raise GooseneckError(f"the range {text} ends before it starts")
+    if last - first > ROW_LIMIT:
+        raise GooseneckError(f"the range {text} has more than {ROW_LIMIT:,} values")
+    return range(first, last + 1)
+
+
+def _day(text: str) -> date:
+    if text in ("today", "yesterday"):
+        return date.today() - timedelta(text == "yesterday")
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise GooseneckError(f"{text!r} is not a date written as 2010-01-31") from None
+
+
+def _read_rows(path: Path) -> Table:
+    text = read_config_text(path).lstrip()
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    lines = [(number, cells) for number, cells in lines if any(cells)]
+    if not lines:
+        raise GooseneckError("the file needs a header line of parameter names", Location(path))
+    names = lines[0][1]
+    while not names[-1]:
+        names.pop()
+    for number, cells in lines:
+        if len(cells) < len(names) or any(cells[len(names) :]):
+            message = f"{len(cells)} values, but the header ({', '.join(names)}) has {len(names)}"
+            raise GooseneckError(message, Location(path, number))
+    return names, [cells[: len(names)] for _, cells in lines[1:]]
