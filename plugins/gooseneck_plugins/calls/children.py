@@ -4,19 +4,31 @@ from pathlib import Path
 
 from gooseneck import Definition, GooseneckError, Place
 from gooseneck.errors import LoadError
+from gooseneck.substitution import references
+from gooseneck_plugins.calls.repository import repository_of
 from gooseneck_plugins.calls.settings import ChildSettings
 from gooseneck_plugins.files.paths import to_path
 
 SUFFIXES = {"job": ".kjb", "transformation": ".ktr"}
 
 
+class NoRepositoryError(GooseneckError):
+    """A child is named by its repository path, and no repository is given."""
+
+
 def child_path(place: Place, settings: ChildSettings, kind: str) -> Path:
-    if settings.filename and (settings.located_by == "filename" or not settings.child_name):
-        return to_path(settings.filename)
-    if not settings.child_name:
-        raise GooseneckError(f"no {kind} is named")
-    name = settings.child_name.removesuffix(SUFFIXES[kind]) + SUFFIXES[kind]
-    return to_path(f"{settings.directory}/{name}" if settings.directory else name)
+    name, by_file = _name(settings, kind)
+    in_full = name.removesuffix(SUFFIXES[kind]) + SUFFIXES[kind]
+    if name.startswith("file:") or references(name):
+        return to_path(name if by_file else in_full)
+    if by_file and (path := to_path(name)).is_file():
+        return path
+    if repository := repository_of(place.engine):
+        found = repository.find(in_full)
+        return to_path(name) if by_file and not found.is_file() else found
+    if by_file or to_path(in_full).is_file():
+        return to_path(name if by_file else in_full)
+    raise NoRepositoryError(f"{name} is in a repository; name that with -rep or --repository")
 
 
 def load_child(place: Place, settings: ChildSettings, kind: str) -> Definition:
@@ -25,3 +37,15 @@ def load_child(place: Place, settings: ChildSettings, kind: str) -> Definition:
     if definition.kind != kind:
         raise LoadError(f"{path} is a {definition.kind}, not a {kind}")
     return definition
+
+
+def _name(settings: ChildSettings, kind: str) -> tuple[str, bool]:
+    """The child's name, and whether it is given as a file's."""
+    if settings.filename and settings.located_by == "filename":
+        return settings.filename, True
+    if settings.object_id and (settings.located_by == "rep_ref" or not settings.child_name):
+        return settings.object_id, False
+    if not settings.child_name:
+        raise GooseneckError(f"no {kind} is named")
+    folder = settings.directory.removesuffix("/") + "/" if settings.directory else ""
+    return folder + settings.child_name, False

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from gooseneck import Definition, Location, Node, Origin, Run, Value, __version__, hookimpl
+from gooseneck_plugins.calls.repository import repository_of
 from gooseneck_plugins.files.paths import to_url
 
 KETTLE_VERSION = "9.3.0.0"
@@ -76,5 +77,23 @@ def step_variables(node: Node, copy: int, copies: int) -> Mapping[str, Value]:
 def gooseneck_prepare_run(run: Run) -> None:
     if not run.call.named_after_caller:
         run.space.inherit(file_variables(run.definition))
+        _use_repository_paths(run)
     if "Internal.Job.Name" not in run.space.values:
         run.space.inherit(_WITHOUT_A_JOB)
+
+
+def _use_repository_paths(run: Run) -> None:
+    engine, definition = run.engine, run.definition
+    extra = engine.options.extra
+    if not extra.get("repository") or extra.get("started_from_file"):
+        return
+    repository = repository_of(engine)
+    if repository and (folder := repository.directory_of(definition.path)):
+        kind = definition.kind.title()
+        texts = {
+            # Kettle leaves a transformation's root folder empty, but not a job's.
+            "Entry.Current.Directory": folder if kind == "Job" else folder.removesuffix("/"),
+            f"{kind}.Filename.Directory": folder,
+            f"{kind}.Repository.Directory": folder,
+        }
+        run.space.inherit(_values(texts, definition.location))

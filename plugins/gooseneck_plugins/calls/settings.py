@@ -12,6 +12,7 @@ class ChildSettings(Settings):
     filename: str = setting(path="read", only_if="located_by=filename")
     child_name: str = setting("trans_name")
     directory: str = setting("directory_path", only_if="child_name")
+    object_id: Raw = setting("trans_object_id", doc="In a file repository, `/folder/name.ktr`.")
 
 
 class ParameterMapping(Settings):

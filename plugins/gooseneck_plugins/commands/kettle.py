@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gooseneck import Engine, GooseneckError, Level, Options, __version__
+from gooseneck.errors import LoadError, UnsupportedError
 from gooseneck.log import LogSink
 from gooseneck.secrets import MASK, is_secret_name
 from gooseneck_plugins.calls.internal import KETTLE_VERSION
+from gooseneck_plugins.commands import kettle_repository
 from gooseneck_plugins.commands.console import print_error, print_record, run_process
 from gooseneck_plugins.commands.kettle_options import CommandLine, parse
-from gooseneck_plugins.commands.launch import CODES, REFUSED, UNEXPECTED, launch
+from gooseneck_plugins.commands.launch import CODES, REFUSED, SUCCEEDED, UNEXPECTED, launch
 from gooseneck_plugins.files.logs import open_log
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.settings.levels import LEVELS
@@ -20,9 +22,13 @@ from gooseneck_plugins.settings.levels import LEVELS
 VERSION_SHOWN, BAD_OPTION, USAGE_SHOWN = 6, 8, 9
 
 USAGE = """\
-Usage: {tool}.sh -file=FILE [OPTION...] [ARGUMENT...]
+Usage: {name}.sh -file=FILE [OPTION...] [ARGUMENT...]
 
   -file=FILE          The {kind} to run
+  -rep=NAME -dir=FOLDER -{name_option}=NAME
+                      Instead, one in a file repository of repositories.xml
+  -listrep, -listdir, -list{list_option}
+                      List the repositories, or what a folder of one holds
   -param:NAME=VALUE   Give a declared parameter a value
   -level=LEVEL        Nothing, Error, Minimal, Basic, Detailed, Debug or Rowlevel
   -logfile=FILE       Add the log to a file too
@@ -33,21 +39,50 @@ Usage: {tool}.sh -file=FILE [OPTION...] [ARGUMENT...]
 
 Global variables come from kettle.properties, and from -DNAME=VALUE in the variable OPT."""
 
-# These tune Kettle's memory, logging or designer, and have nothing to act on here.
-_WITHOUT_EFFECT = ("maxloglines", "maxlogtimeout", "jarfile", "initialDir", "uuid", "custom")
-_FLAGS_WITHOUT_EFFECT = ("norep", "safemode", "metrics", "trustuser")
-_REFUSED = ("rep", "user", "pass", "dir", "job", "trans", "export", "zip", "stepname", "copynum")
-_REFUSED_FLAGS = ("listdir", "listjobs", "listtrans", "listrep", "exprep")
-_VALUED = ("file", "param", "level", "logfile", "log", *_WITHOUT_EFFECT, *_REFUSED)
-_FLAGS = ("listparam", "version", "strict", "checklate", *_FLAGS_WITHOUT_EFFECT, *_REFUSED_FLAGS)
+# These tune Kettle's memory or logging, or log in to a server, and have nothing to act on here.
+_WITHOUT_EFFECT = (
+    "maxloglines",
+    "maxlogtimeout",
+    "jarfile",
+    "initialDir",
+    "uuid",
+    "custom",
+    "user",
+)
+_FLAGS_WITHOUT_EFFECT = ("safemode", "metrics", "trustuser")
+_REFUSED = ("export", "zip", "stepname", "copynum")
+_REFUSED_FLAGS = ("exprep",)
+_VALUED = (
+    "file",
+    "param",
+    "level",
+    "logfile",
+    "log",
+    "pass",
+    *_WITHOUT_EFFECT,
+    *_REFUSED,
+    *kettle_repository.VALUED,
+)
+_FLAGS = (
+    "listparam",
+    "version",
+    "strict",
+    "checklate",
+    *_FLAGS_WITHOUT_EFFECT,
+    *_REFUSED_FLAGS,
+    *kettle_repository.FLAGS,
+)
 
 
 class Tool(NamedTuple):
     name: str
     kind: str
+    name_option: str
+    list_option: str
 
 
-KITCHEN, PAN = Tool("kitchen", "job"), Tool("pan", "transformation")
+KITCHEN = Tool("kitchen", "job", "job", "jobs")
+PAN = Tool("pan", "transformation", "trans", "trans")
 
 
 def kitchen() -> None:
@@ -60,7 +95,7 @@ def pan() -> None:
 
 def run_tool(tool: Tool, words: list[str]) -> int:
     if not words:
-        print(USAGE.format(tool=tool.name, kind=tool.kind))
+        print(USAGE.format(**tool._asdict()))
         return USAGE_SHOWN
     try:
         line = parse(words, _VALUED, _FLAGS)
@@ -76,10 +111,18 @@ def run_tool(tool: Tool, words: list[str]) -> int:
     try:
         with ExitStack() as resources:
             engine = Engine(_options(line, resources))
+            with engine:
+                # Which file is meant depends on the globals, and its project may have others.
+                named = kettle_repository.options_for_named(
+                    engine, line, tool.kind, tool.name_option
+                )
+                if named is None:
+                    return _run(tool, line, engine)
+            engine = Engine(named)
             return _run(tool, line, resources.enter_context(engine))
     except Exception as error:
         print_error(error, engine)
-        return UNEXPECTED
+        return REFUSED if isinstance(error, LoadError | UnsupportedError) else UNEXPECTED
 
 
 def _options(line: CommandLine, resources: ExitStack) -> Options:
@@ -97,6 +140,7 @@ def _options(line: CommandLine, resources: ExitStack) -> Options:
         strict=line.flag("strict"),
         check_late=line.flag("checklate"),
         config=Path(config) if (config := os.environ.get("GOOSENECK_CONFIG")) else None,
+        extra=kettle_repository.repository_extra(line),
     )
 
 
@@ -107,6 +151,12 @@ def _run(tool: Tool, line: CommandLine, engine: Engine) -> int:
     if refused := [f"-{name}" for name in line.options if name in (*_REFUSED, *_REFUSED_FLAGS)]:
         place.log(f"not supported: {', '.join(refused)}", Level.ERROR)
         return REFUSED
+    if line.flag("listrep"):
+        kettle_repository.print_repositories(engine)
+        return REFUSED
+    if any(map(line.flag, ("listdir", "listjobs", "listtrans"))):
+        kettle_repository.print_folder(engine, line)
+        return SUCCEEDED
     if path is None:
         place.log(f"no {tool.kind} is named; use -file=FILE", Level.ERROR)
         return REFUSED

@@ -10,6 +10,7 @@ import click
 
 from gooseneck import Engine, GooseneckError, Options
 from gooseneck.errors import as_error
+from gooseneck_plugins.calls.repository import repository_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,11 +34,14 @@ def parameters_option(command: F) -> F:
 
 
 def engine_options(command: F) -> F:
-    """Adds `defines`, `config` and `plugins`, which `open_engine` takes."""
+    """Adds `defines`, `config`, `plugins` and `repository`, which `open_engine` takes."""
     options: list[Callable[[F], F]] = [
         click.option("--plugin", "plugins", multiple=True, help="Load a .py file or a module."),
         click.option(
             "--config", type=FILE, envvar="GOOSENECK_CONFIG", help="Use this gooseneck.toml."
+        ),
+        click.option(
+            "--repository", metavar="FOLDER", help="A file repository, by its folder or its name."
         ),
         pairs_option("-D", "defines", help="Set a global variable, above every source."),
     ]
@@ -51,11 +55,14 @@ def absolute(path: Path) -> Path:
 
 
 @contextmanager
-def open_engine(**options: Any) -> Iterator[Engine]:
+def open_engine(repository: str | None = None, **options: Any) -> Iterator[Engine]:
     """An engine with these `Options`. An error that leaves it has its secrets hidden."""
-    engine = Engine(Options(**options))
+    extra = {"repository": repository, **options.pop("extra", {})}
+    engine = Engine(Options(extra=extra, **options))
     try:
         with engine:
+            if repository:
+                repository_of(engine)
             yield engine
     except (GooseneckError, OSError) as error:
         raise engine.secrets.redact_error(as_error(error)) from None

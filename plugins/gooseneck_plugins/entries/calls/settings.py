@@ -37,6 +37,7 @@ class CallEntry(ChildSettings):
 
 class JobEntry(CallEntry):
     child_name: str = setting("jobname")
+    object_id: Raw = setting("job_object_id")
 
 
 class TransformationEntry(CallEntry):

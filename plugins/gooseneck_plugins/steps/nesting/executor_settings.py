@@ -40,3 +40,4 @@ class TransformationExecutor(Executor):
 
 class JobExecutor(Executor):
     child_name: str = setting("job_name")
+    object_id: Raw = setting("job_object_id")
