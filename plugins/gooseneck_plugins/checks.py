@@ -1,7 +1,5 @@
 """Finding what is invalid or unsupported, before anything runs."""
 
-from contextlib import suppress
-
 from gooseneck import Definition, GooseneckError, Run, hookimpl
 from gooseneck.errors import RefusedError, UnsupportedError
 from gooseneck.registry import Registry
@@ -35,8 +33,9 @@ def gooseneck_prepare_run(run: Run) -> None:
         return
     problems = file_problems(engine.registry, definition)
     if run.parent is None:
-        for child in Survey(engine).descendants(definition, run.space.values):
-            with suppress(GooseneckError):
+        calls = Survey(engine).descendants(definition, run.space.values)
+        for child in dict.fromkeys(call.definition for call in calls):
+            if child and child is not definition:
                 found = file_problems(engine.registry, child)
                 problems += (problem for problem in found if isinstance(problem, UnsupportedError))
     if problems:

@@ -60,3 +60,11 @@ def test_no_worker_outlives_the_run(project, scripts, stop):
 
 def test_a_misspelt_entry_is_pointed_out(project, gooseneck):
     assert "no entry named 'eech'" in gooseneck("run", "main.kjb", "--parallel", "eech=2")[1]
+
+
+def test_the_executor_in_the_manual_works(project, kit, gooseneck, repository):
+    manual = (repository / "docs/loops.md").read_text(encoding="utf-8")
+    kit.write("threads.py", re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+    options = "--plugin", "threads.py", "--executor", "threads"
+    code, output = gooseneck("run", "main.kjb", *PARALLEL, *options)
+    assert (code, messages(output)[-2:]) == (0, ["row 6 saw none ***", "last is 6"])

@@ -1,8 +1,6 @@
 """Finding a file's children without running it, as far as their names are known at the start."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from gooseneck import Definition, Engine, GooseneckError, Level, Location, Node, Place, Value
@@ -15,8 +13,9 @@ from gooseneck_plugins.settings.binding import bind
 
 class Child(NamedTuple):
     node: Node
-    path: Path | None
-    """None if it is named by a value that only a run has."""
+    definition: Definition | None
+    why_not: str = ""
+    """Why there is none: it is missing, broken, or named by a value that only a run has."""
 
 
 class _Onlooker(Place):
@@ -40,23 +39,24 @@ class Survey:
         for node in graph_of(definition).nodes:
             component = self.engine.registry.find(node.kind, node.type)
             if component and (kind := component.trait("calls")):
-                path = None
-                with suppress(GooseneckError):
+                try:
                     path = child_path(onlooker, bind(component, node, onlooker, plain=True), kind)
-                yield Child(node, None if references(str(path)) else path)
+                    if names := references(str(path)):
+                        raise GooseneckError(f"its name depends on {', '.join(names)}")
+                    yield Child(node, self.engine.load(path))
+                except GooseneckError as error:
+                    yield Child(node, None, error.message)
 
-    def descendants(self, root: Definition, variables: Mapping[str, Value]) -> Iterator[Definition]:
-        """Every file below `root` that can be found and loaded, once each."""
+    def descendants(self, root: Definition, variables: Mapping[str, Value]) -> Iterator[Child]:
+        """The calls of `root` and of every file below it. Each file is looked into once."""
         seen = {root.path}
         pending = [(root, variables)]
         for definition, visible in pending:
             inherited = {**visible, **file_variables(definition)}
-            for _, path in self.children(definition, visible):
-                if path is None or path in seen:
-                    continue
-                seen.add(path)
-                with suppress(GooseneckError):
-                    child = self.engine.load(path)
-                    hidden = {parameter.name for parameter in child.parameters}
-                    pending.append((child, {n: v for n, v in inherited.items() if n not in hidden}))
-                    yield child
+            for call in self.children(definition, visible):
+                yield call
+                if call.definition and call.definition.path not in seen:
+                    seen.add(call.definition.path)
+                    hidden = {parameter.name for parameter in call.definition.parameters}
+                    passed = {name: inherited[name] for name in inherited.keys() - hidden}
+                    pending.append((call.definition, passed))

@@ -1,12 +1,15 @@
 """`gooseneck validate`."""
 
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gooseneck import Engine, GooseneckError
-from gooseneck_plugins.checks import file_problems
+from gooseneck import Location
+from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.commands.shared import (
     absolute,
     engine_options,
@@ -14,7 +17,10 @@ from gooseneck_plugins.commands.shared import (
     parameters_option,
 )
 from gooseneck_plugins.files.projects import project_files
+from gooseneck_plugins.readiness import Readiness, RootReport
 from gooseneck_plugins.sdk import declare
+
+BLOCKERS_SHOWN = 15
 
 
 @declare("command", "validate")
@@ -22,22 +28,88 @@ from gooseneck_plugins.sdk import declare
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @parameters_option
 @engine_options
-def validate(paths: tuple[Path, ...], parameters: dict[str, str], **options: Any) -> int:
-    """List every invalid setting and unsupported type or option, running nothing."""
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+def validate(
+    paths: tuple[Path, ...], parameters: dict[str, str], style: str, **options: Any
+) -> int:
+    """List what is invalid or unsupported, and how much can run.
+
+    Runs nothing. The exit code is 1 if any file cannot run.
+    """
     files = project_files(map(absolute, paths))
-    blocked = 0
+    if not files:
+        raise click.UsageError("there is no job or transformation there")
     with open_engine(file=absolute(paths[0]), inspecting=True, **options) as engine:
-        for file in files:
-            problems = _problems(engine, file)
-            blocked += bool(problems)
-            for problem in problems:
-                click.echo(engine.secrets.redact(str(problem)))
-    click.echo(f"{len(files) - blocked} of {len(files)} files can run.")
-    return int(blocked > 0)
+        readiness = Readiness(engine, files, parameters)
+    redact = engine.secrets.redact
+    if style == "json":
+        click.echo(json.dumps(_as_data(readiness, redact), indent=1))
+    else:
+        click.echo(redact("\n".join(_as_lines(readiness))))
+    return int(any(report.problems for report in readiness.files))
 
 
-def _problems(engine: Engine, file: Path) -> list[GooseneckError]:
-    try:
-        return file_problems(engine.registry, engine.load(file))
-    except GooseneckError as error:
-        return [error]
+def _as_lines(readiness: Readiness) -> Iterator[str]:
+    for report in readiness.files:
+        for problem in report.problems:
+            yield f"{_shown(problem.location)}: {problem.message}"
+    if readiness.not_found:
+        yield "\nChildren that could not be found (-p, -D or --repository may help):"
+        yield from (f"  {_shown(at)}: {reason}" for at, reason in readiness.not_found.items())
+    if readiness.roots:
+        yield "\nRoot jobs:"
+        for root in sorted(readiness.roots, key=lambda root: not root.whole):
+            yield f"  {_shown(Location(root.path))}: {_verdict(root)}"
+    if blockers := readiness.blockers():
+        yield "\nWhat blocks the most files:"
+        yield from (f"  {count:5}  {blocker}" for blocker, count in blockers[:BLOCKERS_SHOWN])
+
+    counts = Counter(report.status for report in readiness.files)
+    whole = sum(root.whole for root in readiness.roots)
+    yield (
+        f"\n{counts['ok']} of {len(readiness.files)} files can run"
+        f" ({counts['unsupported']} unsupported, {counts['invalid']} invalid);"
+        f" {whole} of {len(readiness.roots)} root jobs can run whole."
+    )
+
+
+def _verdict(root: RootReport) -> str:
+    counts = {"files cannot run": len(root.blocked_by), "children not found": len(root.not_found)}
+    reasons = [f"{what}: {count}" for what, count in counts.items() if count]
+    return "; ".join(reasons) or "can run whole"
+
+
+def _as_data(readiness: Readiness, redact: Callable[[str], str]) -> dict[str, Any]:
+    def place(at: Location, message: str) -> dict[str, Any]:
+        return {"file": str(at.file), "line": at.line, "node": at.node, "message": redact(message)}
+
+    files = [
+        {
+            "file": str(report.path),
+            "status": report.status,
+            "problems": [
+                {"kind": "unsupported" if isinstance(problem, UnsupportedError) else "invalid"}
+                | place(problem.location, problem.message)
+                for problem in report.problems
+            ],
+        }
+        for report in readiness.files
+    ]
+    return {
+        "files": files,
+        "roots": [
+            {
+                "file": str(root.path),
+                "whole": root.whole,
+                "blocked_by": [*map(str, root.blocked_by)],
+            }
+            for root in readiness.roots
+        ],
+        "not_found": [place(at, reason) for at, reason in readiness.not_found.items()],
+        "blockers": [{"what": redact(what), "files": n} for what, n in readiness.blockers()],
+    }
+
+
+def _shown(at: Location) -> Location:
+    is_below = at.file and at.file.is_relative_to(Path.cwd())
+    return at._replace(file=at.file.relative_to(Path.cwd())) if at.file and is_below else at

@@ -1,0 +1,93 @@
+"""Getting the first rows of a step, by running only what feeds it."""
+
+from gooseneck import Component, Definition, Engine, GooseneckError, Hop, Node, Result, Run
+from gooseneck.errors import suggest
+from gooseneck_plugins.rows import Batch, Layout, Record
+from gooseneck_plugins.runners.flow.flow import Flow
+from gooseneck_plugins.runners.flow.step import Step
+from gooseneck_plugins.runners.graph import Graph
+from gooseneck_plugins.runners.nodes import call_node
+from gooseneck_plugins.runners.settings import TransformationSettings
+from gooseneck_plugins.settings.components import Declared
+from gooseneck_plugins.settings.shape import shape_of
+
+_WATCHER = "(preview)"
+
+
+class Preview:
+    """Give `runner` to the engine as a plugin, so that children write nothing either."""
+
+    def __init__(self, step: str, limit: int) -> None:
+        self.step = step
+        self.limit = limit
+        self.layout = Layout()
+        self.records: list[Record] = []
+        self.skipped: dict[str, None] = {}
+        """The steps that were not run because they write."""
+        self.runner = Declared(
+            "runner", "transformation", self._run, settings=TransformationSettings, replaces=True
+        )
+        self._seen: list[Batch] = []
+        self._watchers: set[str] = set()
+
+    def execute(self, engine: Engine, definition: Definition, parameters: dict[str, str]) -> bool:
+        result = engine.execute(engine.root_call(self._reduced(definition), parameters))
+        return result.success or len(self.records) == self.limit
+
+    def _reduced(self, original: Definition) -> Definition:
+        """The step and its sources. What they send rows to stays too, as steps that only look."""
+        definition = original.copy()
+        graph = Graph(definition)
+        self.step = name = graph.resolve(self.step)
+        if definition.kind != "transformation" or name not in graph.by_id:
+            message = f"there is no step named {name!r}{suggest(name, graph.by_id)}"
+            raise GooseneckError(message, definition.location)
+        hops = [hop for hops in graph.hops_from.values() for hop in hops]
+        feeding = [name]
+        for target in feeding:
+            sources = (hop.source for hop in hops if hop.target == target)
+            feeding += [source for source in dict.fromkeys(sources) if source not in feeding]
+
+        definition.hops = [hop for hop in hops if hop.source in feeding] + [Hop(name, _WATCHER)]
+        ends = dict.fromkeys(hop.target for hop in definition.hops if hop.target not in feeding)
+        definition.nodes = [graph.by_id[one] for one in feeding]
+        definition.nodes += [Node(kind="step", type="Dummy", name=end) for end in ends]
+        graph.by_id[name].options["distribute"] = False
+        error_hops = definition.settings.get("error_hops", ())
+        self._watchers = {hop.target for hop in definition.hops if hop.source == name} - {
+            hop.get("target") for hop in error_hops if hop.get("source") == name
+        }
+        return definition
+
+    def _run(self, run: Run) -> Result:
+        return Flow(run, run_step=self._run_step).execute()
+
+    async def _run_step(self, step: Step) -> None:
+        node = step.node
+        if step.run.parent is None and node.name in self._watchers:
+            await self._watch(step)
+        elif _writes(step.engine.registry.require("step", node.type, node.location), node):
+            self.skipped[node.name] = None
+            await step.pass_through()
+        else:
+            await call_node(step)
+
+    async def _watch(self, step: Step) -> None:
+        rows = step.input_from(self.step)
+        rows.mixed = True
+        for other in step.input.channels:
+            other.close()
+        self.layout = await rows.layout() or self.layout
+        async for batch in rows:
+            # A step that copies sends the same batch along each of its hops.
+            if not any(batch is seen for seen in self._seen):
+                self._seen.append(batch)
+                self.records += batch[: self.limit - len(self.records)].records()
+            if len(self.records) == self.limit:
+                step.run.stop()
+
+
+def _writes(component: Component, node: Node) -> bool:
+    paths = (found.shape.note("path") for found in shape_of(component).walk(node.settings))
+    calls_job = component.trait("calls") == "job"
+    return calls_job or component.trait("writes", False) or bool({"write", "delete"} & set(paths))
