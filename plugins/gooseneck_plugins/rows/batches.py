@@ -1,0 +1,44 @@
+"""Joining batches, and picking rows from them, as columns. Importing it imports Polars."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from gooseneck_plugins.rows.batch import Batch
+from gooseneck_plugins.rows.fields import Layout
+
+COLUMN_ROWS = 65_536
+"""How many rows make a batch, where a step cuts columns into batches."""
+
+
+def stacked(batches: Sequence[Batch]) -> Batch:
+    """The rows of one or more batches in turn, under the layout of the first."""
+    layout = batches[0].layout
+    if not layout:
+        return Batch(layout, [()] * sum(map(len, batches)))
+    return Batch.of_columns(layout, pl.concat([batch.frame for batch in batches], rechunk=True))
+
+
+def picked(batch: Batch, positions: pl.Series) -> Batch:
+    """The rows at some positions. A null position gives a row of nulls."""
+    if not batch.layout:
+        return Batch(batch.layout, [()] * len(positions))
+    return Batch.of_columns(batch.layout, (column.gather(positions) for column in batch.columns))
+
+
+def widened(batch: Batch, layout: Layout, added: Sequence[pl.Series]) -> Batch:
+    """With more columns at the end; `layout` is that of the result."""
+    return Batch.of_columns(layout, [*batch.columns, *added]) if added else batch.relabelled(layout)
+
+
+def spread(sizes: pl.Series) -> Iterator[tuple[pl.Series, pl.Series]]:
+    """Where item `i` becomes `sizes[i]` rows: each row's item, and its number within it from 0.
+
+    They come a batch at a time, however many rows one item makes.
+    """
+    ends = sizes.cast(pl.Int64).cum_sum()
+    starts, total = ends - sizes, ends[-1] if len(ends) else 0
+    for first in range(0, total, COLUMN_ROWS):
+        rows = pl.int_range(first, min(first + COLUMN_ROWS, total), eager=True)
+        items = ends.search_sorted(rows, side="right")
+        yield items, rows - starts.gather(items)

@@ -1,0 +1,1 @@
+"""Steps that work on groups of rows with equal keys."""

@@ -1,0 +1,1 @@
+"""Steps that order rows, and drop the repeated ones."""

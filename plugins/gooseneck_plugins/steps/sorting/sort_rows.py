@@ -1,0 +1,75 @@
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+import polars as pl
+
+from gooseneck_plugins.rows.batches import picked, stacked
+from gooseneck_plugins.rows.compare import ordered
+from gooseneck_plugins.rows.keys import Keys, changes
+from gooseneck_plugins.rows.sorter import Sorter
+from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
+from gooseneck_plugins.sdk import Batch, Late, Raw, Settings, Step, setting, step
+
+_IGNORED = "Has no effect: a fixed amount of memory is used, and the rest goes to disk."
+
+
+class SortField(Settings):
+    name: Raw = setting(inject="NAME")
+    ascending: bool = setting(default=True, absent=False, inject="SORT_ASCENDING")
+    case_sensitive: bool = setting(default=True, aliases={"": True}, inject="IGNORE_CASE")
+    collator: bool = setting("collator_enabled", inject="COLLATOR_ENABLED", unsupported=True)
+    collator_strength: int = setting(default=2, inject="COLLATOR_STRENGTH", only_if="collator")
+    presorted: bool = setting(
+        inject="PRESORTED", doc="Rows are sorted only within each run of equal presorted fields."
+    )
+
+
+class SortRows(Settings):
+    fields: list[SortField] = setting("fields/field")
+    unique: bool = setting("unique_rows", inject="ONLY_PASS_UNIQUE_ROWS")
+    temporary_folder: Late = setting("directory", inject="SORT_DIRECTORY")
+    temporary_prefix: Raw = setting("prefix", inject="SORT_FILE_PREFIX", doc="Has no effect.")
+    compress: bool = setting(inject="COMPRESS_TEMP_FILES", doc="Has no effect.")
+    sort_size: Raw = setting(inject="SORT_SIZE_ROWS", doc=_IGNORED)
+    free_memory: Raw = setting(inject="FREE_MEMORY_TRESHOLD", doc=_IGNORED)
+
+
+@step("SortRows", effect="pure")
+async def sort_rows(settings: SortRows, step: Step) -> None:
+    """Sort rows: a stable sort. Later groups and joins go by each key's direction and case."""
+    layout = await step.input.layout()
+    for key in reversed(settings.fields):
+        order = {"descending": not key.ascending, "ignore_case": not key.case_sensitive}
+        layout = layout.replaced(
+            layout.position(key.name), ordered(layout.field(key.name), **order)
+        )
+    step.declare(layout)
+    keys = Keys.named(step, layout, (key.name for key in settings.fields))
+    presorted = Keys.named(step, layout, (key.name for key in settings.fields if key.presorted))
+
+    async def emit(batches: Iterable[Batch]) -> None:
+        for batch in _unique(batches, keys) if settings.unique else batches:
+            await step.emit(batch.relabelled(layout))
+
+    with closing(Sorter(keys, lambda: step.expand(settings.temporary_folder))) as sorter:
+        async for runs in runs_of(step.input, presorted):
+            first_run = runs.ends[0] + 1
+            sorter.add(runs.batch[:first_run])
+            if runs.closed:
+                await emit(sorter.take())
+            if first_run < len(runs.batch):
+                await emit([_each_sorted(runs, keys)[first_run:]])
+
+
+def _each_sorted(runs: Runs, keys: Keys) -> Batch:
+    ranks = keys.ranks(keys.frame(runs.batch))
+    sorting = pl.arg_sort_by(runs.ids.alias("run"), ranks.alias("rank"), maintain_order=True)
+    return picked(runs.batch, pl.select(sorting).to_series())
+
+
+def _unique(batches: Iterable[Batch], keys: Keys) -> Iterator[Batch]:
+    last: list[Batch] = []
+    for fresh in batches:
+        batch = stacked([*last, fresh])
+        yield picked(batch, changes(keys.frame(batch)).arg_true()[len(last) :])
+        last = [batch[-1:]]

@@ -1,0 +1,1 @@
+"""Steps that hold, count and pick rows, whatever is in them."""
