@@ -1,0 +1,1 @@
+"""The Calculator step and its functions."""

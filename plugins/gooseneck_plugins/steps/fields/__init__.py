@@ -1,0 +1,1 @@
+"""Steps that choose fields or set their values."""

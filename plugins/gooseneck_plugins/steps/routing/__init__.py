@@ -1,0 +1,1 @@
+"""Steps that decide by a condition where rows go."""

@@ -1,0 +1,1 @@
+"""Steps that cut, join, search and clean text."""
