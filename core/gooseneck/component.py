@@ -67,7 +67,8 @@ class Component:
         for error in self._validator.iter_errors(configured.settings):
             path = tuple(error.absolute_path)
             setting = f"{dotted(path)}: " if path else ""
-            yield InvalidError(setting + _reason(error, path), configured.locate(path))
+            at = configured.locate((*path, *_unknown_names(error)[:1]))
+            yield InvalidError(setting + _reason(error, path), at)
 
     @cached_property
     def _validator(self) -> Validator:
@@ -86,12 +87,17 @@ def dotted(path: SettingPath) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
 
 
+def _unknown_names(error: ValidationError) -> list[str]:
+    if error.validator != "additionalProperties" or not isinstance(error.schema, Mapping):
+        return []
+    names = error.instance if isinstance(error.instance, Mapping) else ()
+    return [name for name in names if name not in error.schema.get("properties", ())]
+
+
 def _reason(error: ValidationError, path: SettingPath) -> str:
     schema = error.schema if isinstance(error.schema, Mapping) else {}
-    if error.validator == "additionalProperties" and isinstance(error.instance, Mapping):
-        known = schema.get("properties", {})
-        name = next(name for name in error.instance if name not in known)
-        return f"unknown setting {name!r}{suggest(name, known)}"
+    if unknown := _unknown_names(error):
+        return f"unknown setting {unknown[0]!r}{suggest(unknown[0], schema.get('properties', ()))}"
     is_secret = schema.get("x-secret") or (path and is_secret_name(str(path[-1])))
     shown = "the value" if is_secret else repr(error.instance)
     if "x-expects" in schema:

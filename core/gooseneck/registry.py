@@ -35,6 +35,7 @@ class Registry:
         self.hook = self._manager.hook
         self._heard: dict[str, Callable[..., object]] = {}
         self._claims: dict[tuple[str, str], list[tuple[Component, str]]] = {}
+        self._files: set[Path] = set()
 
     def add_installed(self) -> None:
         """Add every plugin in the `gooseneck` entry-point group, the built-in ones too."""
@@ -48,8 +49,11 @@ class Registry:
     def add(self, plugin: object) -> None:
         """Add a plugin: a `.py` file, a module's name, a component, or any object with hooks."""
         if isinstance(plugin, str | Path):
-            with _blaming(str(plugin)):
-                self._register(_import(str(plugin)), str(plugin))
+            # A file may be named twice, by an option and by the project.
+            if not (str(plugin).endswith(".py") and Path(plugin).resolve() in self._files):
+                self._files.add(Path(plugin).resolve())
+                with _blaming(str(plugin)):
+                    self._register(_import(str(plugin)), str(plugin))
         else:
             name = getattr(plugin, "__name__", type(plugin).__name__)
             with _blaming(name):
@@ -72,6 +76,14 @@ class Registry:
 
     def package_of(self, component: Component) -> str:
         return self._claims[component.kind, component.name][-1][1]
+
+    def listeners(self) -> dict[str, list[str]]:
+        """The hooks that each package implements."""
+        heard: dict[str, list[str]] = {}
+        for hook in sorted(self._heard):
+            for implementation in getattr(self.hook, hook).get_hookimpls():
+                heard.setdefault(implementation.plugin_name.rpartition(" ")[0], []).append(hook)
+        return heard
 
     def hears(self, hook: str) -> bool:
         return hook in self._heard

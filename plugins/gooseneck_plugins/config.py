@@ -7,12 +7,12 @@ import os
 from pathlib import Path
 from typing import Any
 
-from gooseneck import Component, Engine, GooseneckError, Location, hookimpl
+from gooseneck import Component, Engine, GooseneckError, hookimpl
 from gooseneck.definition import Configured
 from gooseneck.errors import InvalidError, suggest
-from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.sections import FORMAT_VERSION, ProjectSection
 from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.settings.documents import read_toml
 from gooseneck_plugins.settings.problems import problems_of
 from gooseneck_plugins.settings.shape import shape_of
 
@@ -28,6 +28,11 @@ class Config:
         self.whole = _read(path) if path else Configured()
         self._parts: dict[Component, Configured] = {}
 
+    @property
+    def has_unloaded_plugins(self) -> bool:
+        """Whether an unknown key or type may belong to a plugin that an inspection leaves alone."""
+        return self.engine.options.inspecting and bool(self.whole.settings.get("plugins"))
+
     def section(self, name: str) -> Any:
         """A section's settings, with global variables substituted."""
         component = self.engine.registry.require("section", name)
@@ -37,8 +42,7 @@ class Config:
         sections = self.engine.registry.components("section") if self.path else []
         known = [key for section in sections for key in shape_of(section).properties]
         for key in self.whole.settings:
-            # When inspecting, the plugin that a key belongs to is not loaded.
-            if key not in known and not self.engine.options.inspecting:
+            if key not in known and not self.has_unloaded_plugins:
                 message = f"unknown setting {key!r}{suggest(key, known)}"
                 raise InvalidError(message, self.whole.locate((key,)))
         for section in sections:
@@ -71,8 +75,11 @@ def gooseneck_configure(engine: Engine) -> None:
     if project.version > FORMAT_VERSION:
         raise GooseneckError("this file is for a newer Gooseneck", project.at("version"))
     if not engine.options.inspecting:
-        for plugin in project.plugins:
-            engine.registry.add(config.folder / plugin if plugin.endswith(".py") else plugin)
+        for position, plugin in enumerate(project.plugins):
+            try:
+                engine.registry.add(config.folder / plugin if plugin.endswith(".py") else plugin)
+            except GooseneckError as error:
+                raise error.at(project.at("plugins", position)) from error.__cause__
     config.check()
 
 
@@ -85,11 +92,7 @@ def _nearest(file: Path | None) -> Path | None:
 
 
 def _read(path: Path) -> Configured:
-    import tomllib
-
     try:
-        return Configured(tomllib.loads(read_config_text(path)), Location(path))
-    except tomllib.TOMLDecodeError as error:
-        raise GooseneckError(f"broken TOML: {error}", Location(path)) from None
+        return read_toml(path)
     except OSError as error:
         raise GooseneckError(f"cannot read {path}: {error.strerror}") from None

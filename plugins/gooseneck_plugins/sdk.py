@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from gooseneck import GooseneckError, Level, Scope, hookimpl
+from gooseneck_plugins.row_steps import Adds, NamedRow, RowStep
 from gooseneck_plugins.rows import Batch, Field, Layout, Record, Row, RowError
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.job.entry import Entry
@@ -21,6 +22,7 @@ __all__ = [
     "Late",
     "Layout",
     "Level",
+    "NamedRow",
     "Raw",
     "Record",
     "Row",
@@ -33,6 +35,7 @@ __all__ = [
     "entry",
     "expanded",
     "hookimpl",
+    "row_step",
     "setting",
     "source",
     "step",
@@ -55,6 +58,20 @@ def step(type_id: str, *, effect: Effect = "external", **options: Any) -> Decora
     `external_if`, a condition on the settings under which the effect is external after all.
     """
     return declare("step", type_id, effect=effect, **options)
+
+
+def row_step(
+    type_id: str, *, adds: Adds = (), effect: Effect = "external", **options: Any
+) -> Decorator:
+    """Declare `def name(settings: MySettings, row: NamedRow)` as a step type.
+
+    The function changes the row in place, or returns the fields to change. Returning False drops
+    the row, and a `RowError` sends it down the error hop. A third parameter gets the `Step`.
+
+    `adds` gives the new fields, as `{name: type}` or `Field`s, or is a function of the settings
+    that returns them. One whose name is taken replaces that field. Other options are `step`'s.
+    """
+    return lambda function: RowStep(type_id, function, adds, effect=effect, **options)
 
 
 def entry(type_id: str, *, effect: Effect = "external", **options: Any) -> Decorator:

@@ -7,11 +7,11 @@ from functools import cached_property
 from inspect import getdoc, isfunction
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 from gooseneck.component import Component, Schema
 from gooseneck_plugins.settings.declaration import Settings
-from gooseneck_plugins.settings.schema import DIALECT, class_within, schema_of
+from gooseneck_plugins.settings.schema import DIALECT, adopted, class_within, schema_of
 
 
 class Declared(Component):
@@ -44,7 +44,8 @@ class Declared(Component):
     @cached_property
     def schema(self) -> Schema:
         given = self._settings
-        body = schema_of(self.settings_class) if given is None or isinstance(given, type) else given
+        is_class = given is None or isinstance(given, type)
+        body = schema_of(self.settings_class) if is_class else adopted(cast(Schema, given))
         summary = self._code and getdoc(self._code)
         description = {"description": summary} if summary else {}
         return {"$schema": DIALECT, "title": self.name, **body, **description, **self._traits}

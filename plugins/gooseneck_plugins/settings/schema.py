@@ -1,6 +1,7 @@
 """Turning a `Settings` class into a JSON Schema."""
 
 import json
+from collections.abc import Mapping
 from inspect import cleandoc
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
@@ -35,6 +36,23 @@ def schema_of(settings_class: type[Settings]) -> dict[str, Any]:
         schema = schema | {"$defs": generator.definitions}
     plain: dict[str, Any] = json.loads(json.dumps(schema))
     return plain
+
+
+def adopted(schema: Mapping[str, Any]) -> dict[str, Any]:
+    """A plain schema that behaves as a generated one does: a number may be a variable."""
+    result = {"type": "object", **schema} if "properties" in schema else dict(schema)
+    if result.get("type") in ("integer", "number") and "enum" not in result:
+        numeric = _SCALARS[int if result["type"] == "integer" else float]
+        return numeric | result | {"type": numeric["type"]}
+    if isinstance(result.get("items"), Mapping):
+        result["items"] = adopted(result["items"])
+    for group in ("properties", "$defs"):
+        if isinstance(result.get(group), Mapping):
+            result[group] = {
+                name: adopted(member) if isinstance(member, Mapping) else member
+                for name, member in result[group].items()
+            }
+    return result
 
 
 def hints_of(settings_class: type[Settings]) -> dict[str, Any]:

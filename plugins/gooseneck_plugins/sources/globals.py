@@ -1,18 +1,21 @@
 """Filling the globals: built-in values, then the sources in order, with `-D` above them all."""
 
 import os
-from typing import Any
+from collections.abc import Mapping
 
-from gooseneck import Engine, Location, Origin, Value, hookimpl
+from gooseneck import Engine, GooseneckError, Location, Origin, Value, hookimpl
+from gooseneck.context import UndefinedError
 from gooseneck.definition import Configured
 from gooseneck.errors import as_error
 from gooseneck_plugins.calls.internal import GLOBAL_VARIABLES
 from gooseneck_plugins.config import config_of
 from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.settings.documents import lines_under
 from gooseneck_plugins.sources import launcher
 from gooseneck_plugins.sources.source import Source, search_of
 
-KETTLE_SOURCES = [{"type": "kettle-properties"}]
+WITHOUT_SOURCES = "without_sources"
+"""Set this in `Options.extra` for an engine that needs the project's plugins but no values."""
 
 
 def places_searched(engine: Engine) -> list[str]:
@@ -50,10 +53,22 @@ def gooseneck_configure(engine: Engine) -> None:
 
     # A source's own settings may use them, so they are in force before each as well as after.
     assert_defines()
-    config = config_of(engine).whole
-    for position, listed in enumerate(config.settings.get("sources", KETTLE_SOURCES)):
-        _read_source(engine, listed, config.locate(("sources", position)))
+    for listed in _listed_sources(engine):
+        if not _read_source(engine, listed):
+            _skip(engine, listed, defines)
         assert_defines()
+
+
+def _listed_sources(engine: Engine) -> list[Configured]:
+    config = config_of(engine).whole
+    if engine.options.extra.get(WITHOUT_SOURCES):
+        return []
+    if "sources" not in config.settings:
+        return [Configured({"type": "kettle-properties"})]
+    return [
+        Configured(settings, config.locate(("sources", at)), lines_under(config, ("sources", at)))
+        for at, settings in enumerate(config.settings["sources"])
+    ]
 
 
 def _defines(engine: Engine) -> dict[str, Value]:
@@ -66,11 +81,38 @@ def _defines(engine: Engine) -> dict[str, Value]:
     return {name: Value(texts[name], Origin(kind)) for kind, texts in layers for name in texts}
 
 
-def _read_source(engine: Engine, listed: dict[str, Any], location: Location) -> None:
-    settings = {key: value for key, value in listed.items() if key != "type"}
-    component = engine.registry.require("source", str(listed.get("type", "")), location)
-    source = Source(engine, component.name, location)
+def _read_source(engine: Engine, listed: Configured) -> bool:
+    """False if an inspection has to do without it."""
+    settings, location = dict(listed.settings), listed.location
+    type_ = settings.pop("type", None)
+    if not isinstance(type_, str):
+        known = ", ".join(component.name for component in engine.registry.components("source"))
+        raise GooseneckError(f"a source needs a type, one of: {known}", location)
+    if config_of(engine).has_unloaded_plugins and not engine.registry.find("source", type_):
+        return False
+    component = engine.registry.require("source", type_, listed.locate(("type",)))
+    if engine.options.inspecting and component.trait("effect", "external") == "external":
+        return False
+
+    search = search_of(engine)
+    places = len(search.places)
+    # What a skipped source would have set must not be taken for an absent optional file.
+    optional = settings.get("optional") is True and not search.skipped
+    source = Source(engine, type_, location, optional)
     try:
-        component.implementation(bind(component, Configured(settings, location), source), source)
+        bound = bind(component, Configured(settings, location, listed.lines), source)
+        component.implementation(bound, source)
     except Exception as error:
+        if search.skipped and isinstance(error, UndefinedError):
+            return False
         raise as_error(error, location) from error.__cause__
+    if len(search.places) == places:
+        source.searched(location)
+    return True
+
+
+def _skip(engine: Engine, listed: Configured, defines: Mapping[str, Value]) -> None:
+    exposed = {name: value for name, value in engine.globals.values.items() if name not in defines}
+    search = search_of(engine)
+    search.skipped.append((listed.location, exposed))
+    search.places.append(f"{listed.settings['type']}: {listed.location} (skipped)")

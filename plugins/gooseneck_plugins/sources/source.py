@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gooseneck import Engine, Location, Origin, Place, Value
+from gooseneck import Engine, GooseneckError, Location, Origin, Place, Value
+from gooseneck.substitution import has_markers
 from gooseneck_plugins.config import config_of
 from gooseneck_plugins.files.paths import to_path
 
@@ -11,19 +12,44 @@ from gooseneck_plugins.files.paths import to_path
 class Source(Place):
     """A source's function gets this beside its settings, and calls `set` for each variable."""
 
-    def __init__(self, engine: Engine, type_: str, location: Location) -> None:
+    def __init__(self, engine: Engine, type_: str, location: Location, optional: bool) -> None:
         options = engine.options
         super().__init__(engine, engine.globals, location, type_, options.level, options.sinks)
         self.type = type_
+        self._optional = optional
+
+    def expand(self, text: str, at: Location | None = None, *, required: bool = False) -> str:
+        """An undefined variable is an error, since reading the wrong place changes values."""
+        return super().expand(text, at, required=required or not self._optional)
 
     def set(self, name: str, text: str, at: Location | None = None, secret: bool = False) -> None:
+        """A secret is hidden in all output, and a `${`, `%%` or `$[` in it is only text."""
         if secret:
             self.engine.secrets.add(text)
+            text = _literal(text)
+            self.engine.secrets.add(text)
         self.space.set(name, text, Origin(self.type, at or self.location))
+
+    def searched(self, place: object) -> None:
+        """Name a place that was asked, for the report on a variable that nothing defines."""
+        search_of(self.engine).places.append(f"{self.type}: {place}")
+
+    def finds(self, path: Path, *, optional: bool) -> bool:
+        """Whether a file or folder is there. If it is not, that is an error unless optional."""
+        found = path.exists()
+        if not (found or optional):
+            raise GooseneckError(f"{path} does not exist; if it need not, set optional = true")
+        self.searched(path if found else f"{path} (not there)")
+        return found
 
     def path(self, name: str) -> Path:
         """A path from `gooseneck.toml`, which is relative to that file."""
         return to_path(name, config_of(self.engine).folder)
+
+
+def _literal(text: str) -> str:
+    # Hex codes are decoded after every reference is substituted.
+    return text.translate({ord("$"): "$[24]", ord("%"): "$[25]"}) if has_markers(text) else text
 
 
 @dataclass

@@ -19,6 +19,11 @@ def locate(shape: Shape, tags: Tags) -> list[Element]:
     return []
 
 
+def _is_stated(shape: Shape, tags: Tags) -> bool:
+    """A required setting is there even if it is 0, N or the first choice."""
+    return shape.is_scalar and any(element.text for element in locate(shape, tags))
+
+
 class Reader:
     """Leaves out what has its default, and notes the line of everything else."""
 
@@ -27,10 +32,10 @@ class Reader:
 
     def read_object(self, shape: Shape, element: Element, path: SettingPath = ()) -> Data:
         tags = Tags(element)
-        data = {}
+        data, required = {}, shape.schema.get("required", ())
         for name, member in shape.properties.items():
             value = self.read_member(member, tags, (*path, name))
-            if value != member.default:
+            if value != member.default or (name in required and _is_stated(member, tags)):
                 data[name] = value
         return data
 

@@ -1,0 +1,153 @@
+"""Steps that are a plain function of one row."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from decimal import Decimal
+from inspect import iscoroutinefunction, signature
+from traceback import extract_tb
+from typing import Any
+
+from gooseneck import GooseneckError
+from gooseneck.errors import PluginError, as_error, suggest
+from gooseneck_plugins.rows import Field, Layout, Row, Type
+from gooseneck_plugins.rows.instants import Timestamp
+from gooseneck_plugins.runners.flow.step import Step
+from gooseneck_plugins.settings.components import Declared
+
+Fields = Mapping[str, Type] | Iterable[Field]
+Adds = Fields | Callable[[Any], Fields]
+
+_HELD_AS: dict[str, type] = {
+    "String": str,
+    "Integer": int,
+    "Number": float,
+    "BigNumber": Decimal,
+    "Date": datetime,
+    "Timestamp": Timestamp,
+    "Boolean": bool,
+    "Binary": bytes,
+}
+_WIDENED: dict[tuple[type, str], Callable[[Any], Any]] = {
+    (int, "Number"): float,
+    (int, "BigNumber"): Decimal,
+    (datetime, "Timestamp"): Timestamp.of,
+}
+
+
+class NamedRow(dict[str, Any]):
+    """A row's values by field name. As in Kettle, a name is found in any case."""
+
+    __slots__ = ("layout",)
+    layout: Layout
+
+    def __missing__(self, name: str) -> Any:
+        found = self.layout.field(name).name
+        if found == name:
+            raise KeyError(name)
+        return self[found]
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        is_field = self.layout.find(name) is not None
+        return self[name] if is_field else default
+
+
+class RowStep(Declared):
+    """What `sdk.row_step` makes."""
+
+    def __init__(self, name: str, function: Callable[..., Any], adds: Adds, **options: Any) -> None:
+        super().__init__("step", name, function, **options)
+        self._takes = len(signature(function).parameters)
+        if iscoroutinefunction(function) or self._takes not in (2, 3):
+            raise PluginError(f"{self} must be `def f(settings, row)` or `(settings, row, step)`")
+        self._adds = adds if callable(adds) else _fields(adds)
+        self.implementation = self._run
+
+    async def _run(self, settings: Any, step: Step) -> None:
+        added = _fields(self._adds(settings)) if callable(self._adds) else self._adds
+        given = await step.input.layout()
+        layout = _with_fields(Layout().plus(given), added)
+        names, blanks = layout.names, (None,) * (len(layout) - len(given))
+        function, extra = self._code, (step,) * (self._takes - 2)
+        values_of = _Checker(layout).values_of
+
+        def change(values: Row) -> Row | None:
+            row = NamedRow(zip(names, values + blanks, strict=True))
+            row.layout = layout
+            try:
+                outcome = function(settings, row, *extra)
+            except GooseneckError:
+                raise
+            except Exception as error:
+                raise self._blamed(error) from error
+            if outcome is False:
+                return None
+            if not (outcome is None or outcome is True or outcome is row):
+                if not isinstance(outcome, Mapping):
+                    raise PluginError(f"{self} must return None, True, False or changed fields")
+                row.update(outcome)
+            return values_of(row)
+
+        await step.map_rows(layout, change)
+
+    def _blamed(self, error: Exception) -> GooseneckError:
+        frames = extract_tb(error.__traceback__)[1:]
+        own = [frame for frame in frames if frame.filename == frames[0].filename]
+        place = f" (at {own[-1].filename}:{own[-1].lineno})" if own else ""
+        return GooseneckError(f"{as_error(error)}{place}")
+
+
+class _Checker:
+    """Turns a changed row back into values, which later steps trust to have their field's type."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._names = layout.names
+        self._fitting: set[tuple[type, ...]] = set()
+
+    def values_of(self, row: NamedRow) -> Row:
+        values = tuple(row.values()) if list(row) == self._names else self._rearranged(row)
+        types = tuple(map(type, values))
+        if types not in self._fitting:
+            values = tuple(map(_fitted, self._layout, values))
+            if len(self._fitting) < 1000:
+                self._fitting.add(tuple(map(type, values)))
+        return values
+
+    def _rearranged(self, row: NamedRow) -> Row:
+        values = [None] * len(self._layout)
+        for name, value in row.items():
+            position = self._layout.find(name)
+            if position is None:
+                hint = suggest(name, self._names) or "; list a new one in `adds`"
+                raise GooseneckError(f"the row has no field {name!r} to set{hint}")
+            values[position] = value
+        return tuple(values)
+
+
+def _fields(fields: Fields) -> list[Field]:
+    if isinstance(fields, Mapping):
+        fields = [Field.made(name, type_) for name, type_ in fields.items()]
+    listed = list(fields)
+    for field in listed:
+        if field.type not in _HELD_AS:
+            raise PluginError(f"the type of {field.name!r} must be one of {', '.join(_HELD_AS)}")
+    return listed
+
+
+def _with_fields(layout: Layout, fields: Iterable[Field]) -> Layout:
+    for field in fields:
+        position = layout.find(field.name)
+        layout = layout.plus([field]) if position is None else layout.replaced(position, field)
+    return layout
+
+
+def _fitted(field: Field, value: Any) -> Any:
+    is_flag = isinstance(value, bool) and field.type == "Integer"
+    if value is None or (isinstance(value, _HELD_AS.get(field.type, object)) and not is_flag):
+        return value
+    if widen := _WIDENED.get((type(value), field.type)):
+        return widen(value)
+    raise GooseneckError(
+        f"field {field.name!r} is {field.type}, so it takes {_HELD_AS[field.type].__name__},"
+        f" not {type(value).__name__}; `adds` can give it another type"
+    )

@@ -1,0 +1,68 @@
+"""TOML and JSON files as settings, with their lines."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gooseneck import Location
+from gooseneck.definition import Configured, SettingPath
+from gooseneck.errors import LoadError
+from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.settings.lines import LineFinder
+
+_TOML_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+
+
+def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> Configured:
+    import tomllib
+
+    text = read_config_text(path)
+    try:
+        data = tomllib.loads(text, parse_float=parse_float)
+    except tomllib.TOMLDecodeError as error:
+        reason, line, _ = _TOML_POSITION.split(str(error))
+        if "\n<<<<<<< " in f"\n{text}":
+            reason = "it holds a merge conflict"
+        elif "hex value" in reason or "Unescaped" in reason:
+            reason += "; write a text that has backslashes in 'single quotes'"
+        at = Location(path, int(line) if line else len(text.splitlines()))
+        raise LoadError(f"broken TOML: {reason}", at) from None
+    except RecursionError:
+        raise LoadError("broken TOML: it nests too deep", Location(path)) from None
+    lines = LineFinder(text, lambda key: next(iter(tomllib.loads(f"{key} = 0")))).in_toml()
+    return Configured(data, Location(path), lines)
+
+
+def read_json(path: Path) -> Configured:
+    """An object. Its numbers stay text, as they were written."""
+    text = read_config_text(path)
+    try:
+        data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+        lines = LineFinder(text, json.loads).in_json()
+    except json.JSONDecodeError as error:
+        raise LoadError(f"broken JSON: {error.msg}", Location(path, error.lineno)) from None
+    except RecursionError:
+        raise LoadError("broken JSON: it nests too deep", Location(path)) from None
+    if not isinstance(data, dict):
+        raise LoadError("the JSON must be an object of names and values", Location(path))
+    return Configured(data, Location(path), lines)
+
+
+def lines_under(whole: Configured, prefix: SettingPath) -> dict[SettingPath, int]:
+    """The lines of one part of a document, by paths that start at that part."""
+    lines: dict[SettingPath, int] = {}
+
+    def collect(value: Any, path: SettingPath) -> None:
+        if isinstance(value, dict | list):
+            for key in value if isinstance(value, dict) else range(len(value)):
+                if line := whole.lines.get((*prefix, *path, key)):
+                    lines[*path, key] = line
+                collect(value[key], (*path, key))
+
+    part: Any = whole.settings
+    for key in prefix:
+        part = part.get(key) if isinstance(part, dict) else part[key]
+    collect(part, ())
+    return lines

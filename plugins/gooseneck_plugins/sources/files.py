@@ -1,0 +1,92 @@
+"""Sources that read one file: properties, TOML, JSON and dotenv."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from gooseneck import Location
+from gooseneck.definition import Configured, SettingPath
+from gooseneck_plugins.files.properties import Property, read_properties
+from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.sdk import GooseneckError, Settings, Source, setting, source
+from gooseneck_plugins.settings.documents import read_json, read_toml
+
+_SHELL_DEFAULT = re.compile(r"\$\{\w+:-")
+
+
+class FileSource(Settings):
+    path: str = setting(required=True, path="read", doc="Relative to `gooseneck.toml`.")
+    optional: bool = setting(doc="Whether the file may be missing.")
+
+
+@source("properties")
+def properties_source(settings: FileSource, source: Source) -> None:
+    """A Java properties file."""
+    _publish(settings, source, read_properties)
+
+
+@source("toml")
+def toml_source(settings: FileSource, source: Source) -> None:
+    """A TOML file. Nested keys become dotted names."""
+    _publish(settings, source, lambda path: _flattened(read_toml(path, _as_written)))
+
+
+@source("json")
+def json_source(settings: FileSource, source: Source) -> None:
+    """A JSON object. Nested keys become dotted names."""
+    _publish(settings, source, lambda path: _flattened(read_json(path)))
+
+
+@source("dotenv")
+def dotenv_source(settings: FileSource, source: Source) -> None:
+    """A `.env` file of `NAME=value` lines."""
+    _publish(settings, source, _read_dotenv)
+
+
+def _publish(
+    settings: FileSource, source: Source, read: Callable[[Path], Iterable[Property]]
+) -> None:
+    path = source.path(settings.path)
+    if source.finds(path, optional=settings.optional):
+        for name, text, location in read(path):
+            source.set(name, text, location)
+
+
+def _as_written(number: str) -> str:
+    return number.replace("_", "")
+
+
+def _flattened(document: Configured) -> Iterator[Property]:
+    def leaves(value: Any, path: SettingPath) -> Iterator[Property]:
+        if isinstance(value, dict | list):
+            for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from leaves(member, (*path, key))
+        else:
+            name = ".".join(str(key).strip() for key in path)
+            yield Property(name, _text(value), document.locate(path))
+
+    return leaves(document.settings, ())
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
+
+
+def _read_dotenv(path: Path) -> Iterator[Property]:
+    from dotenv.parser import parse_stream
+
+    for name, text, original, broken in parse_stream(StringIO(read_config_text(path), None)):
+        # A statement begins with the empty lines before it.
+        margin = original.string.removesuffix(original.string.lstrip())
+        location = Location(path, original.line + margin.count("\n"))
+        if broken or (name is not None and text is None):
+            raise GooseneckError("this line is not NAME=value, or a quote is not closed", location)
+        if name is not None and text is not None:
+            if _SHELL_DEFAULT.search(text):
+                message = "${NAME:-default} is not supported; set the default in an earlier source"
+                raise GooseneckError(message, location)
+            yield Property(name, text, location)
