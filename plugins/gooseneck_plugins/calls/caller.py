@@ -36,10 +36,8 @@ class Caller:
         self._memory: dict[object, object] = {}
         self._inherited = self._overlay()
         self._table: Space | None = None
-        if not rules.maps_through_table:
-            self._table = context.space
-        elif rules.one_table:
-            self._table = self._new_table()
+        if rules.one_table:
+            self._table = self._new_table() if rules.maps_through_table else context.space
         if not rules.field_beats_value:
             self.mappings.sort(key=lambda mapping: not mapping.field or bool(mapping.value.strip()))
 

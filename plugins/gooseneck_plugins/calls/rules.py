@@ -67,6 +67,13 @@ TRANSFORMATION_EXECUTOR = Rules(
     row_of_group=-1,
 )
 MAPPING = Rules("transformation", Inherits.ALL, Inherits.NOTHING, Link.NOT_SCRIPTS)
+INJECTION = Rules(
+    "transformation",
+    Inherits.OUTER_TRANSFORMATION,
+    Inherits.OUTER_TRANSFORMATION,
+    Link.NOT_SCRIPTS,
+    maps_through_table=False,
+)
 
 RULES = {
     "JOB": JOB_ENTRY,
@@ -75,5 +82,6 @@ RULES = {
     "TransExecutor": TRANSFORMATION_EXECUTOR,
     "Mapping": MAPPING,
     "SimpleMapping": MAPPING,
+    "MetaInject": INJECTION,
 }
 """By Kettle's type id."""

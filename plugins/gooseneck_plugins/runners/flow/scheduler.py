@@ -55,12 +55,13 @@ class Scheduler:
         self._run = run
         self._tasks: list[Task] = []
         self._unopened: list[Task] = []
-        self._opening = 0
+        self._current: Task | None = None
         self._turns = count(1)
 
     def add(self, tasks: list[Task]) -> None:
-        """Take on steps, in flow order. Those added by an opening step take its place in it."""
-        self._tasks[self._opening : self._opening] = tasks
+        """Take on steps, in flow order. Those that a step adds come just before it."""
+        place = self._tasks.index(self._current) if self._current else 0
+        self._tasks[place:place] = tasks
         self._unopened[:0] = tasks
 
     def downstream(self, step: Step) -> list[Step]:
@@ -100,7 +101,6 @@ class Scheduler:
     def _open(self) -> None:
         while self._unopened:
             task = self._unopened.pop(0)
-            self._opening = self._tasks.index(task)
             self._run.engine.registry.notify("gooseneck_node_started", context=task.step)
             try:
                 self._resume(task)
@@ -116,6 +116,7 @@ class Scheduler:
             if task := self._next():
                 try:
                     self._resume(task)
+                    self._open()
                 except Exception as error:
                     self._fail(task, error)
                     raise _CutShortError from None
@@ -163,7 +164,7 @@ class Scheduler:
         return held[0]
 
     def _resume(self, task: Task) -> None:
-        task.last_turn = next(self._turns)
+        self._current, task.last_turn = task, next(self._turns)
         rejects = task.step.rejects
         try:
             wait = task.coroutine.send(None)

@@ -41,12 +41,18 @@ class Step(Context):
         """The rows from every incoming hop that `input_from` has not taken."""
         self.output = Output([], distribute=node.options.get("distribute", True))
         self.rejects: Rejects | None = None
+        self.taps: list[Channel] = []
+        """Channels that get a copy of every row that this step sends, wherever it sends it."""
         self.finished = False
         self._named_outputs: dict[str, Output] = {}
 
     @property
     def outbound(self) -> list[Channel]:
-        return self.output.channels + (self.rejects.output.channels if self.rejects else [])
+        return (
+            self.output.channels
+            + self.taps
+            + (self.rejects.output.channels if self.rejects else [])
+        )
 
     def receive(self, channel: Channel) -> None:
         self.inbound.append(channel)
@@ -87,6 +93,8 @@ class Step(Context):
     def send(self, batch: Batch, to: str | None = None) -> None:
         """`emit` without giving up the turn: for the last rows before raising an error."""
         self.counts["written"] += self._output(to).send(batch)
+        for tap in self.taps:
+            tap.put(batch)
 
     async def emit_rows(self, layout: Layout, rows: Iterable[Row], to: str | None = None) -> None:
         """Send rows as they are made. If making one fails, those before it are sent first."""
