@@ -71,8 +71,8 @@ def find_files(
     return sorted(found, key=str)
 
 
-async def files_in_field(source: Input, field: str) -> AsyncIterator[tuple[Path, Row]]:
-    """The path that each incoming row names, with that row. It may not exist."""
+async def names_in_field(source: Input, field: str) -> AsyncIterator[tuple[str, Row]]:
+    """The file name that each incoming row holds, with that row."""
     layout = await source.layout()
     async for batch in source:
         position = layout.position(field)
@@ -80,7 +80,13 @@ async def files_in_field(source: Input, field: str) -> AsyncIterator[tuple[Path,
         for row in batch.rows:
             if not (name := write(row[position])):
                 raise GooseneckError(f"field {field!r} should name a file, but it is empty")
-            yield to_path(name), row
+            yield name, row
+
+
+async def files_in_field(source: Input, field: str) -> AsyncIterator[tuple[Path, Row]]:
+    """The path that each incoming row names, with that row. It may not exist."""
+    async for name, row in names_in_field(source, field):
+        yield to_path(name), row
 
 
 def _within(folder: Path, subfolders: bool, kind: Kind) -> Iterator[Path]:

@@ -1,10 +1,19 @@
 """Turning bytes into text."""
 
 import codecs
+import io
 from pathlib import Path
+from typing import IO
 
 from gooseneck import GooseneckError
 
+UNREADABLE = "\udcff"
+"""Stands for bytes that an encoding cannot read, so that a reader can name their line."""
+
+MARK_UNREADABLE = "gooseneck-mark"
+codecs.register_error(MARK_UNREADABLE, lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
+
+_BOMS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _JAVA_NAMES = {
     "macroman": "mac-roman",
     "x-macroman": "mac-roman",
@@ -26,6 +35,19 @@ def codec_name(java_name: str) -> str:
         return codecs.lookup(_JAVA_NAMES.get(name, name)).name
     except LookupError:
         raise GooseneckError(f"unknown encoding {java_name!r}") from None
+
+
+def open_text(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
+    """A data file's text, with its line ends as they are, and `UNREADABLE` for bad bytes.
+
+    As in Kettle, a byte order mark overrides the step's encoding.
+    """
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    declared = codec_name(encoding)
+    unmarked = f"{declared}-be" if declared == "utf-16" else declared
+    start = buffered.peek(3)
+    codec = next((name for bom, name in _BOMS.items() if start.startswith(bom)), unmarked)
+    return io.TextIOWrapper(buffered, codec, MARK_UNREADABLE, newline="")
 
 
 def read_config_text(path: Path) -> str:

@@ -1,6 +1,7 @@
 """The one exact implementation of converting a value from one type to another."""
 
 import math
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
@@ -17,12 +18,18 @@ Convert = Callable[[Any], Any]
 
 INTEGER_MIN, INTEGER_MAX = -(2**63), 2**63 - 1
 
-_SPACES = " \t\r\n"
+# A BigNumber that misses its mask may still be written like this.
+_PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?")
+
+SPACES = " \t\r\n\v\f\x1c\x1d\x1e\x1f\u1680\u2028\u2029\u205f\u3000"
+SPACES += "".join(chr(code) for code in range(0x2000, 0x200B) if code != 0x2007)
+"""What trimming removes. As in Java, a non-breaking space stays."""
+
 TRIMS: dict[Trim, Callable[[str], str]] = {
     "none": str,
-    "left": lambda text: text.lstrip(_SPACES),
-    "right": lambda text: text.rstrip(_SPACES),
-    "both": lambda text: text.strip(_SPACES),
+    "left": lambda text: text.lstrip(SPACES),
+    "right": lambda text: text.rstrip(SPACES),
+    "both": lambda text: text.strip(SPACES),
 }
 
 
@@ -71,6 +78,10 @@ def writing_mask(field: Field) -> str:
     return f" {digits};-{digits}"
 
 
+def reading_mask(field: Field) -> NumberMask:
+    return number_mask_of(field, field.mask or "#,##0.###")
+
+
 def number_mask_of(field: Field, pattern: str) -> NumberMask:
     return number_mask(pattern, field.decimal, field.grouping, field.currency)
 
@@ -103,17 +114,28 @@ def _from_text(source: Field, target: Type) -> Convert:
     if target == "String":
         return trim
     if target in NUMERIC:
-        parse = number_mask_of(source, source.mask or "#,##0.###").parse
-        narrow = _BETWEEN.get(("BigNumber", target), _same)
-
-        def read(text: str) -> Any:
-            return narrow(parse(text, lenient=source.lenient_number))
-
+        read = _number_reader(source, target)
     elif target in TEMPORAL:
         read = date_mask_of(source, target).parse
     else:
         read = str.encode if target == "Binary" else _text_to_boolean
     return lambda text: read(trimmed) if (trimmed := trim(text)) else None
+
+
+def _number_reader(source: Field, target: Type) -> Convert:
+    parse, lenient = reading_mask(source).parse, source.lenient_number
+    if narrow := _BETWEEN.get(("BigNumber", target)):
+        return lambda text: narrow(parse(text, lenient=lenient))
+
+    def read_big_number(text: str) -> Decimal:
+        try:
+            return parse(text, lenient=lenient)
+        except ValueError:
+            if not _PLAIN_NUMBER.fullmatch(text):
+                raise
+            return Decimal(text)
+
+    return read_big_number
 
 
 def _to_text(source: Field) -> Convert:

@@ -1,16 +1,143 @@
-"""Converting a whole column, with the results of `convert`."""
+"""Converting a whole column, with the results of `convert`.
+
+A shortcut does what it is sure of. The values that it leaves null go through the exact code.
+"""
+
+from collections.abc import Callable
+from typing import Any
 
 import polars as pl
 
 from gooseneck_plugins.rows.columns import DTYPES, series_of, values_of
-from gooseneck_plugins.rows.convert import converter
-from gooseneck_plugins.rows.fields import Field, Type
+from gooseneck_plugins.rows.convert import (
+    SPACES,
+    converter,
+    date_mask_of,
+    number_mask_of,
+    reading_mask,
+    writing_mask,
+)
+from gooseneck_plugins.rows.date_columns import PACKED, read_dates, write_dates
+from gooseneck_plugins.rows.errors import RowError
+from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL, Field, Trim, Type
+from gooseneck_plugins.rows.number_columns import read_numbers, where, write_numbers
 
 
 def convert_column(source: Field, target: Type, series: pl.Series) -> pl.Series:
-    """Raises a RowError if any value does not fit; `converter` then finds which."""
+    """Raises a RowError if any value does not fit; `try_column` tells which."""
+    converted, misfits = try_column(source, target, series)
+    for error in misfits.values():
+        raise error
+    return converted
+
+
+def try_column(
+    source: Field, target: Type, series: pl.Series
+) -> tuple[pl.Series, dict[int, RowError]]:
+    """The column with null for each value that does not fit, and those errors by position."""
     if target == "None" or (source.type == target and source.trim == "none"):
-        return series
+        return series, {}
     convert = converter(source, target)
-    converted = [convert(value) for value in values_of(source.type, series)]
-    return series_of(target, converted).cast(DTYPES[target])
+    converted = _shortcut(source, target, series)
+    if converted is None:
+        converted = pl.Series(dtype=DTYPES[target]).clear(len(series))
+    if converted.null_count() == series.null_count():
+        return converted, {}
+    left = (converted.is_null() & series.is_not_null()).arg_true()
+    rest, misfits = _exactly(convert, source.type, target, series.gather(left))
+    positions = left.gather(list(misfits)).to_list()
+    spread = pl.Series(dtype=pl.UInt32).clear(len(series))
+    spread.scatter(left, pl.int_range(len(left), dtype=pl.UInt32, eager=True))
+    filled = converted.fill_null(rest.gather(spread))
+    return filled, dict(zip(positions, misfits.values(), strict=True))
+
+
+def trim_column(trim: Trim, texts: pl.Series) -> pl.Series:
+    if trim == "none":
+        return texts
+    if trim == "both":
+        return texts.str.strip_chars(SPACES)
+    return (texts.str.strip_chars_start if trim == "left" else texts.str.strip_chars_end)(SPACES)
+
+
+def _exactly(
+    convert: Callable[[Any], Any], type_: Type, target: Type, series: pl.Series
+) -> tuple[pl.Series, dict[int, RowError]]:
+    """Converts each distinct value once."""
+    # To Polars, 0.0 and -0.0 are one value; their texts are two.
+    keys = series.cast(pl.String) if type_ == "Number" else series
+    firsts = keys.arg_unique()
+    numbers = pl.int_range(len(firsts), dtype=pl.UInt32, eager=True)
+    if len(firsts) < len(keys):
+        numbers = keys.replace_strict(keys.gather(firsts), numbers, return_dtype=pl.UInt32)
+    results, errors = [], {}
+    for number, value in enumerate(values_of(type_, series.gather(firsts))):
+        try:
+            results.append(convert(value))
+        except RowError as error:
+            results.append(None)
+            errors[number] = error.with_traceback(None)
+    failed = numbers.is_in(list(errors)).arg_true()
+    misfits = zip(failed.to_list(), map(errors.__getitem__, numbers.gather(failed)), strict=True)
+    return series_of(target, results).gather(numbers), dict(misfits)
+
+
+def _shortcut(source: Field, target: Type, series: pl.Series) -> pl.Series | None:
+    if source.type in ("String", "None"):
+        return _from_text(source, target, trim_column(source.trim, series))
+    if source.type == target:
+        return series
+    if target != "String":
+        between = _BETWEEN.get((source.type, target))
+        return between(series) if between else None
+    if source.type in NUMERIC:
+        return write_numbers(number_mask_of(source, writing_mask(source)), source.type, series)
+    if source.type in TEMPORAL:
+        mask = date_mask_of(source, source.type)
+        return _by_distinct(lambda moments: write_dates(mask, source.type, moments), series)
+    return None
+
+
+def _from_text(source: Field, target: Type, texts: pl.Series) -> pl.Series | None:
+    if target in NUMERIC:
+        return read_numbers(reading_mask(source), target, texts)
+    if target in TEMPORAL:
+        mask = date_mask_of(source, target)
+        return _by_distinct(lambda distinct: read_dates(mask, target, distinct), texts)
+    return texts if target == "String" else None
+
+
+def _by_distinct(
+    shortcut: Callable[[pl.Series], pl.Series | None], series: pl.Series
+) -> pl.Series | None:
+    """Days repeat so much that looking them up is quicker than converting each."""
+    distinct = series.unique().drop_nulls()
+    if not 0 < 4 * len(distinct) < len(series):
+        return shortcut(series)
+    converted = shortcut(distinct)
+    if converted is None:
+        return None
+    return series.replace_strict(distinct, converted, default=None, return_dtype=converted.dtype)
+
+
+def _rounded(numbers: pl.Series) -> pl.Series:
+    whole = where(numbers.abs() < 2.0**62, numbers).floor()
+    return whole.cast(pl.Int64) + (numbers - whole >= 0.5).cast(pl.Int64)
+
+
+def _spelled(numbers: pl.Series) -> pl.Series:
+    return where(numbers.abs().is_between(1e-4, 1e15), numbers).cast(pl.String)
+
+
+_BETWEEN: dict[tuple[Type, Type], Callable[[pl.Series], pl.Series]] = {
+    ("Integer", "Number"): lambda integers: integers.cast(pl.Float64),
+    ("Integer", "BigNumber"): lambda integers: integers.cast(pl.String),
+    ("Number", "Integer"): _rounded,
+    ("Number", "BigNumber"): _spelled,
+    ("BigNumber", "Number"): lambda texts: texts.cast(pl.Float64, strict=False),
+    ("BigNumber", "Integer"): lambda texts: texts.cast(pl.Int64, strict=False),
+    ("Date", "Timestamp"): lambda dates: dates.dt.strftime(PACKED),
+    ("Timestamp", "Date"): lambda texts: texts.str.head(23).str.to_datetime(
+        "%Y-%m-%d %H:%M:%S.%3f", time_unit="ms"
+    ),
+}

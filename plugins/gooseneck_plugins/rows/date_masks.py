@@ -63,7 +63,8 @@ class DateMask:
 
     def __init__(self, pattern: str, locale: str, zone: str, lenient: bool, nanos: bool) -> None:
         self._lenient, self._nanos = lenient, nanos
-        self._zone = zone_named(zone) if zone else None
+        self.zone = zone_named(zone) if zone else None
+        self.is_english = locale.lower() in ("", "en", "en_us")
         self.tokens = _tokens(pattern)
         """Each is a letter and how often it stands, or a literal text and 0."""
         self._names = _names(locale) if any(map(_is_name, self.tokens)) else {}
@@ -75,8 +76,8 @@ class DateMask:
 
     def format(self, moment: datetime) -> str:
         nanos = nanos_of(moment)
-        if self._zone or self._needs_zone:
-            moment = moment.astimezone(self._zone)
+        if self.zone or self._needs_zone:
+            moment = moment.astimezone(self.zone)
         return "".join([write(moment, nanos) for write in self._writers])
 
     def parse(self, text: str) -> datetime:
@@ -85,7 +86,7 @@ class DateMask:
         if match is None:
             raise ValueError(text)
         parts: dict[str, int] = {}
-        zone = self._zone
+        zone = self.zone
         for (letter, count), piece in zip(self._fields, match.groups(), strict=True):
             if letter in "zZX":
                 zone = _zone_in_text(piece)

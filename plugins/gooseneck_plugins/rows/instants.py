@@ -33,6 +33,21 @@ class Timestamp(datetime):
         return Timestamp.unpack, (Timestamp.pack(self),)
 
 
+class SpelledDate(datetime):
+    """A date that remembers its text, which Kettle's lazy conversion writes out again."""
+
+    text = mask = ""
+
+    @classmethod
+    def of(cls, moment: datetime, text: str, mask: str) -> Self:
+        spelled = cls.combine(moment, moment.time())
+        spelled.text, spelled.mask = text, mask
+        return spelled
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return SpelledDate.of, (as_date(self), self.text, self.mask)
+
+
 def nanos_of(moment: datetime) -> int:
     """The fraction of a second, in nanoseconds."""
     return moment.microsecond * 1000 + getattr(moment, "nanosecond", 0)

@@ -1,0 +1,130 @@
+"""Columnar shortcuts for number masks. Each gives null for a value that it is not sure of."""
+
+import polars as pl
+
+from gooseneck_plugins.rows.fields import Type
+from gooseneck_plugins.rows.number_masks import NumberMask
+
+_SIGN_ONLY = ("", ""), ("-", "")
+_MAX_FRACTION = 20
+# Below this, a double has room for every digit and a fraction that shows which way to round.
+_SURE_DIGITS = 1e15
+
+
+def where(condition: pl.Series, series: pl.Series) -> pl.Series:
+    """The series, with null wherever the condition is false."""
+    return series if condition.all() else series.zip_with(condition, series.clear(1))
+
+
+def read_numbers(mask: NumberMask, target: Type, texts: pl.Series) -> pl.Series | None:
+    symbols = "".join([*mask.positive, *mask.negative]).replace("-", "")
+    if mask.multiplier != 1 or not _are_distinct(mask, symbols):
+        return None
+    if (mask.positive, mask.negative) != _SIGN_ONLY:
+        texts = _without_affixes(mask, texts)
+    if mask.group and texts.str.contains(mask.grouping, literal=True).any():
+        grouped = rf"^-?[0-9](?:{pl.escape_regex(mask.grouping)}?[0-9])*"
+        grouped += rf"(?:{pl.escape_regex(mask.decimal)}[0-9]+)?$"
+        texts = where(texts.str.contains(grouped), texts)
+        texts = texts.str.replace_all(mask.grouping, "", literal=True)
+    if target == "Integer":
+        return where(~texts.str.starts_with("+"), texts.cast(pl.Int64, strict=False))
+    whole = "[0-9]+" if target == "Number" else "(?:0|[1-9][0-9]*)"
+    fits = texts.str.contains(rf"^-?{whole}(?:{pl.escape_regex(mask.decimal)}[0-9]+)?$")
+    texts = where(fits, texts)
+    if mask.decimal != ".":
+        texts = texts.str.replace(mask.decimal, ".", literal=True)
+    return texts.cast(pl.Float64) if target == "Number" else texts
+
+
+def write_numbers(mask: NumberMask, type_: Type, numbers: pl.Series) -> pl.Series | None:
+    if mask.power or mask.max_fraction > _MAX_FRACTION or not _are_distinct(mask, ""):
+        return None
+    if type_ == "Number":
+        digits = _double_digits(numbers.abs() * float(mask.multiplier), mask.max_fraction)
+        negative = (numbers < 0) | ((numbers == 0) & (1 / numbers < 0))
+    elif mask.multiplier != 1:
+        return None
+    elif type_ == "Integer":
+        digits, negative = numbers.cast(pl.String), numbers < 0
+        digits = digits.str.strip_prefix("-") if negative.any() else digits
+        digits = digits + f".{'0' * mask.max_fraction}" if mask.max_fraction else digits
+    else:
+        digits = _written_digits(numbers.str.strip_prefix("-"), mask.max_fraction)
+        negative = numbers.str.contains("^-[0.]*[1-9]")
+    return _with_affixes(mask, _arranged(mask, digits), negative)
+
+
+def _are_distinct(mask: NumberMask, affixes: str) -> bool:
+    """Whether no symbol can be taken for a digit, a sign or another symbol."""
+    marks = mask.decimal + mask.grouping * bool(mask.group)
+    taken = set("0123456789-+E")
+    return len(set(marks) - taken) == len(marks) and not set(affixes) & (taken | set(marks))
+
+
+def _without_affixes(mask: NumberMask, texts: pl.Series) -> pl.Series:
+    positive, negative = (
+        texts.str.extract(
+            f"^{pl.escape_regex(prefix)}([0-9](?:.*[0-9])?){pl.escape_regex(suffix)}$"
+        )
+        for prefix, suffix in (mask.positive, mask.negative)
+    )
+    return positive.fill_null("-" + negative)
+
+
+def _double_digits(sizes: pl.Series, places: int) -> pl.Series:
+    """Each size with exactly so many decimals. One near a tie is left to the exact code."""
+    scaled = sizes * 10.0**places
+    rounded = scaled.round()
+    sure = (scaled - rounded).abs() + scaled * (0.5 / _SURE_DIGITS) < 0.5
+    digits = where(sure, sizes).cast(pl.Decimal(38, places)).cast(pl.String)
+    if sure.all():
+        return digits
+    return digits.fill_null(_written_digits(where(~sure, sizes).cast(pl.String), places))
+
+
+def _written_digits(texts: pl.Series, places: int) -> pl.Series:
+    """Padded to so many decimals, for texts that need no rounding."""
+    fraction = rf"(?:\.[0-9]{{0,{places}}})?"
+    fits = texts.str.contains(rf"^[0-9]{{1,{38 - places}}}{fraction}$")
+    return where(fits, texts).cast(pl.Decimal(38, places)).cast(pl.String)
+
+
+def _arranged(mask: NumberMask, digits: pl.Series) -> pl.Series:
+    """From digits with `max_fraction` decimals to the mask's zeros, groups and point."""
+    places, optional = mask.max_fraction, mask.max_fraction - mask.min_fraction
+    if mask.min_whole > 1:
+        digits = digits.str.pad_start(mask.min_whole + bool(places) + places, "0")
+    if mask.group or (places and mask.decimal != "."):
+        whole = digits.str.head(-places - 1) if places else digits
+        whole = _grouped(mask, whole) if mask.group else whole
+        digits = whole + mask.decimal + digits.str.tail(places) if places else whole
+    if optional:
+        digits = digits.str.head(-optional) + digits.str.tail(optional).str.strip_chars_end("0")
+        digits = digits.str.strip_suffix(mask.decimal)
+    if places and not mask.min_whole:
+        digits = digits.str.slice(1).zip_with(digits.str.starts_with("0" + mask.decimal), digits)
+    if mask.always_point:
+        digits = digits.zip_with(
+            digits.str.contains(mask.decimal, literal=True), digits + mask.decimal
+        )
+    return digits
+
+
+def _grouped(mask: NumberMask, whole: pl.Series) -> pl.Series:
+    longest = whole.str.len_bytes().max()
+    size = mask.group
+    ends = range(size, longest if isinstance(longest, int) else 0, size)
+    grouped = whole.str.tail(size)
+    for end in ends:
+        grouped = whole.str.head(-end).str.tail(size) + mask.grouping + grouped
+    return grouped.str.strip_chars_start(mask.grouping)
+
+
+def _with_affixes(mask: NumberMask, digits: pl.Series, negative: pl.Series) -> pl.Series:
+    def around(prefix: str, suffix: str) -> pl.Series:
+        started = prefix + digits if prefix else digits
+        return started + suffix if suffix else started
+
+    positive = around(*mask.positive)
+    return around(*mask.negative).zip_with(negative, positive) if negative.any() else positive

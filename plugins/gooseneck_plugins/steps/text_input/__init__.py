@@ -1,0 +1,1 @@
+"""Steps that read delimited and fixed-width text files."""

@@ -1,0 +1,134 @@
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from gooseneck_plugins.files.listing import names_in_field
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.rows.compare import empty_is_null
+from gooseneck_plugins.sdk import Batch, Field, Layout, Level, Raw, Settings, Step, setting, step
+from gooseneck_plugins.steps.text_input.delimited import Delimited
+from gooseneck_plugins.steps.text_input.fields import InputField
+from gooseneck_plugins.steps.text_input.headers import check_header
+from gooseneck_plugins.steps.text_input.lines import (
+    NO_LINES,
+    Lines,
+    open_bytes,
+    read_lines,
+    take,
+    without_empty,
+)
+from gooseneck_plugins.steps.text_input.values import Reader, Table
+
+
+class CsvInput(Settings):
+    filename: str = setting(path="read", inject="FILENAME")
+    name_field: str = setting(
+        "filename_field", doc="Names the files, if rows come in.", inject="FILENAME_FIELD"
+    )
+    add_file_name: bool = setting("include_filename", inject="INCLUDE_FILENAME")
+    row_number_field: Raw = setting("rownum_field", inject="ROW_NUM_FIELD")
+    separator: str = setting(inject="DELIMITER")
+    enclosure: str = setting(inject="ENCLOSURE")
+    header: bool = setting(inject="HEADER_PRESENT")
+    encoding: str = setting(inject="ENCODING")
+    lazy: bool = setting("lazy_conversion", inject="LAZY_CONVERSION")
+    add_to_result: bool = setting("add_filename_result", inject="ADD_FILENAME_RESULT")
+    parallel: bool = setting(doc="The step's copies read the file only once.", inject="PARALLEL")
+    bare_line_breaks: bool = setting(
+        "newline_possible",
+        doc="A line with too few cells goes on in the next one.",
+        inject="NEWLINE_POSSIBLE",
+    )
+    line_end: Raw = setting("format", doc="Any line end is read.", inject="FORMAT")
+    buffer_size: Raw = setting(doc="Has no effect.", inject="BUFFERSIZE")
+    fields: list[InputField] = setting("fields/field")
+
+
+@step("CsvInput", effect="reads-files")
+async def csv_input(settings: CsvInput, step: Step) -> None:
+    """CSV file input. Columns go to the fields that the header names, and the rest by position."""
+    await step.start()
+    fields = [spec.field() for spec in settings.fields]
+    adds_name = bool(settings.add_file_name and settings.name_field)
+    added = [Field(settings.name_field)] * adds_name
+    added += [Field.made(settings.row_number_field, "Integer", 10)] * bool(
+        settings.row_number_field
+    )
+    step.declare(layout := Layout().plus([*fields, *added]))
+    if step.input.connected:
+        names = [name async for name, _ in names_in_field(step.input, settings.name_field)]
+    else:
+        names = [] if settings.parallel and step.copy else [settings.filename]
+
+    reader = Reader(step, fields, settings.encoding)
+    for name in names:
+        number = 1
+        for table in _tables(settings, step, reader, to_path(name)):
+            columns = list(table.columns)
+            if adds_name:
+                columns.append(pl.repeat(name, len(table.lines), eager=True))
+            if settings.row_number_field:
+                columns.append(table.row_numbers(number))
+            number += len(table.lines)
+            batch = Batch.of_columns(layout, columns)
+            await reader.emit(table, batch, "CSVINPUT001", lazy=settings.lazy)
+
+
+def _tables(settings: CsvInput, step: Step, reader: Reader, path: Path) -> Iterator[Table]:
+    dialect = Delimited(settings.separator, settings.enclosure, keep_empty=not empty_is_null(step))
+    names = [spec.name for spec in settings.fields]
+    step.log(f"Reading {path}", Level.DETAILED)
+    with open_bytes(step, path) as stream:
+        if settings.add_to_result:
+            step.add_file(path)
+        blocks = without_empty(read_lines(stream, path, settings.encoding, dialect.cut))
+        header, blocks = take(settings.header, blocks)
+        step.counts["input"] += len(header)
+        blocks = check_header(step, path, dialect, names, header, blocks, sets_width=True)
+        titles = [title.strip() for title in dialect.split(header.texts[0])] if header else names
+        if settings.bare_line_breaks:
+            blocks = _completed(dialect, len(titles), blocks)
+        split = partial(_arranged, dialect, _positions(names, titles))
+        yield from (reader.read(path, lines, split) for lines in blocks if lines)
+
+
+def _positions(names: Sequence[str], titles: Sequence[str]) -> list[int | None]:
+    """Each field's column: the one with its name, or else the next that no field names."""
+    free = dict(enumerate(titles))
+    named = []
+    for name in names:
+        named.append(at := next((at for at, title in free.items() if title == name), None))
+        free.pop(-1 if at is None else at, None)
+    others = iter(free)
+    return [next(others, None) if at is None else at for at in named]
+
+
+def _arranged(dialect: Delimited, positions: list[int | None], lines: list[str]) -> list[pl.Series]:
+    columns = dialect.columns(lines, 1 + max((at or 0 for at in positions), default=0))
+    return [columns[0].clear(len(lines)) if at is None else columns[at] for at in positions]
+
+
+def _completed(dialect: Delimited, width: int, blocks: Iterator[Lines]) -> Iterator[Lines]:
+    """Joins a line that has too few cells with those after it."""
+    started = NO_LINES
+    for block in blocks:
+        lines = started + block
+        texts: list[str] = []
+        numbers: list[int] = []
+        cells = width
+        for text, number, count in zip(
+            lines.texts, lines.numbers, dialect.widths(lines.texts), strict=True
+        ):
+            if cells < width:
+                texts[-1] += "\n" + text
+                cells += count - 1
+            else:
+                texts.append(text)
+                numbers.append(number)
+                cells = count
+        complete = len(texts) - (cells < width)
+        yield Lines(texts, numbers)[:complete]
+        started = Lines(texts[complete:], numbers[complete:])
+    yield started

@@ -1,0 +1,99 @@
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
+from pathlib import Path
+from typing import IO
+
+from gooseneck import Location
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.text import MARK_UNREADABLE, codec_name
+from gooseneck_plugins.rows.specs import TrimmedField, TrimSetting, TypeSetting
+from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
+from gooseneck_plugins.steps.text_input.fixed import cut_columns
+from gooseneck_plugins.steps.text_input.lines import (
+    BLOCK_SIZE,
+    Lines,
+    open_bytes,
+    read_lines,
+    take,
+    without_empty,
+)
+from gooseneck_plugins.steps.text_input.values import Reader
+
+
+class FixedField(TrimmedField):
+    name: Raw = setting(inject="NAME")
+    type: TypeSetting = setting(inject="TYPE")
+    width: int = setting(default=-1, doc="In bytes.", inject="WIDTH")
+    length: int = setting(default=-1, inject="LENGTH")
+    precision: int = setting(default=-1, inject="PRECISION")
+    format: Raw = setting(inject="FORMAT")
+    currency: Raw = setting(inject="CURRENCY")
+    decimal: Raw = setting(inject="DECIMAL")
+    group: Raw = setting(inject="GROUP")
+    trim: TrimSetting = setting("trim_type", inject="TRIM_TYPE")
+
+
+class FixedInput(Settings):
+    filename: str = setting(path="read", inject="FILENAME")
+    header: bool = setting(inject="HEADER_PRESENT")
+    line_ends: bool = setting("line_feed", inject="LINE_FEED_PRESENT")
+    encoding: str = setting(inject="ENCODING")
+    lazy: bool = setting("lazy_conversion", inject="LAZY_CONVERSION_ACTIVE")
+    parallel: bool = setting(
+        doc="The step's copies read the file only once.", inject="RUNNING_IN_PARALLEL"
+    )
+    add_to_result: bool = setting("add_to_result_filenames", inject="ADD_TO_RESULT")
+    line_width: Raw = setting(doc="Has no effect: the fields' widths count.", inject="LINE_WIDTH")
+    buffer_size: Raw = setting(doc="Has no effect.", inject="BUFFER_SIZE")
+    file_type: Raw = setting(doc="Any line end is read.", inject="FILE_TYPE_CODE")
+    fields: list[FixedField] = setting("fields/field")
+
+
+@step("FixedInput", effect="reads-files")
+async def fixed_input(settings: FixedInput, step: Step) -> None:
+    """Fixed file input: fields of fixed widths, one after another."""
+    widths = [spec.width for spec in settings.fields]
+    if min(widths, default=-1) < 0 or not sum(widths):
+        raise GooseneckError("there must be fields, each with a width", settings.at("fields"))
+    await step.start()
+    step.declare(layout := Layout().plus(spec.field() for spec in settings.fields))
+    if settings.parallel and step.copy:
+        return
+    spans = list(zip(accumulate(widths, initial=0), widths, strict=False))
+    split = partial(cut_columns, spans=spans, bytes_of=settings.encoding)
+    reader, path = Reader(step, layout, settings.encoding), to_path(settings.filename)
+    with open_bytes(step, path) as stream:
+        if settings.add_to_result:
+            step.add_file(path)
+        read = _lines if settings.line_ends else _records
+        header, blocks = take(settings.header, read(stream, path, settings.encoding, sum(widths)))
+        step.counts["input"] += len(header)
+        for lines in filter(None, blocks):
+            table = reader.read(path, lines, split)
+            await reader.emit(table, Batch.of_columns(layout, table.columns), lazy=settings.lazy)
+
+
+def _lines(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator[Lines]:
+    for lines in without_empty(read_lines(stream, path, encoding)):
+        if max(map(len, lines.texts), default=0) > width:
+            for text, number in zip(lines.texts, lines.numbers, strict=True):
+                if text[width:].strip():
+                    message = (
+                        f"the line is {len(text)} long, but the fields' widths add up to {width}"
+                    )
+                    raise GooseneckError(message, Location(path, number))
+        yield lines
+
+
+def _records(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator[Lines]:
+    """A file without line ends. Its records are numbered as if they were lines."""
+    codec, number = codec_name(encoding), 1
+    while block := stream.read(width * (BLOCK_SIZE // width + 1)):
+        records = [block[at : at + width] for at in range(0, len(block), width)]
+        if len(records[-1]) < width and records.pop().strip(b"\r\n\x1a"):
+            message = f"the file ends inside a record of {width} bytes; does it have line ends?"
+            raise GooseneckError(message, Location(path, number + len(records)))
+        texts = [record.decode(codec, MARK_UNREADABLE) for record in records]
+        yield Lines(texts, range(number, number + len(texts)))
+        number += len(texts)

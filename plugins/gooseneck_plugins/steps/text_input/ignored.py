@@ -1,0 +1,83 @@
+"""How Text file input tells of the errors that it ignores."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from gooseneck.errors import as_error
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.rows.columns import series_of
+from gooseneck_plugins.rows.instants import now
+from gooseneck_plugins.sdk import Field, Layout, Level, RowError, Step
+from gooseneck_plugins.steps.text_input.text_settings import TextInput
+from gooseneck_plugins.steps.text_input.values import Table
+
+Detail = Callable[[Table, int], Any]
+
+
+class IgnoredErrors:
+    def __init__(self, settings: TextInput, step: Step) -> None:
+        self._settings, self._step = settings, step
+        self._started = now()
+        self._count = 0
+        details: list[tuple[Field, Any, Detail]] = [
+            (Field.made(settings.error_count_field, "Integer", 10, 0), 0, _error_count),
+            (Field(settings.error_fields_field), "", _error_fields),
+            (Field(settings.error_text_field), "", lambda table, at: table.error_text(at, "\n")),
+        ]
+        self._details = [one for one in details if settings.ignore_errors and one[0].name]
+        self.fields = [field for field, _, _ in self._details]
+
+    def columns(self, table: Table) -> list[pl.Series]:
+        columns = []
+        for field, no_error, detail in self._details:
+            values = [no_error] * len(table.lines)
+            for at in table.errors:
+                values[at] = detail(table, at)
+            columns.append(series_of(field.type, values))
+        return columns
+
+    def bad_lines(self, table: Table) -> None:
+        settings, rows = self._settings, sorted(table.errors)
+        for at in rows:
+            self._step.log(table.error_text(at, "; "), Level.DETAILED)
+        self._count += len(rows)
+        if rows and settings.bad_lines_folder:
+            numbers = "".join(f"{table.lines.numbers[at]}\n" for at in rows)
+            self._note(settings.bad_lines_folder, table.path, settings.bad_lines_extension, numbers)
+
+    def missing_file(self, path: Path) -> None:
+        self._step.warn(f"the required file {path} is missing")
+        if folder := self._settings.missing_files_folder:
+            extension = self._settings.missing_files_extension
+            self._note(folder, path, extension, "This file does not exist\n")
+
+    def bad_file(self, path: Path, error: Exception) -> None:
+        settings, reason = self._settings, str(as_error(error))
+        self._step.warn(f"{path} is skipped: {reason}")
+        told = {settings.bad_file_field: str(path), settings.bad_file_message_field: reason}
+        told.pop("", None)
+        if self._step.rejects is not None and told:
+            layout = Layout(map(Field, told))
+            self._step.reject(layout, tuple(told.values()), RowError(str(path), "", "ERROR_CODE"))
+
+    def summarize(self) -> None:
+        if self._count:
+            self._step.log(f"Errors were ignored in {self._count} lines")
+
+    def _note(self, folder: str, about: Path, extension: str, text: str) -> None:
+        name = f"{about.name}.{self._started:%d%m%Y-%H%M%S}" + f".{extension}" * bool(extension)
+        path = to_path(folder) / name
+        with self._step.output_file(path, append=True, create_folder=True) as output:
+            output.stream.write(text.encode())
+        self._step.add_file(path)
+
+
+def _error_count(table: Table, at: int) -> int:
+    return len(table.errors[at])
+
+
+def _error_fields(table: Table, at: int) -> str:
+    return "\t".join(error.field for error in table.errors[at])

@@ -1,0 +1,115 @@
+"""A text file as blocks of numbered lines."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import chain, compress
+from pathlib import Path
+from typing import IO
+
+from gooseneck import Location, Place
+from gooseneck_plugins.files.text import open_text
+from gooseneck_plugins.sdk import GooseneckError
+
+BLOCK_SIZE = 2_000_000
+MAX_LINE = 64_000_000
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """Lines without their ends. One with a break inside an enclosure has its first number."""
+
+    texts: list[str]
+    numbers: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, part: slice) -> "Lines":
+        return Lines(self.texts[part], self.numbers[part])
+
+    def __add__(self, other: "Lines") -> "Lines":
+        if not (self and other):
+            return self or other
+        return Lines(self.texts + other.texts, [*self.numbers, *other.numbers])
+
+    def only(self, wanted: Sequence[object]) -> "Lines":
+        if all(wanted):
+            return self
+        return Lines(list(compress(self.texts, wanted)), list(compress(self.numbers, wanted)))
+
+
+NO_LINES = Lines([], [])
+
+Cut = Callable[[str, int, bool], tuple[Lines, str, int]]
+"""Takes text, its first line's number and whether the file ends there. Gives the complete lines,
+the text that is left, and its line's number."""
+
+
+def cut_at_line_ends(text: str, number: int, is_last: bool = False) -> tuple[Lines, str, int]:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    texts = text.split("\n")
+    if not texts[-1]:
+        texts.pop()
+    return Lines(texts, range(number, number + len(texts))), "", number + len(texts)
+
+
+def read_lines(
+    stream: IO[bytes], path: Path, encoding: str, cut: Cut = cut_at_line_ends
+) -> Iterator[Lines]:
+    """Lines may end in LF, CRLF or CR."""
+    with open_text(stream, encoding) as file:
+        rest, number = "", 1
+        while text := file.read(BLOCK_SIZE):
+            end = file.readline(MAX_LINE)
+            if len(rest) + len(end) >= MAX_LINE:
+                message = f"a line or an enclosure goes on for over {MAX_LINE:,} characters"
+                raise GooseneckError(message, Location(path, number))
+            lines, rest, number = cut(rest + text + end, number, False)
+            yield lines
+    lines, rest, number = cut(rest, number, True)
+    yield lines
+    if rest:
+        raise GooseneckError("an enclosure is opened and never closed", Location(path, number))
+
+
+def without_empty(blocks: Iterable[Lines]) -> Iterator[Lines]:
+    return (lines.only(lines.texts) for lines in blocks)
+
+
+def take(count: int, blocks: Iterator[Lines]) -> tuple[Lines, Iterator[Lines]]:
+    """The first lines, and the blocks of all others."""
+    first = NO_LINES
+    while len(first) < count and (lines := next(blocks, None)) is not None:
+        first += lines
+    return first[:count], chain(iter([first[count:]]), blocks)
+
+
+@contextmanager
+def open_bytes(place: Place, path: Path, compression: str = "None") -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        stream: IO[bytes] = stack.enter_context(path.open("rb"))
+        if compression == "None":
+            yield stream
+            return
+        import gzip
+        import zipfile
+        import zlib
+
+        try:
+            if compression == "GZip":
+                yield stack.enter_context(gzip.open(stream))  # type: ignore[misc]
+                return
+            archive = stack.enter_context(zipfile.ZipFile(stream))
+            names = [one.filename for one in archive.infolist() if not one.is_dir()]
+            if not names:
+                raise GooseneckError("the archive holds no file", Location(path))
+            if len(names) > 1:
+                place.warn(f"only {names[0]!r}, of {len(names)} files, is read", Location(path))
+            yield stack.enter_context(archive.open(names[0]))
+        except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            message = f"cannot be read as {compression}: {error}"
+            raise GooseneckError(message, Location(path)) from None

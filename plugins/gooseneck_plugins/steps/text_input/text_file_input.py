@@ -1,0 +1,159 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from gooseneck_plugins.files.listing import find_files, list_files, names_in_field
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.rows.compare import empty_is_null
+from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Layout, Row, RowError, Step, step
+from gooseneck_plugins.steps.text_input.delimited import Delimited
+from gooseneck_plugins.steps.text_input.fixed import cut_columns
+from gooseneck_plugins.steps.text_input.headers import check_header
+from gooseneck_plugins.steps.text_input.ignored import IgnoredErrors
+from gooseneck_plugins.steps.text_input.lines import (
+    Lines,
+    cut_at_line_ends,
+    open_bytes,
+    read_lines,
+)
+from gooseneck_plugins.steps.text_input.nulls import Repeater, cleaned
+from gooseneck_plugins.steps.text_input.selection import data_lines
+from gooseneck_plugins.steps.text_input.text_settings import TextInput
+from gooseneck_plugins.steps.text_input.values import Reader, Table
+
+
+@step("TextFileInput", effect="reads-files", external_if="bad_lines_folder")
+async def text_file_input(settings: TextInput, step: Step) -> None:
+    """Text file input. Once the limit is reached, each further file still gives its first row."""
+    await _Run(settings, step).read_all(stop_at_limit=False)
+
+
+@step("OldTextFileInput", effect="reads-files", external_if="bad_lines_folder")
+async def old_text_file_input(settings: TextInput, step: Step) -> None:
+    """Text file input (deprecated)."""
+    await _Run(settings, step).read_all(stop_at_limit=True)
+
+
+class _Run:
+    def __init__(self, settings: TextInput, step: Step) -> None:
+        self._settings, self._step = settings, step
+        self._fields = [
+            spec.field()._replace(lenient_date=settings.lenient_dates, locale=settings.locale)
+            for spec in settings.fields
+        ]
+        self._dialect = Delimited(settings.separator, settings.enclosure, settings.escape)
+        self._reader = Reader(step, self._fields, settings.encoding)
+        self._repeater = Repeater(settings.fields)
+        self._ignored = IgnoredErrors(settings, step)
+        self._passed = self._layout = Layout()
+        self._number = 1
+
+    async def read_all(self, *, stop_at_limit: bool) -> None:
+        settings, step = self._settings, self._step
+        files = await (self._named_files() if settings.names_in_field else self._listed_files())
+        added = [Field(settings.file_name_field, length=100)] * settings.add_file_name
+        added += [Field.made(settings.row_number_field, "Integer", 10, 0)] * settings.add_row_number
+        self._layout = self._passed.plus(
+            [*self._fields, *self._ignored.fields, *added, *settings.file_fields()]
+        )
+        step.declare(self._layout)
+        for path, passed in files:
+            try:
+                await self._read_file(path, passed)
+            except (GooseneckError, OSError) as error:
+                if not (settings.ignore_errors and settings.skip_bad_files):
+                    raise
+                self._ignored.bad_file(path, error)
+            if stop_at_limit and 0 < settings.limit <= step.counts["input"]:
+                break
+        self._ignored.summarize()
+
+    async def _listed_files(self) -> list[tuple[Path, Row]]:
+        await self._step.start()
+        missing: list[Path] | None = [] if self._settings.ignore_errors else None
+        paths = list_files(self._settings.files, missing=missing)
+        for path in missing or []:
+            self._ignored.missing_file(path)
+        return [(path, ()) for path in paths]
+
+    async def _named_files(self) -> list[tuple[Path, Row]]:
+        settings, step = self._settings, self._step
+        source = step.input_from(settings.name_step) if settings.name_step else step.input
+        if settings.pass_fields:
+            self._passed = await source.layout()
+        files = []
+        async for name, row in names_in_field(source, settings.name_field):
+            path = to_path(step.expand(name))
+            paths = find_files(path, subfolders=True) if path.is_dir() else [path]
+            files += [(one, row[: len(self._passed)]) for one in paths]
+        return files
+
+    async def _read_file(self, path: Path, passed: Row) -> None:
+        settings = self._settings
+        if settings.number_by_file:
+            self._number = 1
+        for lines in self._blocks(path):
+            table = self._reader.read(path, lines, self._cells)
+            if settings.ignore_errors:
+                self._ignored.bad_lines(table)
+                await self._step.emit(self._batch(table, passed, settings.skip_bad_lines))
+            else:
+                await self._reader.emit(table, self._batch(table, passed, skip_bad=False))
+
+    def _blocks(self, path: Path) -> Iterator[Lines]:
+        settings, step, dialect = self._settings, self._step, self._dialect
+        is_delimited = settings.file_type == "CSV"
+        step.log(f"Opening file: {path}")
+        with open_bytes(step, path, settings.compression) as stream:
+            if settings.add_to_result:
+                step.add_file(path)
+            cut = dialect.cut if is_delimited else cut_at_line_ends
+            header, blocks = data_lines(settings, read_lines(stream, path, settings.encoding, cut))
+            step.counts["input"] += len(header)
+            if is_delimited and not settings.wrapped:
+                names = [spec.name for spec in settings.fields]
+                blocks = check_header(step, path, dialect, names, header, blocks, sets_width=False)
+            for lines in filter(None, blocks):
+                room = max(settings.limit - step.counts["input"], 1)
+                if settings.limit > 0 and len(lines) >= room:
+                    yield lines[:room]
+                    return
+                yield lines
+
+    def _cells(self, lines: list[str]) -> list[pl.Series]:
+        settings = self._settings
+        if settings.file_type == "CSV":
+            cells = self._dialect.columns(lines, len(settings.fields))
+        else:
+            for spec in settings.fields:
+                if min(spec.position, spec.length) < 0:
+                    raise RowError(f"field {spec.name!r} needs a position and a length")
+            spans = [(spec.position, spec.length) for spec in settings.fields]
+            in_bytes = settings.width_unit == "Bytes" and settings.encoding
+            cells = cut_columns(lines, spans, settings.encoding if in_bytes else None)
+        pairs, merged = zip(settings.fields, cells, strict=True), empty_is_null(self._step)
+        return [cleaned(spec, column, empty_is_null=merged) for spec, column in pairs]
+
+    def _batch(self, table: Table, passed: Row, skip_bad: bool) -> Batch:
+        settings = self._settings
+        columns = [*table.columns, *self._ignored.columns(table), table.row_numbers(self._number)]
+        if skip_bad:
+            columns = table.good_rows(columns)
+        numbers = columns.pop()
+        count = len(numbers)
+        if not settings.number_by_file:
+            numbers = pl.int_range(self._number, self._number + count, eager=True)
+        self._number += len(table.lines) if settings.number_by_file else count
+        self._repeater.fill(columns)
+
+        def constants(fields: list[Field] | Layout, values: Row) -> list[pl.Series]:
+            single = Batch(Layout(fields), [values]).columns
+            return [column.new_from_index(0, count) for column in single]
+
+        columns = constants(self._passed, passed) + columns
+        if settings.add_file_name:
+            columns += constants([Field("")], (str(table.path),))
+        columns += [numbers] * settings.add_row_number
+        columns += constants(settings.file_fields(), settings.file_values(table.path))
+        return Batch.of_columns(self._layout, columns)

@@ -1,0 +1,150 @@
+"""From the cells of some lines to typed columns, and what to do with the lines that don't fit."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import polars as pl
+
+from gooseneck import Location
+from gooseneck_plugins.files.text import UNREADABLE, codec_name
+from gooseneck_plugins.rows import parser
+from gooseneck_plugins.rows.convert_columns import convert_column, try_column
+from gooseneck_plugins.rows.instants import SpelledDate
+from gooseneck_plugins.sdk import Batch, Field, RowError, Step
+from gooseneck_plugins.steps.text_input.lines import Lines
+
+Splitter = Callable[[list[str]], list[pl.Series]]
+"""Gives a column of text for each field."""
+
+_USUAL_MASKS = ["yyyy-MM-dd", "yyyy/MM/dd", "dd/MM/yyyy", "MM/dd/yyyy", "dd.MM.yyyy", "dd-MM-yyyy"]
+_USUAL_MASKS += ["dd-MMM-yyyy", "d MMM yyyy", "MMM d, yyyy"]
+
+
+@dataclass
+class Table:
+    """A block of lines, read. A value that did not fit is null, and has an error for its row."""
+
+    path: Path
+    lines: Lines
+    cells: list[pl.Series] = field(default_factory=list)
+    columns: list[pl.Series] = field(default_factory=list)
+    errors: dict[int, list[RowError]] = field(default_factory=lambda: defaultdict(list))
+
+    def row_numbers(self, first: int) -> pl.Series:
+        return pl.int_range(first, first + len(self.lines), eager=True)
+
+    def error_text(self, row: int, between: str) -> str:
+        messages = between.join(error.message for error in self.errors[row])
+        return f"{self.path}:{self.lines.numbers[row]}: {messages}"
+
+    def good_rows(self, columns: list[pl.Series]) -> list[pl.Series]:
+        if not self.errors:
+            return columns
+        good = ~self.row_numbers(0).is_in(list(self.errors))
+        return [column.filter(good) for column in columns]
+
+
+class Reader:
+    """Reads one step's fields."""
+
+    def __init__(self, step: Step, fields: Sequence[Field], encoding: str) -> None:
+        self._step, self._fields = step, fields
+        self._encoding = codec_name(encoding)
+        self._doubted: set[str] = set()
+
+    def read(self, path: Path, lines: Lines, split: Splitter) -> Table:
+        self._step.counts["input"] += len(lines)
+        table = Table(path, lines)
+        table.cells = self._cells(table, split)
+        pairs = zip(self._fields, table.cells, strict=True)
+        table.columns = [self._column(table, one, cells) for one, cells in pairs]
+        return table
+
+    async def emit(self, table: Table, batch: Batch, code: str = "", *, lazy: bool = False) -> None:
+        """Bad rows take the error hop. With none, the first ends the step."""
+        step, bad = self._step, sorted(table.errors)
+        if bad and step.rejects is None:
+            step.send(batch[: bad[0]])
+            raise RowError(table.error_text(bad[0], "; ") + self._hint(table, bad[0]))
+        rows = Batch.of_columns(batch.layout, batch.frame[bad]).rows if bad else []
+        for at, row in zip(bad, rows, strict=True):
+            names = ", ".join(error.field for error in table.errors[at])
+            error = RowError(table.error_text(at, ", "), names, code, len(table.errors[at]))
+            step.reject(batch.layout, row, error)
+        good = Batch.of_columns(batch.layout, table.good_rows(batch.columns)) if bad else batch
+        await step.emit(self._with_spellings(table, good) if lazy else good)
+
+    def _cells(self, table: Table, split: Splitter) -> list[pl.Series]:
+        try:
+            return split(table.lines.texts)
+        except UnicodeEncodeError:
+            message = f"the line has bytes that are not {self._encoding}; set the step's encoding"
+            for row, text in enumerate(table.lines.texts):
+                if UNREADABLE in text:
+                    table.errors[row].append(RowError(message))
+            return split([text.replace(UNREADABLE, "\ufffd") for text in table.lines.texts])
+
+    def _column(self, table: Table, one: Field, cells: pl.Series) -> pl.Series:
+        as_text = one._replace(type="String")
+        column, misfits = try_column(as_text._replace(lenient_date=False), one.type, cells)
+        if misfits and one.lenient_date and one.type in ("Date", "Timestamp"):
+            doubtful = misfits
+            column, misfits = try_column(as_text, one.type, cells)
+            for row in sorted(doubtful.keys() - misfits.keys())[:1]:
+                self._doubt(table, row, one, cells[row], column[row])
+        earliest = column.min() if one.type == "Date" else None
+        if isinstance(earliest, datetime) and earliest.year < 100:
+            row = column.arg_min() or 0
+            if f"{earliest.year:04}" not in cells[row]:
+                self._doubt(table, row, one, cells[row], earliest)
+        for row, error in misfits.items():
+            table.errors[row].append(error)
+        return column
+
+    def _doubt(self, table: Table, row: int, one: Field, text: str, moment: object) -> None:
+        if one.name not in self._doubted:
+            self._doubted.add(one.name)
+            message = f"field {one.name!r}: the mask {one.mask!r} reads {text!r} as {moment}"
+            at = Location(table.path, table.lines.numbers[row])
+            self._step.warn(message + _other_masks(one, text), at)
+
+    def _hint(self, table: Table, row: int) -> str:
+        names = [error.field for error in table.errors[row]]
+        for one, cells in zip(self._fields, table.cells, strict=True):
+            text = (cells[row] or "").strip()
+            if one.name in names and text.lower() == one.name.lower():
+                return "; this line is a header, so the step skips too few lines"
+            if one.name in names and one.type in ("Date", "Timestamp"):
+                return _other_masks(one, text)
+        return ""
+
+    def _with_spellings(self, table: Table, batch: Batch) -> Batch:
+        """Under lazy conversion, a date is written as it was read."""
+        texts = table.good_rows(table.cells)
+        spelled = {
+            at: texts[at].to_list()
+            for at, one in enumerate(self._fields)
+            if one.type == "Date" and one.trim == "none"
+            if (convert_column(one, "String", batch.columns[at]) != texts[at]).any()
+        }
+        if not spelled:
+            return batch
+        columns = list(zip(*batch.rows, strict=True))
+        for at, spellings in spelled.items():
+            pairs, mask = zip(columns[at], spellings, strict=True), self._fields[at].mask
+            columns[at] = tuple(day and SpelledDate.of(day, text, mask) for day, text in pairs)
+        return Batch(batch.layout, list(zip(*columns, strict=True)))
+
+
+def _other_masks(one: Field, text: str) -> str:
+    def fits(mask: str) -> bool:
+        try:
+            return bool(parser(Field("", "Date", mask=mask, trim="both"))(text).year >= 1000)
+        except RowError:
+            return False
+
+    masks = [repr(mask) for mask in _USUAL_MASKS if mask != one.mask and text and fits(mask)]
+    return f"; it would fit {' or '.join(masks)}" if masks else ""
