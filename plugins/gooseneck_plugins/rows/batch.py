@@ -65,6 +65,11 @@ class Batch:
         """Whether the columns are at hand. If not, asking for them imports Polars."""
         return self._frame is not None
 
+    @property
+    def has_rows(self) -> bool:
+        """Whether the Python rows are at hand."""
+        return self._rows is not None
+
     def __len__(self) -> int:
         return len(self.frame if self._rows is None else self._rows)
 

@@ -42,6 +42,8 @@ class Field(NamedTuple):
     lenient_number: bool = False
     locale: str = ""
     time_zone: str = ""
+    lazy: bool = False
+    """Whether it is a Date read under lazy conversion, whose values may be `SpelledDate`."""
 
     @classmethod
     def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":

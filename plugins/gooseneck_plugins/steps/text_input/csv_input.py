@@ -19,7 +19,7 @@ from gooseneck_plugins.steps.text_input.lines import (
     take,
     without_empty,
 )
-from gooseneck_plugins.steps.text_input.values import Reader, Table
+from gooseneck_plugins.steps.text_input.values import Reader, Table, lazily
 
 
 class CsvInput(Settings):
@@ -50,7 +50,7 @@ class CsvInput(Settings):
 async def csv_input(settings: CsvInput, step: Step) -> None:
     """CSV file input. Columns go to the fields that the header names, and the rest by position."""
     await step.start()
-    fields = [spec.field() for spec in settings.fields]
+    fields = lazily((spec.field() for spec in settings.fields), settings.lazy)
     adds_name = bool(settings.add_file_name and settings.name_field)
     added = [Field(settings.name_field)] * adds_name
     added += [Field.made(settings.row_number_field, "Integer", 10)] * bool(
@@ -73,7 +73,7 @@ async def csv_input(settings: CsvInput, step: Step) -> None:
                 columns.append(table.row_numbers(number))
             number += len(table.lines)
             batch = Batch.of_columns(layout, columns)
-            await reader.emit(table, batch, "CSVINPUT001", lazy=settings.lazy)
+            await reader.emit(table, batch, "CSVINPUT001")
 
 
 def _tables(settings: CsvInput, step: Step, reader: Reader, path: Path) -> Iterator[Table]:

@@ -18,7 +18,7 @@ from gooseneck_plugins.steps.text_input.lines import (
     take,
     without_empty,
 )
-from gooseneck_plugins.steps.text_input.values import Reader
+from gooseneck_plugins.steps.text_input.values import Reader, lazily
 
 
 class FixedField(TrimmedField):
@@ -57,7 +57,8 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
     if min(widths, default=-1) < 0 or not sum(widths):
         raise GooseneckError("there must be fields, each with a width", settings.at("fields"))
     await step.start()
-    step.declare(layout := Layout().plus(spec.field() for spec in settings.fields))
+    fields = lazily((spec.field() for spec in settings.fields), settings.lazy)
+    step.declare(layout := Layout().plus(fields))
     if settings.parallel and step.copy:
         return
     spans = list(zip(accumulate(widths, initial=0), widths, strict=False))
@@ -71,7 +72,7 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
         step.counts["input"] += len(header)
         for lines in filter(None, blocks):
             table = reader.read(path, lines, split)
-            await reader.emit(table, Batch.of_columns(layout, table.columns), lazy=settings.lazy)
+            await reader.emit(table, Batch.of_columns(layout, table.columns))
 
 
 def _lines(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator[Lines]:

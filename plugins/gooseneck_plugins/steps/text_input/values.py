@@ -1,7 +1,7 @@
 """From the cells of some lines to typed columns, and what to do with the lines that don't fit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -63,7 +63,7 @@ class Reader:
         table.columns = [self._column(table, one, cells) for one, cells in pairs]
         return table
 
-    async def emit(self, table: Table, batch: Batch, code: str = "", *, lazy: bool = False) -> None:
+    async def emit(self, table: Table, batch: Batch, code: str = "") -> None:
         """Bad rows take the error hop. With none, the first ends the step."""
         step, bad = self._step, sorted(table.errors)
         if bad and step.rejects is None:
@@ -75,7 +75,7 @@ class Reader:
             error = RowError(table.error_text(at, ", "), names, code, len(table.errors[at]))
             step.reject(batch.layout, row, error)
         good = Batch.of_columns(batch.layout, table.good_rows(batch.columns)) if bad else batch
-        await step.emit(self._with_spellings(table, good) if lazy else good)
+        await step.emit(self._with_spellings(table, good))
 
     def _cells(self, table: Table, split: Splitter) -> list[pl.Series]:
         try:
@@ -123,11 +123,11 @@ class Reader:
 
     def _with_spellings(self, table: Table, batch: Batch) -> Batch:
         """Under lazy conversion, a date is written as it was read."""
-        texts = table.good_rows(table.cells)
+        lazy = {at: one for at, one in enumerate(self._fields) if one.lazy and one.trim == "none"}
+        texts = table.good_rows(table.cells) if lazy else []
         spelled = {
             at: texts[at].to_list()
-            for at, one in enumerate(self._fields)
-            if one.type == "Date" and one.trim == "none"
+            for at, one in lazy.items()
             if (convert_column(one, "String", batch.columns[at]) != texts[at]).any()
         }
         if not spelled:
@@ -137,6 +137,10 @@ class Reader:
             pairs, mask = zip(columns[at], spellings, strict=True), self._fields[at].mask
             columns[at] = tuple(day and SpelledDate.of(day, text, mask) for day, text in pairs)
         return Batch(batch.layout, list(zip(*columns, strict=True)))
+
+
+def lazily(fields: Iterable[Field], lazy: bool) -> list[Field]:
+    return [one._replace(lazy=lazy and one.type == "Date") for one in fields]
 
 
 def _other_masks(one: Field, text: str) -> str:

@@ -1,90 +1,66 @@
 """Rows as lines of text."""
 
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-from gooseneck_plugins.rows import formatter, is_null
-from gooseneck_plugins.rows.number_masks import java_double
-from gooseneck_plugins.sdk import Batch, Field, Layout
+from typing import TYPE_CHECKING
+
+from gooseneck_plugins.rows import BATCH_ROWS
+from gooseneck_plugins.rows.instants import SpelledDate
+from gooseneck_plugins.sdk import Batch, Layout
+from gooseneck_plugins.steps.text_output.cells import Enclosing, cell_of
 from gooseneck_plugins.steps.text_output.settings import OutputField, TextOutput
 
+if TYPE_CHECKING:
+    import polars as pl
+
 LINE_ENDS = {"UNIX": "\n", "DOS": "\r\n", "CR": "\r", "None": ""}
-
-Cell = Callable[[Any], str]
-
-_JAVA_TEXTS: dict[str, Cell] = {
-    "Number": java_double,
-    "Boolean": lambda value: "true" if value else "false",
-    "Date": formatter(Field("", "Date", mask="EEE MMM dd HH:mm:ss z yyyy")),  # type: ignore[dict-item]
-    "Binary": bytes.decode,
-}
+_FEW_ROWS = 100
 
 
 class Lines:
-    def __init__(self, settings: TextOutput, layout: Layout) -> None:
-        self._settings = settings
-        self._end = LINE_ENDS[settings.line_end]
-        if settings.fields:
-            self._positions = [layout.position(spec.name) for spec in settings.fields]
-            pairs = list(zip(self._positions, settings.fields, strict=True))
-            self._cells = [self._cell(_overridden(layout[at], spec), spec) for at, spec in pairs]
-            names = [spec.name for spec in settings.fields]
-        else:
-            self._positions = list(range(len(layout)))
-            self._cells = [self._cell(field, None) for field in layout]
-            names = layout.names
+    def __init__(self, settings: TextOutput, layout: Layout, empty_is_null: bool) -> None:
+        self._separator, self._end = settings.separator, LINE_ENDS[settings.line_end]
+        chosen: list[tuple[int, str, OutputField | None]] = [
+            (layout.position(spec.name), spec.name, spec) for spec in settings.fields
+        ]
+        chosen = chosen or [(at, field.name, None) for at, field in enumerate(layout)]
+        self._cells = [
+            cell_of(settings, at, layout[at], spec, empty_is_null) for at, _, spec in chosen
+        ]
+        self._writers = [(cell.position, cell.writer()) for cell in self._cells]
+        self._lazy = [cell.position for cell in self._cells if cell.field.lazy]
+        forced = settings.always_enclose
         titles = (
-            self._enclose(name, settings.always_enclose and layout[at].type == "String")
-            for at, name in zip(self._positions, names, strict=True)
+            Enclosing.of(settings, always=forced and layout[at].type == "String")(name)
+            for at, name, _ in chosen
         )
         self.header = settings.separator.join(titles) + self._end
 
     def text(self, batch: Batch) -> str:
+        if not self._suits_polars(batch):
+            return self.joined(self.each(batch))
+        return str(self._column(batch).str.join(self._end).item()) + self._end
+
+    def each(self, batch: Batch) -> list[str]:
+        """A line for each row, without its end."""
+        if self._suits_polars(batch):
+            return self._column(batch).to_list()
         rows = batch.rows
-        columns = [
-            [cell(row[at]) for row in rows]
-            for at, cell in zip(self._positions, self._cells, strict=True)
-        ]
-        lines = map(self._settings.separator.join, zip(*columns, strict=True) if columns else rows)
-        return self._end.join(lines) + self._end
+        columns = [[write(row[at]) for row in rows] for at, write in self._writers]
+        return list(map(self._separator.join, zip(*columns, strict=True) if columns else rows))
 
-    def _cell(self, field: Field, spec: OutputField | None) -> Cell:
-        settings = self._settings
-        write = _JAVA_TEXTS.get(field.type, str) if settings.fast_dump else formatter(field)
-        width = -1 if settings.fast_dump else field.length
-        null_text = spec.null_text if spec else ""
-        if field.type != "String":
-            padded = spec is not None and field.type in ("Integer", "Number")
-            blank = null_text or " " * (width if padded else 0)
-            return lambda value: blank if value is None else write(value) or ""
-        forced = settings.always_enclose and not settings.pad
+    def joined(self, lines: list[str]) -> str:
+        return self._end.join([*lines, ""])
 
-        def cell(value: str | None) -> str:
-            if value is None or (null_text and is_null(value)):
-                text = null_text
-            else:
-                text = write(value) or ""
-                text = text[:width].ljust(width) if width >= 0 else text
-            return text and self._enclose(text, forced)
+    def _suits_polars(self, batch: Batch) -> bool:
+        """A few Python rows are written sooner than Polars is imported."""
+        if not self._cells or len(batch) < (_FEW_ROWS if batch.is_columnar else BATCH_ROWS // 2):
+            return False
+        if not batch.has_rows:
+            return True
+        return not any(type(row[at]) is SpelledDate for at in self._lazy for row in batch.rows)
 
-        return cell
+    def _column(self, batch: Batch) -> pl.Series:
+        from gooseneck_plugins.steps.text_output.text_columns import line_column
 
-    def _enclose(self, text: str, forced: bool) -> str:
-        settings = self._settings
-        mark, separator = settings.enclosure, settings.separator
-        clashes = (mark and mark in text) or (separator and separator in text)
-        if mark and (forced or (clashes and not settings.never_enclose)):
-            return mark + text.replace(mark, mark * 2) + mark
-        return text
-
-
-def _overridden(field: Field, spec: OutputField) -> Field:
-    return field._replace(
-        length=spec.length,
-        precision=spec.precision,
-        mask=spec.format or field.mask,
-        decimal=spec.decimal,
-        grouping=spec.group,
-        currency=spec.currency,
-        trim=spec.trim,
-    )
+        return line_column(self._cells, self._separator, batch)

@@ -18,15 +18,23 @@ class TextFile:
 
     def __init__(self, settings: TextOutput, step: Step, path: Path, resources: ExitStack) -> None:
         self.path = path
-        self.needs_header = settings.header and not (settings.append and path.exists())
+        continues = settings.append and path.exists()
+        if continues and settings.compression == "Zip":
+            raise GooseneckError(f"{path} is a zip file, which cannot be appended to")
+        self.needs_header = settings.header and not continues
         self._encoding = codec_name(settings.encoding)
         self._encoder = codecs.getincrementalencoder(self._encoding)()
+        if continues and path.stat().st_size:
+            self._encoder.encode("")  # Uses up the byte order mark, if the encoding has one.
         self._lines = 1
         output = step.output_file(
-            path, append=settings.append, create_folder=settings.create_folder
+            path,
+            append=settings.append and settings.compression != "Zip",
+            create_folder=settings.create_folder,
         )
         self._output = resources.enter_context(output)
-        self._archive = _archive(settings, output, resources)
+        self._packing = resources.enter_context(ExitStack())
+        self._archive = _archive(settings, output, self._packing)
 
     def write(self, text: str) -> None:
         try:
@@ -43,6 +51,11 @@ class TextFile:
         if self._archive is None:
             self._output.rest()
 
+    def end(self) -> None:
+        """Nothing more will be written."""
+        self._packing.close()
+        self._output.rest()
+
 
 def _archive(settings: TextOutput, output: OutputFile, resources: ExitStack) -> IO[bytes] | None:
     if settings.compression == "GZip":
@@ -53,8 +66,6 @@ def _archive(settings: TextOutput, output: OutputFile, resources: ExitStack) -> 
     if settings.compression == "Zip":
         from zipfile import ZIP_DEFLATED, ZipFile
 
-        if settings.append:
-            raise GooseneckError("a zip file cannot be appended to")
         archive = resources.enter_context(ZipFile(output.stream, "w", ZIP_DEFLATED))
         member = output.path.stem + settings.suffix
         return resources.enter_context(archive.open(member, "w", force_zip64=True))

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from gooseneck_plugins.files.paths import expand_path, to_path
 from gooseneck_plugins.rows import formatter
-from gooseneck_plugins.sdk import Batch, GooseneckError, Level, Row, Step, step
+from gooseneck_plugins.rows.compare import empty_is_null
+from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Level, Row, Step, step
 from gooseneck_plugins.steps.text_output.lines import Lines
 from gooseneck_plugins.steps.text_output.settings import TextOutput
 from gooseneck_plugins.steps.text_output.text_file import ARCHIVE_SUFFIXES, TextFile
@@ -20,7 +21,7 @@ async def text_file_output(settings: TextOutput, step: Step) -> None:
         step.declare(layout := await step.input.layout())
         lines = None
         async for batch in step.input:
-            lines = lines or Lines(settings, layout)
+            lines = lines or Lines(settings, layout, empty_is_null(step))
             if settings.name_in_field:
                 files.write_by_field(lines, batch)
             else:
@@ -63,22 +64,22 @@ class _Files:
         while settings.split_every > 0 and self._rows_in_part + len(batch) > room:
             fitting = room - self._rows_in_part
             file = self.get(settings.filename)
-            self._write(file, lines, batch[:fitting])
-            file.write(lines.header * settings.footer)
-            self._open.pop(settings.filename).rest()
+            self._write(file, lines, lines.text(batch[:fitting]), fitting)
+            self._end(self._open.pop(settings.filename), lines, "")
             batch, self._part, self._rows_in_part = batch[fitting:], self._part + 1, 0
-        self._write(self.get(settings.filename), lines, batch)
+        self._write(self.get(settings.filename), lines, lines.text(batch), len(batch))
         self._rows_in_part += len(batch)
 
     def write_by_field(self, lines: Lines, batch: Batch) -> None:
         position = batch.layout.position(self._settings.name_field)
         name_of = formatter(batch.layout[position])
-        by_name: dict[str, list[Row]] = defaultdict(list)
-        for row in batch.rows:
-            by_name[name_of(row[position]) or ""].append(row)
-        for name, rows in by_name.items():
-            file = self.get(expand_path(self._step, name, "write"))
-            self._write(file, lines, Batch(batch.layout, rows))
+        names = batch.select(Layout([batch.layout[position]]), [position]).rows
+        by_name: dict[Row, list[str]] = defaultdict(list)
+        for name, text in zip(names, lines.each(batch), strict=True):
+            by_name[name].append(text)
+        for (value,), texts in by_name.items():
+            file = self.get(expand_path(self._step, name_of(value) or "", "write"))
+            self._write(file, lines, lines.joined(texts), len(texts))
             file.rest()
 
     def finish(self, lines: Lines | None) -> None:
@@ -87,14 +88,18 @@ class _Files:
         if last_line and not settings.name_in_field:
             self.get(settings.filename)
         for file in dict.fromkeys(self._open.values()):
-            file.write((lines.header if lines and settings.footer else "") + last_line)
-            file.rest()
+            self._end(file, lines, last_line)
 
-    def _write(self, file: TextFile, lines: Lines, batch: Batch) -> None:
+    def _end(self, file: TextFile, lines: Lines | None, last_line: str) -> None:
+        footer = lines.header if lines and self._settings.footer else ""
+        file.write(footer + last_line)
+        file.end()
+        self._step.counts["output"] += bool(footer) + bool(last_line)
+
+    def _write(self, file: TextFile, lines: Lines, text: str, rows: int) -> None:
         if file.needs_header:
             file.needs_header = False
             file.write(lines.header)
             self._step.counts["output"] += 1
-        if len(batch):
-            file.write(lines.text(batch))
-            self._step.counts["output"] += len(batch)
+        file.write(text)
+        self._step.counts["output"] += rows

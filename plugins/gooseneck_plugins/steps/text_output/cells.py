@@ -1,0 +1,123 @@
+"""One field's values as the cells of a text file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from gooseneck_plugins.rows import formatter
+from gooseneck_plugins.rows.instants import SpelledDate, Timestamp
+from gooseneck_plugins.rows.number_masks import java_double
+from gooseneck_plugins.sdk import Field
+from gooseneck_plugins.steps.text_output.settings import OutputField, TextOutput
+
+Write = Callable[[Any], str | None]
+
+
+def _java_timestamp(stamp: Timestamp) -> str:
+    text = Timestamp.pack(stamp)
+    return text[:21] + text[21:].rstrip("0")
+
+
+# A fast dump ignores masks. It writes what Java's `toString` gives.
+_DUMPED_AS = {
+    "Integer": Field("", "Integer"),
+    "Boolean": Field("", "Boolean", 5),
+    "Date": Field("", "Date", mask="EEE MMM dd HH:mm:ss z yyyy"),
+    "String": Field(""),
+}
+_DUMPED_BY: dict[str, Write] = {
+    "Number": java_double,
+    "BigNumber": Decimal.__str__,
+    "Timestamp": _java_timestamp,
+}
+
+
+@dataclass(frozen=True)
+class Enclosing:
+    mark: str
+    always: bool
+    clashes: tuple[str, ...]
+    """The texts that make a cell need the mark."""
+
+    @classmethod
+    def of(cls, settings: TextOutput, *, always: bool) -> "Enclosing":
+        mark = settings.enclosure
+        clashes = () if settings.never_enclose or not mark else (mark, settings.separator)
+        return cls(mark, always and bool(mark), tuple(filter(None, clashes)))
+
+    def __call__(self, text: str) -> str:
+        if text and (self.always or any(clash in text for clash in self.clashes)):
+            return self.mark + text.replace(self.mark, self.mark * 2) + self.mark
+        return text
+
+
+@dataclass(frozen=True)
+class Cell:
+    """What is done to a field's values, in this order. `text_columns` does the same to columns."""
+
+    position: int
+    field: Field
+    own_way: Write | None
+    """Replaces the field's mask."""
+    empty_is_null: bool
+    width: int
+    null_text: str
+    enclosing: Enclosing | None
+
+    def writer(self) -> Callable[[Any], str]:
+        write, null_text = self.own_way or formatter(self.field), self.null_text
+        if self.field.lazy and self.field.trim == "none":
+            write = _as_read(self.field.mask, write)
+        if self.enclosing is None:
+            return lambda value: null_text if value is None else write(value) or ""
+        enclosing, width, empty_is_null = self.enclosing, self.width, self.empty_is_null
+        encloses = enclosing.always or enclosing.clashes
+
+        def cell(value: str | None) -> str:
+            if value is None or (empty_is_null and not value):
+                text = null_text
+            else:
+                text = write(value) or ""
+                text = text[:width].ljust(width) if width >= 0 else text
+            return enclosing(text) if encloses else text
+
+        return cell
+
+
+def cell_of(
+    settings: TextOutput, position: int, field: Field, spec: OutputField | None, empty_is_null: bool
+) -> Cell:
+    own_way, null_text = None, spec.null_text if spec else ""
+    if settings.fast_dump and not field.lazy:
+        own_way = _DUMPED_BY.get(field.type)
+        field = _DUMPED_AS.get(field.type, Field("", field.type))._replace(name=field.name)
+    elif spec and not settings.fast_dump:
+        field = _overridden(field, spec)
+        if field.type in ("Integer", "Number"):
+            null_text = null_text or " " * field.length
+    if field.type != "String":
+        return Cell(position, field, own_way, False, -1, null_text, None)
+    enclosing = Enclosing.of(settings, always=settings.always_enclose and not settings.pad)
+    empty_is_null = empty_is_null and bool(null_text)
+    return Cell(position, field, None, empty_is_null, field.length, null_text, enclosing)
+
+
+def _as_read(mask: str, write: Write) -> Write:
+    def as_read(day: Any) -> str | None:
+        is_spelled = isinstance(day, SpelledDate) and day.text and day.mask == mask
+        return day.text if is_spelled else write(day)  # type: ignore[no-any-return]
+
+    return as_read
+
+
+def _overridden(field: Field, spec: OutputField) -> Field:
+    return field._replace(
+        length=spec.length,
+        precision=spec.precision,
+        mask=spec.format or field.mask,
+        decimal=spec.decimal,
+        grouping=spec.group,
+        currency=spec.currency,
+        trim=spec.trim,
+    )

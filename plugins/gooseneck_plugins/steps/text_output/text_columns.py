@@ -1,0 +1,44 @@
+"""Lines of text from columns, as `Cell.writer` makes them from values. Imports Polars."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from gooseneck_plugins.rows.columns import frame_of_columns, values_of
+from gooseneck_plugins.rows.convert_columns import convert_column
+from gooseneck_plugins.rows.number_columns import where
+from gooseneck_plugins.sdk import Batch
+from gooseneck_plugins.steps.text_output.cells import Cell, Enclosing
+
+
+def line_column(cells: Sequence[Cell], separator: str, batch: Batch) -> pl.Series:
+    columns = batch.columns
+    frame = frame_of_columns(_texts(cell, columns[cell.position]) for cell in cells)
+    return frame.select(pl.concat_str(pl.all(), separator=separator)).to_series()
+
+
+def _texts(cell: Cell, values: pl.Series) -> pl.Series:
+    if cell.empty_is_null:
+        values = where(values != "", values)
+    if write := cell.own_way:
+        written = [
+            None if one is None else write(one) for one in values_of(cell.field.type, values)
+        ]
+        texts = pl.Series(written, dtype=pl.String)
+    else:
+        texts = convert_column(cell.field, "String", values)
+    if cell.width >= 0:
+        texts = texts.str.head(cell.width).str.pad_end(cell.width)
+    if texts.has_nulls():
+        texts = texts.fill_null(cell.null_text)
+    return _enclosed(cell.enclosing, texts) if cell.enclosing else texts
+
+
+def _enclosed(enclosing: Enclosing, texts: pl.Series) -> pl.Series:
+    if not (enclosing.always or enclosing.clashes):
+        return texts
+    needed = texts != "" if enclosing.always else texts.str.contains_any(enclosing.clashes)
+    if not needed.any():
+        return texts
+    mark = enclosing.mark
+    return (mark + texts.str.replace_many([mark], [mark * 2]) + mark).zip_with(needed, texts)
