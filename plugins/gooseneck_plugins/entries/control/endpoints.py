@@ -8,6 +8,12 @@ class Special(Settings):
     dummy: bool = False
     repeat: bool = setting(unsupported=True, only_if="start")
     scheduler_type: int = setting("schedulerType", unsupported=True, only_if="start")
+    interval_seconds: int = setting("intervalSeconds")
+    interval_minutes: int = setting("intervalMinutes", default=60)
+    hour: int = 12
+    minutes: int = 0
+    week_day: int = setting("weekDay", default=1)
+    day_of_month: int = setting("DayOfMonth", default=1)
 
 
 @entry("SPECIAL", effect="pure", decides=False)

@@ -10,11 +10,12 @@ from gooseneck.definition import Configured, Data, node_id
 from gooseneck.errors import LoadError
 from gooseneck.registry import Registry
 from gooseneck_plugins.loaders.kettle.reading import Reader
-from gooseneck_plugins.loaders.kettle.skeleton import SKELETONS, Skeleton
+from gooseneck_plugins.loaders.kettle.remainder import Remainder, put_back
+from gooseneck_plugins.loaders.kettle.skeleton import CANVAS, SKELETONS, Skeleton, shape_for
 from gooseneck_plugins.loaders.kettle.tree import Element, Tags, add, parse, remove
 from gooseneck_plugins.loaders.kettle.writing import write_object
 from gooseneck_plugins.settings.components import declare
-from gooseneck_plugins.settings.shape import Shape, shape_of
+from gooseneck_plugins.settings.shape import Shape
 
 
 class KettleLoader:
@@ -50,13 +51,18 @@ class KettleLoader:
         root = etree.Element(definition.kind) if tree is None else tree.getroot()
 
         write_object(skeleton.outline, root, _outline(definition), fresh=fresh)
-        write_object(self._shape("runner", definition.kind), root, definition.settings, fresh=fresh)
+        runner = self._shape("runner", definition.kind)
+        write_object(runner, root, definition.settings, fresh=fresh)
         slots = Tags(root).find(skeleton.node_path)
         slots += [add(root, skeleton.node_path) for _ in definition.nodes[len(slots) :]]
         for node, slot in zip(definition.nodes, slots, strict=False):
             self._write_node(skeleton, node, slot)
         for slot in slots[len(definition.nodes) :]:
             remove(slot)
+        if isinstance(original, Remainder):
+            write_object(CANVAS, root, {"notes": original.notes}, fresh=True)
+            put_back(root, (runner, CANVAS), original.fragments)
+            etree.indent(root)
         body = etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=False)
         return b'<?xml version="1.0" encoding="UTF-8"?>\n' + body + b"\n"
 
@@ -84,8 +90,12 @@ class KettleLoader:
             slot.attrib.update(copy.attrib)
         outline = {"name": node.name, "type": node.type, "nr": node.drawing}
         write_object(skeleton.node_outline, slot, outline, fresh=fresh)
-        write_object(self._shape(node.kind, node.type), slot, node.settings, fresh=fresh)
+        shape = self._shape(node.kind, node.type)
+        write_object(shape, slot, node.settings, fresh=fresh)
         write_object(self._shape("node", node.kind), slot, node.options, fresh=fresh)
+        if isinstance(node.source, Remainder):
+            whole = node.source.whole
+            put_back(slot, [shape], {(): whole} if whole else node.source.fragments)
 
     def _read(self, configured: Configured, kind: str, name: str, element: Element) -> None:
         reader = Reader()
@@ -93,8 +103,7 @@ class KettleLoader:
         configured.lines = reader.lines
 
     def _shape(self, kind: str, name: str) -> Shape:
-        component = self._registry.find(kind, name)
-        return shape_of(component) if component else Shape({"type": "object"})
+        return shape_for(self._registry, kind, name)
 
 
 def _hop(kind: str, data: Data, location: Location) -> Hop:

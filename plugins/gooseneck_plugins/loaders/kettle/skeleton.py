@@ -1,10 +1,11 @@
-"""Where a Kettle file keeps its name, parameters, nodes and hops."""
+"""Where a Kettle file keeps its name, parameters, nodes, hops and notes."""
 
 from typing import NamedTuple
 
+from gooseneck.registry import Registry
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
 from gooseneck_plugins.settings.schema import schema_of
-from gooseneck_plugins.settings.shape import Shape
+from gooseneck_plugins.settings.shape import Shape, shape_of
 
 
 class _Parameter(Settings):
@@ -47,6 +48,18 @@ class _Entry(_Step):
     nr: int = 0
 
 
+class _Note(Settings):
+    text: Raw = setting("note")
+    x: int = setting("xloc")
+    y: int = setting("yloc")
+    width: int = 0
+    height: int = setting("heigth")
+
+
+class _Canvas(Settings):
+    notes: list[_Note] = setting("notepads/notepad")
+
+
 class Skeleton(NamedTuple):
     outline: Shape
     node_kind: str
@@ -60,3 +73,10 @@ SKELETONS = {
     ),
     "job": Skeleton(Shape(schema_of(_Job)), "entry", "entries/entry", Shape(schema_of(_Entry))),
 }
+CANVAS = Shape(schema_of(_Canvas))
+
+
+def shape_for(registry: Registry, kind: str, name: str) -> Shape:
+    """A type that no plugin provides has no settings."""
+    component = registry.find(kind, name)
+    return shape_of(component) if component else Shape({"type": "object"})

@@ -1,0 +1,119 @@
+"""`gooseneck vars`."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from gooseneck import Engine, Location
+from gooseneck.secrets import MASK, is_secret_name
+from gooseneck.substitution import Lookup, SubstitutionError, substitute
+from gooseneck_plugins.commands.columns import aligned
+from gooseneck_plugins.commands.shared import absolute, engine_options, open_engine
+from gooseneck_plugins.settings.components import declare
+
+
+class Variable(NamedTuple):
+    """As it may be shown: expanded, and with secrets hidden."""
+
+    name: str
+    value: str
+    kind: str
+    location: Location
+
+    @property
+    def origin(self) -> str:
+        return f"{self.kind} {self.location}".strip()
+
+
+def _table(variables: Sequence[Variable]) -> str:
+    rows = [(one.name, _on_one_line(one.value), one.origin) for one in variables]
+    return aligned([("NAME", "VALUE", "ORIGIN"), *rows])
+
+
+def _json(variables: Sequence[Variable]) -> str:
+    listed = [
+        {"name": name, "value": value, "origin": {"kind": kind, "file": at.file, "line": at.line}}
+        for name, value, kind, at in variables
+    ]
+    return json.dumps({"variables": listed}, indent=2, default=str)
+
+
+def _toml(variables: Sequence[Variable]) -> str:
+    import tomli_w
+
+    return "\n".join(
+        f"{tomli_w.dumps({one.name: one.value}).strip()}  # {_on_one_line(one.origin)}"
+        for one in variables
+    )
+
+
+def _properties(variables: Sequence[Variable]) -> str:
+    from javaproperties import join_key_value, to_comment
+
+    return "\n".join(
+        f"{to_comment(one.origin, True)}\n{join_key_value(one.name, one.value)}"
+        for one in variables
+    )
+
+
+_FORMATS: dict[str, Callable[[Sequence[Variable]], str]] = {
+    "table": _table,
+    "json": _json,
+    "toml": _toml,
+    "properties": _properties,
+}
+
+
+@declare("command", "vars")
+@click.command("vars")
+@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
+@click.option("--format", "format_", type=click.Choice(list(_FORMATS)), default="table")
+@engine_options
+def vars_(path: Path | None, format_: str, **options: Any) -> int:
+    """Print the global variables, and where each comes from.
+
+    PATH is a job or folder of the project; by default, the working folder. Secrets are hidden.
+    """
+    sinks = (lambda record: print(record.message, file=sys.stderr),)
+    with open_engine(file=path and absolute(path), sinks=sinks, **options) as engine:
+        # What the project sets comes last, where it stays on the screen.
+        variables = sorted(_variables(engine), key=lambda one: (_is_set(one), one.name))
+    click.echo(_FORMATS[format_](variables))
+    return 0
+
+
+def _variables(engine: Engine) -> Iterator[Variable]:
+    space, secrets = engine.globals, engine.secrets
+    for name, value in space.values.items():
+        if is_secret_name(name):
+            secrets.add(_expanded(value.text, space.text))
+    known = secrets.known
+
+    # A short secret would otherwise show where it touches other letters.
+    def masked(name: str) -> str | None:
+        text = space.text(name)
+        return MASK if text and (is_secret_name(name) or text in known) else text
+
+    for name, (_, origin, _) in space.values.items():
+        shown = secrets.redact(_expanded(masked(name) or "", masked))
+        file = origin.location.file and Path(secrets.redact(str(origin.location.file)))
+        yield Variable(name, shown, origin.kind, Location(file, origin.location.line))
+
+
+def _expanded(text: str, lookup: Lookup) -> str:
+    try:
+        return substitute(text, lookup)
+    except SubstitutionError:
+        return text
+
+
+def _is_set(variable: Variable) -> bool:
+    return variable.kind not in ("built-in", "internal")
+
+
+def _on_one_line(text: str) -> str:
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -1,0 +1,1 @@
+"""Jobs and transformations in TOML. `docs/toml.md` describes the format."""
