@@ -1,0 +1,239 @@
+"""What the steps share that make rows of documents: XML, JSON, workbooks, properties files."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from gooseneck import GooseneckError, Level, Location
+from gooseneck_plugins.files.file_fields import FileFields
+from gooseneck_plugins.files.listing import FileSpec, list_files
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.rows import (
+    BATCH_ROWS,
+    Batch,
+    Field,
+    Layout,
+    Row,
+    RowError,
+    formatter,
+    is_null,
+    parser,
+)
+from gooseneck_plugins.rows.convert import Convert
+from gooseneck_plugins.rows.specs import TrimmedField
+from gooseneck_plugins.runners.flow.step import Step
+from gooseneck_plugins.settings.declaration import Raw, setting
+
+
+class DocumentField(TrimmedField):
+    name: str = ""
+    repeat: bool = setting(doc="Whether a missing value is taken from the row before.")
+
+
+class DocumentInput(FileFields):
+    files: list[FileSpec] = setting("file", zipped=True, only_if="!from_field")
+    from_field: bool = setting("IsInFields", doc="Whether incoming rows say what to read.")
+    source_field: Raw = ""
+    add_to_result: bool = setting("addresultfile")
+    limit: int = 0
+    file_name_field: str = setting("include_field")
+    row_number_field: str = setting("rownum_field")
+
+    # These are fixed, except in a step that annotates them as settings.
+    add_file_name = True
+    add_row_number = True
+    field_is_file = True
+    allow_no_files = True
+    skip_empty_files = False
+    skip_missing_files = False
+
+
+class Document(NamedTuple):
+    """A file, or else the text of a field; and the incoming row that it came with."""
+
+    path: Path | None
+    text: str = ""
+    row: Row = ()
+
+    @property
+    def file(self) -> Path:
+        assert self.path is not None
+        return self.path
+
+    def read(self, encoding: str = "") -> str:
+        if self.path is None:
+            return self.text
+        codec = codec_name(encoding)
+        try:
+            return self.path.read_bytes().decode(codec).removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise RowError(f"{self.place(line)}: the text is not valid {codec}") from None
+
+    def place(self, line: int | None = None) -> str:
+        if self.path is None:
+            return f"line {line} of the incoming text" if line else "the incoming text"
+        return str(Location(self.path, line))
+
+
+Note = tuple[Field, Callable[[], Any]]
+"""A field that follows the document's own, and what gives its value for the current record."""
+
+S = TypeVar("S", bound=DocumentInput)
+
+
+class DocumentReader(Generic[S]):
+    """Finds the documents, and types, numbers and limits their rows. A subclass has `records`."""
+
+    error_code = ""
+    expands_file_names = False
+    documents_at_once = BATCH_ROWS
+
+    def __init__(self, settings: S, step: Step, fields: Sequence[DocumentField]) -> None:
+        self.settings = settings
+        self.step = step
+        self.fields = fields
+        self.incoming = self.layout = Layout()
+        self.document = Document(None)
+        self.line: int | None = None
+        self.number = 1
+        self.previous: Sequence[Any] = ()
+        self._converters = [self.converter(spec.field()) for spec in fields]
+        self._repeated = [at for at, spec in enumerate(fields) if spec.repeat]
+        self._notes = [note for note in self.notes() if note[0].name]
+        self._has_file_fields = bool(settings.file_fields())
+
+    def records(self, document: Document) -> Iterable[Sequence[Any]]:
+        """A cell for each field, record by record. A `RowError` rejects the incoming row."""
+        raise NotImplementedError
+
+    def converter(self, field: Field) -> Convert:
+        """From a cell to the field's value."""
+        return parser(field)
+
+    def notes(self) -> list[Note]:
+        """The file's name and the row's number. Those without a name are left out."""
+        settings = self.settings
+        file_name = Field(settings.file_name_field * settings.add_file_name, length=250)
+        number = Field.made(settings.row_number_field * settings.add_row_number, "Integer", 10, 0)
+        return [
+            (file_name, lambda: self.document.path and str(self.document.path)),
+            (number, lambda: self.number),
+        ]
+
+    def kept(self, incoming: Row) -> Row:
+        """What is passed on of an incoming row, or of its layout."""
+        return incoming
+
+    def place(self) -> str:
+        return self.document.place(self.line)
+
+    def mend(self, cells: Sequence[Any], error: RowError) -> list[Any] | None:
+        """Deal with a record that does not convert; the result, if any, is used in its place."""
+        kept = self.kept(self.document.row)
+        blanks = (None,) * (len(self.layout) - len(kept))
+        self.step.reject(self.layout, kept + blanks, error)
+        return None
+
+    async def run(self) -> None:
+        settings, step = self.settings, self.step
+        await step.start()
+        if settings.from_field:
+            self.incoming = await step.input.layout()
+        added = [spec.field()._replace(trim="none") for spec in self.fields]
+        added += [field for field, _ in self._notes] + settings.file_fields()
+        self.layout = Layout(self.kept(self.incoming)).plus(added)
+        step.declare(self.layout)
+        if not settings.from_field:
+            await self._emit(map(Document, self.listed_files()))
+        while settings.from_field and not self._is_full() and (batch := await step.input.read()):
+            await self._emit(self._documents_in(batch))
+
+    def listed_files(self) -> list[Path]:
+        files = list_files(self.settings.files)
+        if not files:
+            places = ", ".join(str(to_path(one.name)) for one in self.settings.files if one.name)
+            message = f"no file was found at {places}" if places else "no file is listed"
+            if not self.settings.allow_no_files:
+                raise GooseneckError(message)
+            self.step.log(message)
+        return files
+
+    async def _emit(self, documents: Iterator[Document]) -> None:
+        while not self._is_full() and (some := list(islice(documents, self.documents_at_once))):
+            await self.step.emit_rows(self.layout, self._rows(some))
+
+    def _documents_in(self, batch: Batch) -> Iterator[Document]:
+        name = self.settings.source_field
+        position = batch.layout.position(name)
+        write = formatter(batch.layout[position])
+        for row in batch.rows:
+            text = write(row[position]) or ""
+            if not self.settings.field_is_file:
+                yield Document(None, text, row)
+            elif text:
+                path = to_path(self.step.expand(text) if self.expands_file_names else text)
+                yield Document(path, "", row)
+            else:
+                raise GooseneckError(f"field {name!r} should name a file, but it is empty")
+
+    def _is_full(self) -> bool:
+        return 0 < self.settings.limit < self.number
+
+    def _rows(self, documents: Iterable[Document]) -> Iterator[Row]:
+        for document in documents:
+            self.document, self.line = document, None
+            try:
+                if document.path is None or self._admits(document.path):
+                    yield from self._rows_of(document)
+            except RowError as error:
+                error.code = self.error_code
+                self.step.reject(self.incoming, document.row, error)
+            if self._is_full():
+                return
+
+    def _admits(self, path: Path) -> bool:
+        settings = self.settings
+        if not path.exists():
+            if settings.skip_missing_files:
+                return False
+            raise RowError(f"the file {path} does not exist", settings.source_field)
+        if settings.skip_empty_files and not path.stat().st_size:
+            return False
+        self.step.log(f"Reading {path}", Level.DETAILED)
+        if settings.add_to_result:
+            self.step.add_file(path)
+        return True
+
+    def _rows_of(self, document: Document) -> Iterator[Row]:
+        before = self.kept(document.row)
+        after = self.settings.file_values(document.path) if self._has_file_fields else ()
+        notes = [value for _, value in self._notes]
+        counts, limit = self.step.counts, self.settings.limit
+        for cells in self.records(document):
+            values = self._values(cells)
+            if values is None:
+                continue
+            yield (*before, *values, *[note() for note in notes], *after)
+            counts["input"] += 1
+            self.number += 1
+            if 0 < limit < self.number:
+                return
+
+    def _values(self, cells: Sequence[Any]) -> list[Any] | None:
+        try:
+            values = [convert(cell) for convert, cell in zip(self._converters, cells, strict=True)]
+        except RowError as error:
+            located = RowError(f"{self.place()}: {error.message}", error.field, self.error_code)
+            mended = self.mend(cells, located)
+            if mended is None:
+                return None
+            values = mended
+        if self.previous:
+            for at in self._repeated:
+                if is_null(values[at]):
+                    values[at] = self.previous[at]
+        self.previous = values
+        return values

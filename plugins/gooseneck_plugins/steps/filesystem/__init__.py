@@ -1,0 +1,1 @@
+"""Steps that list, move, load and store whole files."""

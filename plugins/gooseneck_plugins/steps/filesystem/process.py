@@ -1,0 +1,94 @@
+import errno
+import shutil
+from pathlib import Path
+from typing import Literal
+
+from gooseneck.errors import as_error
+from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.sdk import Level, Raw, Record, Row, RowError, Settings, Step, setting, step
+
+
+class ProcessFiles(Settings):
+    operation: Literal["copy", "move", "delete"] = setting("operation_type")
+    source_field: Raw = setting("sourcefilenamefield")
+    target_field: Raw = setting("targetfilenamefield")
+    overwrite: bool = setting("overwritetargetfile", doc="Otherwise the row changes nothing.")
+    create_folder: bool = setting("createparentfolder")
+    add_to_result: bool = setting("addresultfilenames")
+    simulate: bool = False
+
+
+@step("ProcessFiles")
+async def process_files(settings: ProcessFiles, step: Step) -> None:
+    """Process files: copies, moves or deletes the file that each row names; never a folder."""
+    layout = await step.input.layout()
+
+    def process(row: Row) -> Row:
+        try:
+            _process(settings, step, Record(layout, row))
+        except OSError as error:
+            raise RowError(as_error(error).message) from None
+        return row
+
+    await step.map_rows(layout, process, "ProcessFiles001")
+
+
+def _process(settings: ProcessFiles, step: Step, record: Record) -> None:
+    source = _source(settings, step, record)
+    if settings.operation == "delete":
+        if not settings.simulate:
+            step.log(f"Deleting {source}", Level.DETAILED)
+            source.unlink()
+        return
+    target = _target(settings, step, record)
+    if target.exists() and (not settings.overwrite or target.samefile(source)):
+        step.log(f"{target} exists, so it is left as it is", Level.DETAILED)
+    elif not settings.simulate:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        (_copy if settings.operation == "copy" else _move)(step, source, target)
+    if settings.add_to_result:
+        step.add_file(target)
+
+
+def _name(record: Record, field: str) -> str:
+    name = record.text(field)
+    if not (name and name.strip()):
+        raise RowError(f"field {field!r} should name a file, but it is empty", field)
+    return name
+
+
+def _source(settings: ProcessFiles, step: Step, record: Record) -> Path:
+    name = _name(record, settings.source_field)
+    # The name is data and is taken literally: expanding it could pick another file to delete.
+    path = to_path(name)
+    if not path.exists() and settings.operation != "copy":
+        expand_path(step, name, "delete")
+    if not path.is_file():
+        fault = "is not a file" if path.exists() else "does not exist"
+        raise RowError(f"{path} {fault}", settings.source_field)
+    return path
+
+
+def _target(settings: ProcessFiles, step: Step, record: Record) -> Path:
+    path = to_path(expand_path(step, _name(record, settings.target_field), "write"))
+    if path.is_dir():
+        raise RowError(f"{path} is a folder; the target must name a file", settings.target_field)
+    if not (settings.create_folder or path.parent.is_dir()):
+        raise RowError(f"the folder {path.parent} does not exist", settings.target_field)
+    return path
+
+
+def _copy(step: Step, source: Path, target: Path) -> None:
+    with source.open("rb") as content, step.output_file(target) as output:
+        shutil.copyfileobj(content, output.stream)
+
+
+def _move(step: Step, source: Path, target: Path) -> None:
+    try:
+        source.replace(target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        _copy(step, source, target)
+        shutil.copystat(source, target)
+        source.unlink()

@@ -1,0 +1,1 @@
+"""Steps that read, write, check and transform XML."""

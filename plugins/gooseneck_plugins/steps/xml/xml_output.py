@@ -1,0 +1,150 @@
+import codecs
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import IO, Any, Literal
+
+from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.rows import is_null
+from gooseneck_plugins.rows.specs import FormattedField, TypeSetting
+from gooseneck_plugins.sdk import Field, Layout, Raw, Row, Step, setting, step
+from gooseneck_plugins.steps.xml.markup import checked_name, writer
+
+
+class OutputField(FormattedField):
+    name: Raw = setting(inject="OUTPUT_FIELDNAME")
+    element: Raw = setting(inject="OUTPUT_ELEMENTNAME", doc="By default, the field's name.")
+    kind: Literal["Element", "Attribute"] = setting("content_type", inject="OUTPUT_CONTENT_TYPE")
+    type: TypeSetting = setting(inject="OUTPUT_TYPE")
+    length: int = setting(default=-1, inject="OUTPUT_LENGTH")
+    precision: int = setting(default=-1, inject="OUTPUT_PRECISION")
+    format: Raw = setting(inject="OUTPUT_FORMAT")
+    currency: Raw = setting(inject="OUTPUT_CURRENCY")
+    decimal: Raw = setting(inject="OUTPUT_DECIMAL")
+    group: Raw = setting(inject="OUTPUT_GROUP")
+    null_text: Raw = setting("nullif", inject="OUTPUT_NULL", doc="Without effect, as in Kettle.")
+
+
+class XmlOutput(OutputName):
+    use_date_mask: bool = setting("file/SpecifyFormat", inject="SPEFICY_FORMAT")
+    only_with_rows: bool = setting(
+        "file/do_not_open_newfile_init", inject="DO_NOT_CREATE_FILE_AT_STARTUP"
+    )
+    split_every: int = setting("file/splitevery", inject="SPLIT_EVERY")
+    zipped: bool = setting("file/zipped", inject="ZIPPED")
+    add_to_result: bool = setting("file/add_to_result_filenames", inject="ADD_TO_RESULT")
+    to_servlet: bool = setting("file/servlet_output", unsupported=True, inject="PASS_TO_SERVLET")
+    encoding: Raw = setting(inject="ENCODING")
+    namespace: Raw = setting("name_space", inject="NAMESPACE")
+    root: Raw = setting("xml_main_element", default="Rows", inject="MAIN_ELEMENT")
+    row_element: Raw = setting("xml_repeat_element", default="Row", inject="REPEAT_ELEMENT")
+    omit_nulls: bool = setting("file/omit_null_values", inject="OMIT_NULL_VALUES")
+    fields: list[OutputField] = setting("fields/field", doc="With none, all fields are written.")
+
+
+@step("XMLOutput")
+async def xml_output(settings: XmlOutput, step: Step) -> None:
+    """XML output: an element for each row. A file replaces the old one only when complete."""
+    with ExitStack() as drafts, _Files(settings, step, drafts) as files:
+        if not settings.only_with_rows:
+            files.start_next()
+        step.declare(layout := await step.input.layout())
+        line_of = None
+        async for batch in step.input:
+            line_of = line_of or _line_writer(settings, step, layout)
+            files.write_lines([line_of(row) for row in batch.rows])
+            step.counts["output"] += len(batch)
+            await step.emit(batch)
+
+
+class _Files(ExitStack):
+    """Holds what the current file needs to be complete."""
+
+    def __init__(self, settings: XmlOutput, step: Step, drafts: ExitStack) -> None:
+        super().__init__()
+        self._settings = settings
+        self._step = step
+        self._drafts = drafts
+        self._part = 0
+        self._room = 0
+
+    def write_lines(self, lines: list[str]) -> None:
+        while lines:
+            if not self._room:
+                self.start_next()
+            fitting, lines = lines[: self._room], lines[self._room :]
+            self._write("".join(fitting))
+            self._room -= len(fitting)
+
+    def start_next(self) -> None:
+        self.close()
+        settings = self._settings
+        self._part += 1
+        self._room = settings.split_every if settings.split_every > 0 else 2**62
+        self._stream = self._open()
+        self._encoder = codecs.getincrementalencoder(codec_name(settings.encoding))(
+            "xmlcharrefreplace"
+        )
+        uri = writer(Field("namespace"), in_attribute=True)(settings.namespace)
+        start = checked_name(settings.root) + (f' xmlns="{uri}"' if uri else "")
+        self._write(f'<?xml version="1.0" encoding="{settings.encoding or "UTF-8"}"?>\n<{start}>\n')
+        self.callback(self._write, f"</{settings.root}>\n")
+
+    def _open(self) -> IO[bytes]:
+        settings = self._settings
+        stem = settings.stem(self._step.copy) + f"_{self._part:05}" * (settings.split_every > 0)
+        path = to_path(stem + (".zip" if settings.zipped else settings.suffix))
+        output = self._drafts.enter_context(self._step.output_file(path, create_folder=True))
+        self.callback(output.rest)
+        if settings.add_to_result:
+            self._step.add_file(path)
+        if not settings.zipped:
+            return output.stream
+        from zipfile import ZIP_DEFLATED, ZipFile
+
+        archive = self.enter_context(ZipFile(output.stream, "w", ZIP_DEFLATED))
+        member = path.stem + settings.suffix
+        return self.enter_context(archive.open(member, "w", force_zip64=True))
+
+    def _write(self, text: str) -> None:
+        self._stream.write(self._encoder.encode(text))
+
+
+Cell = Callable[[Any], str]
+
+
+def _line_writer(settings: XmlOutput, step: Step, layout: Layout) -> Callable[[Row], str]:
+    spells_null = step.space.text("KETTLE_COMPATIBILITY_XML_OUTPUT_NULL_VALUES") in ("Y", "y")
+    attributes, elements = [], []
+    for index, spec in enumerate(settings.fields):
+        at, name = layout.position(spec.name), spec.element or spec.name
+        field = spec.field()._replace(type=layout[at].type)
+        if spec.kind == "Attribute":
+            attributes.append((at, _attribute(field, name, spells_null)))
+        else:
+            elements.append((at, _element(field, name, index > 0, settings.omit_nulls)))
+    if not settings.fields:
+        elements = [(at, _element(one, one.name, at > 0, False)) for at, one in enumerate(layout)]
+    tag = checked_name(settings.row_element)
+
+    def line(row: Row) -> str:
+        start = "".join([cell(row[at]) for at, cell in attributes])
+        content = "".join([cell(row[at]) for at, cell in elements])
+        return f"<{tag}{start}>{content}</{tag}>\n"
+
+    return line
+
+
+def _attribute(field: Field, name: str, spells_null: bool) -> Cell:
+    write, start = writer(field, in_attribute=True), f' {checked_name(name)}="'
+    null = f'{start}null"' if spells_null and field.type == "String" else ""
+    return lambda value: null if value is None else f'{start}{write(value)}"'
+
+
+def _element(field: Field, name: str, spaced: bool, omit_null: bool) -> Cell:
+    write, space = writer(field), " " * spaced
+    start, end, empty = f"{space}<{checked_name(name)}>", f"</{name}>", f"{space}<{name}/>"
+    if omit_null:
+        return lambda value: space if is_null(value) else f"{start}{write(value)}{end}"
+    return lambda value: empty if value is None else f"{start}{write(value)}{end}"
