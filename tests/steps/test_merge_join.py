@@ -16,6 +16,22 @@ def test_joins(kit, join_type, pairs):
     assert [(row["k"], row["k_1"]) for row in report.rows] == pairs
 
 
-def test_keys_of_different_types_are_refused(kit):
-    report = kit.step("MergeJoin", SETTINGS, inputs=INPUTS | {"right": [{"k": "1"}]})
-    assert "the keys differ in type" in report.error
+def test_the_right_key_is_converted_to_the_type_of_the_left(kit):
+    report = kit.step("MergeJoin", SETTINGS, inputs=INPUTS | {"right": [{"k": "01"}]})
+    assert report.rows == [{"k": 1, "k_1": "01"}]
+
+
+def test_an_integer_meets_a_number_as_a_number(kit):
+    report = kit.step("MergeJoin", SETTINGS, inputs=INPUTS | {"right": [{"k": 1.0}, {"k": 1.6}]})
+    assert report.rows == [{"k": 1, "k_1": 1.0}]
+
+
+def test_an_input_without_rows_or_fields(kit):
+    settings = SETTINGS | {"join_type": "LEFT OUTER"}
+    assert kit.step("MergeJoin", settings, inputs=INPUTS | {"right": []}).rows == INPUTS["left"]
+
+
+def test_multiway_varies_the_first_input_fastest(kit):
+    inputs = {name: [{"k": 1, name: 1}, {"k": 1, name: 2}] for name in "ab"} | {"c": [{"k": 1}]}
+    report = kit.step("MultiwayMergeJoin", {"steps": [*"abc"], "keys": [*"kkk"]}, inputs=inputs)
+    assert [(row["a"], row["b"]) for row in report.rows] == [(1, 1), (2, 1), (1, 2), (2, 2)]

@@ -1,16 +1,13 @@
 """Reading an input by its keys, a few batches at a time. Importing it imports Polars."""
 
-from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import polars as pl
 
-from gooseneck_plugins.rows import Batch, Row
+from gooseneck_plugins.rows import Batch
 from gooseneck_plugins.rows.batches import stacked
-from gooseneck_plugins.rows.compare import Key
 from gooseneck_plugins.rows.keys import Keys, changes
 from gooseneck_plugins.runners.flow.ports import Input
 
@@ -65,23 +62,3 @@ async def read_at_least(source: Input, rows: float) -> Batch | None:
         batches.append(batch)
         rows -= len(batch)
     return stacked(batches) if batches else None
-
-
-class Groups:
-    """Holds one batch and one group at most, so inputs of any size can be merged."""
-
-    def __init__(self, source: Input, key: Callable[[Row], Key]) -> None:
-        self._source = source
-        self._key = key
-        self._ready: deque[tuple[Key, list[Row]]] = deque()
-
-    async def next(self) -> tuple[Key, list[Row]] | None:
-        """The next key with all of its rows; None at the end."""
-        ready = self._ready
-        while len(ready) < 2 and (batch := await self._source.read()):
-            for key, rows in groupby(batch.rows, self._key):
-                if ready and ready[-1][0] == key:
-                    ready[-1][1].extend(rows)
-                else:
-                    ready.append((key, list(rows)))
-        return ready.popleft() if ready else None

@@ -1,8 +1,13 @@
+from collections.abc import Sequence
+from functools import reduce
+from operator import mul
 from typing import Literal
 
-from gooseneck_plugins.rows import BATCH_ROWS, sort_key
-from gooseneck_plugins.runners.flow.cursor import Groups
-from gooseneck_plugins.sdk import Batch, GooseneckError, Raw, Row, Settings, Step, setting, step
+import polars as pl
+
+from gooseneck_plugins.rows.batches import picked, spread
+from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
+from gooseneck_plugins.steps.joins.sides import Side, meetings, open_sides
 
 
 class MergeJoin(Settings):
@@ -15,34 +20,60 @@ class MergeJoin(Settings):
     right_keys: list[Raw] = setting("keys_2/key", inject="KEY_FIELD2")
 
 
+class MultiwayMergeJoin(Settings):
+    join_type: Literal["INNER", "FULL OUTER"] = setting(inject="JOIN_TYPE")
+    steps: list[Raw] = setting("step{}", inject="INPUT_STEPS")
+    keys: list[Raw] = setting(
+        "keys/key", inject="KEY_FIELDS", doc="For each step, its key fields with commas between."
+    )
+
+
 @step("MergeJoin", effect="pure")
 async def merge_join(settings: MergeJoin, step: Step) -> None:
     """Merge join: joins two inputs that are sorted by their keys."""
-    inputs = step.input_from(settings.left_step), step.input_from(settings.right_step)
-    left_layout, right_layout = await inputs[0].layout(), await inputs[1].layout()
-    left_at = [left_layout.position(name) for name in settings.left_keys if left_layout]
-    right_at = [right_layout.position(name) for name in settings.right_keys if right_layout]
-    left_types = [left_layout[at].type for at in left_at]
-    right_types = [right_layout[at].type for at in right_at]
-    if left_layout and right_layout and left_types != right_types:
-        raise GooseneckError(f"the keys differ in type: {left_types} and {right_types}")
-    step.declare(layout := left_layout.plus(right_layout))
+    left = Side(step.input_from(settings.left_step), settings.left_keys, by_run=True)
+    right = Side(step.input_from(settings.right_step), settings.right_keys, by_run=True)
+    required = {"INNER": [left, right], "LEFT OUTER": [left], "RIGHT OUTER": [right]}
+    await _join(step, [left, right], required.get(settings.join_type, []), [right, left])
 
-    keep_left = settings.join_type in ("LEFT OUTER", "FULL OUTER")
-    keep_right = settings.join_type in ("RIGHT OUTER", "FULL OUTER")
-    no_left = [(None,) * len(left_layout)] if keep_right else []
-    no_right = [(None,) * len(right_layout)] if keep_left else []
-    lefts, rights = Groups(inputs[0], sort_key(left_at)), Groups(inputs[1], sort_key(right_at))
-    left, right = await lefts.next(), await rights.next()
-    joined: list[Row] = []
-    while left or right:
-        take_left = left if left and (not right or left[0] <= right[0]) else None
-        take_right = right if right and (not left or right[0] <= left[0]) else None
-        for left_row in take_left[1] if take_left else no_left:
-            joined += [left_row + row for row in (take_right[1] if take_right else no_right)]
-            if len(joined) >= BATCH_ROWS:
-                await step.emit(Batch(layout, joined))
-                joined = []
-        left = await lefts.next() if take_left else left
-        right = await rights.next() if take_right else right
-    await step.emit(Batch(layout, joined))
+
+@step("MultiwayMergeJoin", effect="pure")
+async def multiway_merge_join(settings: MultiwayMergeJoin, step: Step) -> None:
+    """Multiway merge join: joins sorted inputs. One whose hop is disabled is left out."""
+    if len(settings.keys) < len(settings.steps):
+        raise GooseneckError("every input step needs its keys", settings.at("keys"))
+    hops = [hop for hop in step.run.definition.hops if hop.target == step.node.name]
+    left_out = {hop.source for hop in hops} - {channel.source for channel in step.inbound}
+    sides = [
+        Side(step.input_from(name), [key.strip() for key in keys.split(",")], by_run=True)
+        for name, keys in zip(settings.steps, settings.keys, strict=False)
+        if name not in left_out
+    ]
+    await _join(step, sides, sides if settings.join_type == "INNER" else [], sides)
+
+
+async def _join(
+    step: Step, sides: Sequence[Side], required: Sequence[Side], varying: Sequence[Side]
+) -> None:
+    """Makes every combination of the rows that meet. The first of `varying` changes fastest."""
+    await open_sides(sides)
+    step.declare(layout := Layout().plus(field for side in sides for field in side.layout))
+    async for met in meetings(step, sides):
+        units = dict(zip(sides, met, strict=True))
+        firsts = {side: side.bounds.gather(units[side]) for side in sides}
+        sizes = {
+            side: (side.bounds.gather(units[side] + 1) - firsts[side]).fill_null(
+                int(side not in required)
+            )
+            for side in sides
+        }
+        for meeting, number in spread(reduce(mul, sizes.values())):
+            columns: dict[Side, list[pl.Series]] = {}
+            rest = number
+            for side in varying:
+                size = sizes[side].gather(meeting)
+                columns[side] = picked(
+                    side.batch, firsts[side].gather(meeting) + rest % size
+                ).columns
+                rest //= size
+            await step.emit(Batch.of_columns(layout, (one for s in sides for one in columns[s])))

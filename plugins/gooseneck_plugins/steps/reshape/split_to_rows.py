@@ -1,0 +1,61 @@
+from collections.abc import Callable
+from functools import partial
+
+import polars as pl
+
+from gooseneck_plugins.java_regex import Pattern, compile_java
+from gooseneck_plugins.rows.batches import picked, spread, widened
+from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step
+
+
+class SplitToRows(Settings):
+    field: str = setting("splitfield", inject="FIELD_TO_SPLIT")
+    delimiter: str = setting(inject="DELIMITER")
+    delimiter_is_regex: bool = setting(inject="DELIMITER_IS_REGEX")
+    new_field: Raw = setting("newfield", inject="NEW_FIELD_NAME")
+    add_row_number: bool = setting("rownum", inject="INCLUDE_ROWNUM")
+    row_number_field: str = setting(
+        "rownum_field", inject="ROWNUM_FIELD_NAME", only_if="add_row_number"
+    )
+    reset_row_number: bool = setting(
+        "resetrownumber", inject="RESET_ROWNUM", doc="Count from 1 for each input row."
+    )
+
+
+@step("SplitFieldToRows3", effect="pure")
+async def split_to_rows(settings: SplitToRows, step: Step) -> None:
+    """Split field to rows: makes a row for each part of a text, empty parts too."""
+    split = _splitter(settings)
+    source = await step.input.layout()
+    number = [Field.made(settings.row_number_field, "Integer", 10, 0)] * settings.add_row_number
+    step.declare(layout := source.plus(added := [Field(settings.new_field), *number]))
+    at, made = source.position(settings.field), 0
+    async for batch in step.input:
+        if source[at].type != "String":
+            raise GooseneckError(f"the field {settings.field!r} is {source[at].type}, not String")
+        if not all(field.name for field in added):
+            raise GooseneckError("a new field has no name")
+        lists = split(batch.columns[at].fill_null(""))
+        parts = lists.explode()
+        for rows, places in spread(lists.list.len()):
+            running = pl.int_range(made, made := made + len(rows), eager=True)
+            numbers = (places if settings.reset_row_number else running) + 1
+            columns, parts = [parts[: len(rows)], numbers], parts[len(rows) :]
+            await step.emit(widened(picked(batch, rows), layout, columns[: len(added)]))
+
+
+def _splitter(settings: SplitToRows) -> Callable[[pl.Series], pl.Series]:
+    if settings.delimiter and not settings.delimiter_is_regex:
+        return lambda texts: texts.str.split(settings.delimiter)
+    split = partial(_split, compile_java(settings.delimiter))
+    return lambda texts: pl.Series(list(map(split, texts.to_list())), dtype=pl.List(pl.String))
+
+
+def _split(pattern: Pattern, text: str) -> list[str]:
+    """As in Java, groups are not parts, and an empty match at the start makes no empty part."""
+    parts, start = [], 0
+    for found in pattern.finditer(text):
+        if found.end():
+            parts.append(text[start : found.start()])
+            start = found.end()
+    return [*parts, text[start:]]
