@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from gooseneck import GooseneckError
@@ -12,11 +14,16 @@ from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import DEFAULT_MASKS, NUMERIC, TEMPORAL, Field, Trim, Type
 from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, nanos_of, to_millis
-from gooseneck_plugins.rows.number_masks import NumberMask, number_mask
+from gooseneck_plugins.rows.number_masks import EXACT, NumberMask, number_mask
 
 Convert = Callable[[Any], Any]
 
 INTEGER_MIN, INTEGER_MAX = -(2**63), 2**63 - 1
+
+SQL_TIMESTAMP = (
+    r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2}) ([0-9]+):([0-9]+):([0-9]+)(?:\.([0-9]{1,9}))?"
+)
+"""A Timestamp in this form is read whatever the mask."""
 
 # A BigNumber that misses its mask may still be written like this.
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?")
@@ -115,15 +122,21 @@ def _from_text(source: Field, target: Type) -> Convert:
         return trim
     if target in NUMERIC:
         read = _number_reader(source, target)
-    elif target in TEMPORAL:
+    elif target == "Date":
         read = date_mask_of(source, target).parse
+    elif target == "Timestamp":
+        read = partial(_read_timestamp, date_mask_of(source, target))
     else:
         read = str.encode if target == "Binary" else _text_to_boolean
     return lambda text: read(trimmed) if (trimmed := trim(text)) else None
 
 
 def _number_reader(source: Field, target: Type) -> Convert:
-    parse, lenient = reading_mask(source).parse, source.lenient_number
+    mask = reading_mask(source)
+    parse, lenient, scale = mask.parse, source.lenient_number, mask.multiplier
+    if target == "Number" and scale != 1:
+        # Java divides a percentage as a double, which can differ in the last digit.
+        return lambda text: float(EXACT.multiply(parse(text, lenient=lenient), scale)) / scale
     if narrow := _BETWEEN.get(("BigNumber", target)):
         return lambda text: narrow(parse(text, lenient=lenient))
 
@@ -136,6 +149,14 @@ def _number_reader(source: Field, target: Type) -> Convert:
             return Decimal(text)
 
     return read_big_number
+
+
+def _read_timestamp(mask: DateMask, text: str) -> datetime:
+    if parts := re.fullmatch(SQL_TIMESTAMP, text):
+        with suppress(ValueError, OverflowError):
+            moment = datetime(*map(int, parts.groups()[:6]))  # type: ignore[arg-type]
+            return Timestamp.of(moment, int((parts[7] or "").ljust(9, "0")))
+    return mask.parse(text)
 
 
 def _to_text(source: Field) -> Convert:

@@ -12,7 +12,7 @@ EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_EVEN)
 _AFFIX = r"(?:'[^']*'|[^#0,.;'])*"
 _PART = re.compile(rf"({_AFFIX})((?:[#0,.]+(?:E0+)?)?)((?:'[^']*'|[^;'])*)")
 _DIGITS = re.compile(r"(?P<whole>[#,]*[0,]*)(?P<point>\.(?P<fraction>0*#*))?(?:E(?P<power>0+))?")
-_AFFIX_TOKEN = re.compile(r"'([^']*)'|(.)", re.DOTALL)
+_AFFIX_TOKEN = re.compile(r"'([^']*)'|(¤¤|.)", re.DOTALL)
 
 Numeric = int | float | Decimal
 
@@ -21,7 +21,12 @@ class NumberMask:
     """A pattern such as `#,##0.00;(#)`, with the symbols that stand for its `.`, `,` and `¤`."""
 
     def __init__(self, pattern: str, decimal: str, grouping: str, currency: str) -> None:
-        self.decimal, self.grouping = decimal[:1] or ".", grouping[:1] or ","
+        if pattern.count("'") % 2:
+            raise GooseneckError(f"{pattern!r} is not a valid number mask: a quote is not closed")
+        # With a currency sign, Java uses the locale's decimal symbol for money.
+        is_money = "¤" in re.sub("'[^']*'", "", pattern)
+        self.decimal = "." if is_money else decimal[:1] or "."
+        self.grouping = grouping[:1] or ","
         self._currency = currency or "$"
         self.multiplier = 1
 
@@ -96,7 +101,7 @@ class NumberMask:
             if token[2] is None:
                 return token[1] or "'"
             self.multiplier = {"%": 100, "‰": 1000}.get(token[2], self.multiplier)
-            return self._currency if token[2] == "¤" else token[2].strip("#0,.")
+            return {"¤": self._currency, "¤¤": "USD"}.get(token[2], token[2].strip("#0,."))
 
         return _AFFIX_TOKEN.sub(expand, text)
 
@@ -104,7 +109,7 @@ class NumberMask:
         if isinstance(size, int):
             return self._join(str(size), "")
         # A double shows its shortest digits, and is rounded by its binary value if they don't fit.
-        text = repr(size) if isinstance(size, float) else f"{size:f}"
+        text = _shortest(size) if isinstance(size, float) else f"{size:f}"
         if "e" in text:
             text = f"{Decimal(text):f}"
         whole, _, fraction = text.partition(".")
@@ -116,17 +121,23 @@ class NumberMask:
 
     def _scientific(self, size: Numeric) -> str:
         significant = max(self.max_whole + self.max_fraction, 1)
-        number = Decimal(repr(size) if isinstance(size, float) else size).normalize(EXACT)
+        number = Decimal(_shortest(size) if isinstance(size, float) else size).normalize(EXACT)
         if len(number.as_tuple().digits) > significant:
             number = Context(prec=significant, rounding=ROUND_HALF_EVEN).plus(Decimal(size))
+        # With optional digits before the point, the power is a multiple of their count.
+        steps = self.max_whole > max(self.min_whole, 1)
+        width = 1 if steps else self.min_whole
         if not number:
             power = 0
-        elif self.max_whole > max(self.min_whole, 1):
+        elif steps:
             power = number.adjusted() // self.max_whole * self.max_whole
         else:
-            power = number.adjusted() + 1 - self.min_whole
+            power = number.adjusted() + 1 - width
         whole, _, fraction = f"{number.scaleb(-power, EXACT):f}".partition(".")
-        return f"{self._join(whole, fraction)}E{'-' * (power < 0)}{abs(power):0{self.power}}"
+        whole = whole.lstrip("0").rjust(width, "0")
+        fraction = fraction.rstrip("0").ljust(self.min_whole + self.min_fraction - len(whole), "0")
+        point = self.decimal * bool(fraction or self.always_point)
+        return f"{whole}{point}{fraction}E{'-' * (power < 0)}{abs(power):0{self.power}}"
 
     def _join(self, whole: str, fraction: str) -> str:
         whole = whole.lstrip("0").rjust(self.min_whole, "0")
@@ -137,6 +148,15 @@ class NumberMask:
         if fraction:
             return whole + self.decimal + fraction
         return (whole or "0") + self.decimal * self.always_point
+
+
+def _shortest(size: float) -> str:
+    """Java spells out the doubles that fill a long, but for the digits that mean nothing."""
+    if not 2**53 <= size < 2**63:
+        return repr(size)
+    whole = int(size)
+    unit = 10 ** (len(str(2 ** max(whole.bit_length() - 55, 0))) - 1)
+    return str((whole + unit // 2) // unit * unit)
 
 
 @lru_cache(maxsize=512)

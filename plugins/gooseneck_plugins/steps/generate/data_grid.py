@@ -2,6 +2,7 @@ from collections.abc import Callable, Iterator
 from typing import Annotated
 
 from gooseneck_plugins.rows import parser
+from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.rows.specs import FormattedField
 from gooseneck_plugins.sdk import Layout, Raw, Row, RowError, Settings, Step, setting, step
 
@@ -21,7 +22,7 @@ async def data_grid(settings: DataGrid, step: Step) -> None:
     """Data grid: rows that are typed into the step."""
     await step.start()
     columns = [column for column in settings.fields if column.name]
-    readers = [_reader(column) for column in columns]
+    readers = [_reader(column, empty_is_null(step)) for column in columns]
 
     def rows() -> Iterator[Row]:
         for position, cells in enumerate(settings.rows):
@@ -34,7 +35,7 @@ async def data_grid(settings: DataGrid, step: Step) -> None:
     await step.emit_rows(Layout(column.field() for column in columns), rows())
 
 
-def _reader(column: Column) -> Callable[[str], object]:
+def _reader(column: Column, empty_is_null: bool) -> Callable[[str], object]:
     parse = parser(column.field())
     blank = "" if column.field().type == "String" else None
 
@@ -42,7 +43,7 @@ def _reader(column: Column) -> Callable[[str], object]:
         if column.empty_string:
             return blank
         if not cell:
-            return None
+            return None if empty_is_null else blank
         return blank if cell.rstrip(" ").lower() == column.null_if.lower() else parse(cell)
 
     return read
