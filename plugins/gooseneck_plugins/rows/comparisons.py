@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from gooseneck_plugins.rows.instants import Timestamp
@@ -37,6 +37,14 @@ def empty_as_null(term: Term) -> Term:
     if term.is_constant:
         return Term(term.field, value=term.value or None)
     return choose(null_test(term, empty_is_null=True), constant("String", None), term)
+
+
+def among(term: Term, values: Collection[Any]) -> Term:
+    """Whether the term has one of some values of its own type. This one is null for null."""
+    listed = list(values)
+    is_plain = term.type in ("String", "Integer") and listed
+    shortcut = (lambda series: series.is_in(listed)) if is_plain else None
+    return apply("Boolean", frozenset(listed).__contains__, term, shortcut=shortcut)
 
 
 def comparison(

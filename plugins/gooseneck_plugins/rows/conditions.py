@@ -10,11 +10,11 @@ from functools import lru_cache
 from typing import Literal
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.rows.comparisons import comparison, empty_as_null, null_test
+from gooseneck_plugins.rows.comparisons import among, comparison, empty_as_null, null_test
 from gooseneck_plugins.rows.convert import parser
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import Field, Layout
-from gooseneck_plugins.rows.java_text import java_text
+from gooseneck_plugins.rows.java_text import compatible_text
 from gooseneck_plugins.rows.specs import TypedField
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant, otherwise, read
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
@@ -115,7 +115,7 @@ def _test(condition: Condition, layout: Layout, empty_is_null: bool) -> Term:
         right = read(layout, condition.other_field)
     if function in _COMPARISONS:
         return comparison(_COMPARISONS[function], left, right, empty_is_null=empty_is_null)
-    text = _text(left)
+    text = compatible_text(left)
     if function == "ENDS WITH" or (empty_is_null and function in ("REGEXP", "LIKE")):
         text = empty_as_null(text)
     try:
@@ -129,27 +129,18 @@ def _search(function: str, text: Term, right: Term) -> Term:
         return _in_list(text, right.to("String"))
     if function in _SEARCHES:
         search, shortcut = _SEARCHES[function]
-        return apply("Boolean", search, text, _text(right), shortcut=shortcut)
+        return apply("Boolean", search, text, compatible_text(right), shortcut=shortcut)
     matcher = _like if function == "LIKE" else _regexp
-    pattern = _text(right)
+    pattern = compatible_text(right)
     if pattern.is_constant and pattern.value is not None:
         matches = matcher(pattern.value)
         return apply("Boolean", lambda one: matches(one) is not None, text)
     return apply("Boolean", lambda one, other: matcher(other)(one) is not None, text, pattern)
 
 
-def _text(term: Term) -> Term:
-    if term.type in ("Integer", "Number"):
-        return java_text(term)
-    return (term.described(Field("", "Date")) if term.type == "Date" else term).to("String")
-
-
 def _in_list(text: Term, listed: Term) -> Term:
     if listed.is_constant:
-        items = _items(listed.value or "")
-        return apply(
-            "Boolean", items.__contains__, text, shortcut=lambda texts: texts.is_in(list(items))
-        )
+        return among(text, _items(listed.value or ""))
     return apply("Boolean", lambda one, other: one in _items(other), text, listed)
 
 

@@ -15,3 +15,10 @@ def java_text(term: Term) -> Term:
     mask = _DATE_MASK if term.type == "Date" else ""
     length = 5 if term.type == "Boolean" else -1
     return term.described(Field(term.field.name, term.type, length, mask=mask)).to("String")
+
+
+def compatible_text(term: Term) -> Term:
+    """The text that conditions search: numbers and dates are spelt without their masks."""
+    if term.type in ("Integer", "Number"):
+        return java_text(term)
+    return (term.described(Field("", "Date")) if term.type == "Date" else term).to("String")

@@ -6,7 +6,7 @@ perhaps a Polars shortcut, which is used only on batches that are columnar alrea
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +47,8 @@ class Term:
 
     def described(self, field: Field) -> Term:
         """The same values under other metadata."""
+        if field == self.field:
+            return self
         if self.function is None:
             return replace(self, field=field)
         return Term(field, _same, (self,))
@@ -86,6 +88,29 @@ def read_all(layout: Layout) -> list[Term]:
 
 def constant(type_: Type, value: Any) -> Term:
     return Term(Field.made("constant", type_), value=value)
+
+
+def parsed(text: Term, field: Field) -> Term:
+    """Text, read by the type, mask and symbols of a field."""
+    return text.described(field._replace(type="String")).to(field.type).described(field)
+
+
+def looked_up(type_: Type, key: Term, table: Mapping[Any, Any], default: Any = None) -> Term:
+    """What a table has for each key, or else the default. Null can be a key."""
+
+    def shortcut(keys: pl.Series) -> pl.Series:
+        from gooseneck_plugins.rows.columns import DTYPES
+
+        return keys.replace_strict(table, default=default, return_dtype=DTYPES[type_])
+
+    is_plain = key.type in ("String", "Integer") and any(one is not None for one in table)
+    return apply(
+        type_,
+        lambda value: table.get(value, default),
+        key,
+        shortcut=shortcut if is_plain else None,
+        takes_null=True,
+    )
 
 
 def apply(

@@ -1,4 +1,4 @@
-"""Running a step whose output fields are terms of its input."""
+"""Running a step that terms describe: the fields of its rows, or where they go."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,18 @@ async def derive(step: Step, terms: Sequence[Term], code: str = "") -> None:
         if evaluation.failures:
             result = _without_failures(step, evaluation, result, code)
         await step.emit(result)
+
+
+async def route(step: Step, batch: Batch, routes: Sequence[tuple[str | None, Term]]) -> None:
+    """Send to each target, or with None along every hop, the rows for which its test is true."""
+    evaluation = Evaluation(batch)
+    masks = [(target, evaluation.column(test)) for target, test in routes]
+    end = min(evaluation.failures, default=len(batch))
+    for target, mask in masks:
+        step.send(kept(batch[:end], mask[:end]), target)
+    if evaluation.failures:
+        raise evaluation.failures[end]
+    await step.start()
 
 
 def _without_failures(step: Step, evaluation: Evaluation, result: Batch, code: str) -> Batch:

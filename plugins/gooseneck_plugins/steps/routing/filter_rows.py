@@ -1,6 +1,6 @@
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.rows.conditions import Condition, condition_term, negation
-from gooseneck_plugins.rows.terms import Evaluation, kept
+from gooseneck_plugins.runners.flow.deriving import route
 from gooseneck_plugins.sdk import Raw, Settings, Step, setting, step
 
 
@@ -28,11 +28,4 @@ async def filter_rows(settings: FilterRows, step: Step) -> None:
     routes = [(target, test) for target, test in named if target.lower() in steps]
     step.declare(layout)
     async for batch in step.input:
-        evaluation = Evaluation(batch)
-        evaluation.column(meets)
-        end = min(evaluation.failures, default=len(batch))
-        for target, test in routes or [("", meets)]:
-            step.send(kept(batch[:end], evaluation.column(test)[:end]), target or None)
-        if evaluation.failures:
-            raise evaluation.failures[end]
-        await step.start()
+        await route(step, batch, routes or [(None, meets)])

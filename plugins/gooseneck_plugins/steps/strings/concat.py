@@ -1,0 +1,107 @@
+from __future__ import annotations
+
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from gooseneck_plugins.rows.comparisons import empty_as_null
+from gooseneck_plugins.rows.java_text import java_text
+from gooseneck_plugins.rows.specs import TrimmedField
+from gooseneck_plugins.rows.terms import Term, apply, constant, otherwise, read, read_all
+from gooseneck_plugins.rows.text_functions import text_function
+from gooseneck_plugins.runners.flow.deriving import derive
+from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Joined(TrimmedField):
+    null_text: Raw = setting("nullif")
+
+
+class ConcatFields(Settings):
+    new_field: Raw = setting("ConcatFields/targetFieldName")
+    length: int = setting("ConcatFields/targetFieldLength")
+    remove: bool = setting("ConcatFields/removeSelectedFields")
+    fields: list[Joined] = setting("fields/field", doc="With none, all fields are joined.")
+    separator: str = ""
+    enclosure: str = ""
+    always_enclose: bool = setting("enclosure_forced")
+    never_enclose: bool = setting("enclosure_fix_disabled", absent=True)
+    pad: bool = setting("file/pad")
+    fast_dump: bool = setting("file/fast_dump")
+    header: bool = setting(unsupported=True)
+    footer: bool = setting(unsupported=True)
+    last_line: Raw = setting("endedLine", unsupported=True)
+
+
+@step("ConcatFields", effect="pure")
+async def concat_fields(settings: ConcatFields, step: Step) -> None:
+    """Concat fields: joins fields into one text, as they would stand in a line of a text file."""
+    if not settings.new_field:
+        raise GooseneckError("the new field has no name")
+    layout = await step.input.layout()
+    terms = read_all(layout)
+    listed = [(read(layout, spec.name), spec) for spec in settings.fields]
+    sources = listed or [(term, None) for term in terms]
+    cell = _plain_cell if settings.fast_dump else _cell
+    cells = [cell(settings, term, spec) for term, spec in sources] or [constant("String", "")]
+    if settings.remove:
+        used = {term.position for term, _ in sources}
+        terms = [term for term in terms if term.position not in used]
+    separator = settings.separator
+
+    def of_series(*columns: pl.Series) -> pl.Series:
+        return reduce(lambda line, column: line + separator + column, columns)
+
+    line = apply("String", lambda *texts: separator.join(texts), *cells, shortcut=of_series)
+    line = line if settings.fast_dump else empty_as_null(line)
+    await derive(step, [*terms, line.described(Field(settings.new_field, length=settings.length))])
+
+
+def _plain_cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term:
+    text = otherwise(java_text(term), constant("String", spec.null_text if spec else ""))
+    mark = settings.enclosure if settings.always_enclose else ""
+    return text_function(lambda one: mark + one + mark, lambda texts: mark + texts + mark)(text)
+
+
+def _cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term:
+    field, null_text = term.field, spec.null_text if spec else ""
+    if spec:
+        field = spec.field()._replace(
+            type=field.type,
+            mask=spec.format or field.mask,
+            locale=field.locale,
+            time_zone=field.time_zone,
+        )
+    text = (empty_as_null(term) if null_text else term).described(field).to("String")
+    width = field.length
+    if field.type == "String" and width >= 0:
+        text = text_function(
+            lambda one: one[:width].ljust(width),
+            lambda texts: texts.str.head(width).str.pad_end(width),
+        )(text)
+    is_padded = spec is not None and field.type == "String"
+    text = otherwise(text, constant("String", null_text or " " * width * is_padded))
+    return _enclosed(settings, text) if field.type == "String" else text
+
+
+def _enclosed(settings: ConcatFields, text: Term) -> Term:
+    mark, separator = settings.enclosure, settings.separator
+    is_forced = settings.always_enclose and not settings.pad
+    if not mark or (settings.never_enclose and not is_forced):
+        return text
+    clashes = [mark, separator or mark]
+
+    def enclose(one: str) -> str:
+        is_needed = one if is_forced else clashes[0] in one or clashes[1] in one
+        return mark + one.replace(mark, mark * 2) + mark if is_needed else one
+
+    def of_series(texts: pl.Series) -> pl.Series:
+        is_needed = texts != "" if is_forced else texts.str.contains_any(clashes)
+        if not is_needed.any():
+            return texts
+        doubled = texts.str.replace_all(mark, mark * 2, literal=True)
+        return (mark + doubled + mark).zip_with(is_needed, texts)
+
+    return text_function(enclose, of_series)(text)
