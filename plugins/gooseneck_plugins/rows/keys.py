@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Self
+from typing import Self, cast
 
 import polars as pl
 
@@ -41,7 +41,7 @@ class Keys:
 
     def frame(self, batch: Batch) -> pl.DataFrame:
         """With no fields, every row has the same key."""
-        keys = {}
+        keys: dict[str, pl.Series] = {}
         for at, field in zip(self.positions, self.fields, strict=False):
             values = batch.frame.to_series(at)
             if self._layout[at].type != field.type:
@@ -53,18 +53,23 @@ class Keys:
 
     def sorting(self, keys: pl.DataFrame) -> pl.Series:
         """The positions of a key frame's rows in sorted order; equal ones keep theirs."""
-        descending = [order_of(field).descending for field in self.fields] or [False]
-        if (packed := _packed(keys, descending)) is not None:
-            return (packed.sort() % len(keys)).cast(pl.UInt32)
-        by = pl.arg_sort_by(
-            keys.columns, descending=descending, nulls_last=descending, maintain_order=True
-        )
-        return keys.select(by).to_series()
+        return sorting_of(keys, [order_of(field).descending for field in self.fields])
 
     def ranks(self, keys: pl.DataFrame) -> pl.Series:
         """For each row of a key frame, a number that compares as its key does."""
         sorting = self.sorting(keys)
         return sorting.clone().scatter(sorting, changes(keys[sorting]).cum_sum())
+
+
+def sorting_of(keys: pl.DataFrame, descending: Sequence[bool] = ()) -> pl.Series:
+    """A stable sort's positions, with null as the least value. By default all keys ascend."""
+    descending = descending or [False] * keys.width
+    if (packed := _packed(keys, descending)) is not None:
+        return (packed.sort() % len(keys)).cast(pl.UInt32)
+    by = pl.arg_sort_by(
+        keys.columns, descending=descending, nulls_last=descending, maintain_order=True
+    )
+    return keys.select(by).to_series()
 
 
 def changes(keys: pl.DataFrame) -> pl.Series:
@@ -98,7 +103,7 @@ def _sortable(number: Decimal) -> str:
     return f"2{size}" if number > 0 else f"0{size.translate(_OTHER_DIGIT)}~"
 
 
-def _packed(keys: pl.DataFrame, descending: list[bool]) -> pl.Series | None:
+def _packed(keys: pl.DataFrame, descending: Sequence[bool]) -> pl.Series | None:
     """Each row's key and position as one integer, if they fit. That sorts several times faster."""
     weight = len(keys)
     packed = pl.int_range(weight, eager=True)
@@ -106,9 +111,7 @@ def _packed(keys: pl.DataFrame, descending: list[bool]) -> pl.Series | None:
         codes = _codes(values)
         if codes is None:
             return None
-        least, most = (
-            codes.to_frame().select(a=pl.all().min(), b=pl.all().max()).fill_null(0).row(0)
-        )
+        least, most = (cast(int, end or 0) for end in (codes.min(), codes.max()))
         span = most - least + 2
         if weight * span >= 2**63:
             return None
@@ -120,7 +123,7 @@ def _packed(keys: pl.DataFrame, descending: list[bool]) -> pl.Series | None:
 
 def _codes(values: pl.Series) -> pl.Series | None:
     """Integers that compare as the values do, where those are cheap to find."""
-    if values.dtype == pl.String and (values.approx_n_unique() or 0) <= len(values) / 8:  # type: ignore[operator]
+    if values.dtype == pl.String and cast(int, values.approx_n_unique()) <= len(values) / 8:
         values = values.cast(pl.Enum(values.unique().drop_nulls().sort()))
     values = values.to_physical()
     is_whole = values.dtype.is_integer() or values.dtype == pl.Boolean

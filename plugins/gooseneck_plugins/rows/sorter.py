@@ -12,7 +12,7 @@ from gooseneck import GooseneckError
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows.batch import Batch
 from gooseneck_plugins.rows.batches import COLUMN_ROWS, picked, stacked
-from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.keys import Keys, sorting_of
 
 MEMORY_BYTES = 128 * 2**20
 """How much data is sorted at once. Sorting it takes about three times as much."""
@@ -97,7 +97,7 @@ class Sorter:
                 pool.append(pickle.load(file))
                 origins = origins.extend_constant(chunk, len(pool[-1]))
             batch = stacked(pool)
-            by_origin = pl.select(pl.arg_sort_by(origins, maintain_order=True)).to_series()
+            by_origin = sorting_of(origins.to_frame())
             sorting = by_origin.gather(self._keys.sorting(self._keys.frame(batch)[by_origin]))
             origins = origins.gather(sorting)
             ready = (origins.index_of(chunks[-1]) or 0) if queue else len(batch)

@@ -75,5 +75,5 @@ async def _join(
                 columns[side] = picked(
                     side.batch, firsts[side].gather(meeting) + rest % size
                 ).columns
-                rest //= size
+                rest = rest // size
             await step.emit(Batch.of_columns(layout, (one for s in sides for one in columns[s])))

@@ -5,7 +5,7 @@ import polars as pl
 
 from gooseneck_plugins.rows.batches import picked, stacked
 from gooseneck_plugins.rows.compare import ordered
-from gooseneck_plugins.rows.keys import Keys, changes
+from gooseneck_plugins.rows.keys import Keys, changes, sorting_of
 from gooseneck_plugins.rows.sorter import Sorter
 from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
 from gooseneck_plugins.sdk import Batch, Late, Raw, Settings, Step, setting, step
@@ -63,8 +63,7 @@ async def sort_rows(settings: SortRows, step: Step) -> None:
 
 def _each_sorted(runs: Runs, keys: Keys) -> Batch:
     ranks = keys.ranks(keys.frame(runs.batch))
-    sorting = pl.arg_sort_by(runs.ids.alias("run"), ranks.alias("rank"), maintain_order=True)
-    return picked(runs.batch, pl.select(sorting).to_series())
+    return picked(runs.batch, sorting_of(pl.DataFrame({"run": runs.ids, "rank": ranks})))
 
 
 def _unique(batches: Iterable[Batch], keys: Keys) -> Iterator[Batch]:
