@@ -41,10 +41,7 @@ class NamedRow(dict[str, Any]):
     layout: Layout
 
     def __missing__(self, name: str) -> Any:
-        found = self.layout.field(name).name
-        if found == name:
-            raise KeyError(name)
-        return self[found]
+        return super().get(self.layout.field(name).name)
 
     def get(self, name: str, default: Any = None, /) -> Any:
         is_field = self.layout.find(name) is not None
@@ -114,6 +111,9 @@ class _Checker:
         return values
 
     def _rearranged(self, row: NamedRow) -> Row:
+        for name in self._names:
+            if name not in row:
+                raise GooseneckError(f"field {name!r} cannot be removed here; use Select values")
         values = [None] * len(self._layout)
         for name, value in row.items():
             position = self._layout.find(name)

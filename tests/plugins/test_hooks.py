@@ -1,0 +1,98 @@
+import pytest
+
+from gooseneck import Engine, Options, hookspecs
+from gooseneck.errors import PluginError
+from gooseneck_plugins.sdk import declare
+from gooseneck_plugins.testing.build import node
+
+HOOKS = {name for name in vars(hookspecs) if name.startswith("gooseneck_")}
+
+
+class Listener:
+    """Notes every hook, with something that its contract promises."""
+
+    def __init__(self):
+        self.heard = []
+
+    def gooseneck_components(self):
+        self.heard.append("components")
+        return [declare("entry", "SAY")(lambda settings, entry: entry.log(entry.expand("${P}")))]
+
+    def gooseneck_configure(self, engine):
+        self.heard.append("configure")
+        engine.resources.callback(self.heard.append, "closed")
+
+    def gooseneck_variables_inherited(self, space, values):
+        if space.kind == "job" and "G" in values:
+            self.heard.append("inherited G")
+
+    def gooseneck_variable_written(self, space, name, value, origin):
+        if space.kind == "job":
+            self.heard.append(f"written {name}={value.text} by {origin.kind}")
+
+    def gooseneck_prepare_run(self, run):
+        self.heard.append(f"prepare {run.space.text('Internal.Job.Name')} P={run.space.text('P')}")
+
+    def gooseneck_run_started(self, run):
+        self.heard.append("run started")
+
+    def gooseneck_node_started(self, context):
+        self.heard.append(f"{context.node.name} started")
+
+    def gooseneck_variable_read(self, place, read):
+        if read.name == "P":
+            self.heard.append(f"{place.subject} read {read.text}")
+
+    def gooseneck_log(self, place, record):
+        if record.subject == "SAY":
+            self.heard.append(f"log {record.message}")
+
+    def gooseneck_node_finished(self, context, result):
+        self.heard.append(f"{context.node.name} finished {result.success}")
+
+    def gooseneck_run_finished(self, run, result):
+        self.heard.append(f"run finished {result.success}")
+
+
+def test_every_hook_fires_in_its_turn(kit):
+    listener = Listener()
+    job = kit.save("main.kjb", node("SAY"), parameters={"P": "p"})
+    kit.run(job, variables={"G": "g"}, plugins=[listener])
+    assert listener.heard == [
+        "components",
+        "configure",
+        "inherited G",
+        "written P=p by default",
+        "prepare main P=p",
+        "run started",
+        "Start started",
+        "Start finished True",
+        "SAY started",
+        "SAY read p",
+        "log p",
+        "SAY finished True",
+        "run finished True",
+        "closed",
+    ]
+
+
+@pytest.mark.parametrize("hook", sorted(HOOKS))
+def test_every_hook_has_a_contract_a_test_and_a_line_in_the_manual(hook, repository):
+    assert getattr(hookspecs, hook).__doc__
+    assert hasattr(Listener, hook)
+    assert f"| `{hook}(" in (repository / "docs/plugins.md").read_text()
+
+
+def test_a_file_that_is_named_twice_is_loaded_once(kit):
+    kit.write("a.py", "from gooseneck_plugins.sdk import declare\nx = declare('entry', 'X')(print)")
+    kit.write("gooseneck.toml", 'plugins = ["a.py"]')
+    with Engine(Options(plugins=["./a.py"])) as engine:
+        assert engine.registry.find("entry", "X")
+
+
+def test_two_claims_are_both_named(kit):
+    kit.write(
+        "a.py", "from gooseneck_plugins.sdk import declare\nx = declare('step', 'Dummy')(print)"
+    )
+    with pytest.raises(PluginError, match=r"step 'Dummy' is claimed by both gooseneck and a\.py"):
+        Engine(Options(plugins=["a.py"])).__enter__()
