@@ -113,6 +113,9 @@ class NumberMask:
         if "e" in text:
             text = f"{Decimal(text):f}"
         whole, _, fraction = text.partition(".")
+        if isinstance(size, float) and size < 1e-3 and fraction[self.max_fraction :] == "5":
+            # Java takes a lone 5 for an exact tie, although the double is a little off.
+            fraction = fraction if fraction[:-1].strip("0") else ""
         if len(fraction) > self.max_fraction:
             unit = Decimal(1).scaleb(-self.max_fraction)
             rounded = size if isinstance(size, float) else size.quantize(unit, context=EXACT)

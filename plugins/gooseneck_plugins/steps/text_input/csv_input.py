@@ -7,6 +7,7 @@ import polars as pl
 from gooseneck_plugins.files.listing import names_in_field
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows.compare import empty_is_null
+from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Batch, Field, Layout, Level, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.text_input.delimited import Delimited
 from gooseneck_plugins.steps.text_input.fields import InputField
@@ -38,6 +39,7 @@ class CsvInput(Settings):
     parallel: bool = setting(doc="The step's copies read the file only once.", inject="PARALLEL")
     bare_line_breaks: bool = setting(
         "newline_possible",
+        absent=True,
         doc="A line with too few cells goes on in the next one.",
         inject="NEWLINE_POSSIBLE",
     )
@@ -73,7 +75,7 @@ async def csv_input(settings: CsvInput, step: Step) -> None:
                 columns.append(table.row_numbers(number))
             number += len(table.lines)
             batch = Batch.of_columns(layout, columns)
-            await reader.emit(table, batch, "CSVINPUT001")
+            await reader.emit(table, batch, "CSVINPUT001", _described)
 
 
 def _tables(settings: CsvInput, step: Step, reader: Reader, path: Path) -> Iterator[Table]:
@@ -88,10 +90,17 @@ def _tables(settings: CsvInput, step: Step, reader: Reader, path: Path) -> Itera
         step.counts["input"] += len(header)
         blocks = check_header(step, path, dialect, names, header, blocks, sets_width=True)
         titles = [title.strip() for title in dialect.split(header.texts[0])] if header else names
-        if settings.bare_line_breaks:
+        if settings.bare_line_breaks and not settings.parallel:
             blocks = _completed(dialect, len(titles), blocks)
         split = partial(_arranged, dialect, _positions(names, titles))
         yield from (reader.read(path, lines, split) for lines in blocks if lines)
+
+
+def _described(field: Field) -> str:
+    """On this step's error hop, Kettle gives a bad field's type in place of its name."""
+    sizes = [field.length] if field.type in NUMERIC and field.length > 0 else []
+    sizes += [field.precision] if sizes and field.type != "Integer" and field.precision > 0 else []
+    return field.type + f"({', '.join(map(str, sizes))})" * bool(sizes) + "<binary-string>"
 
 
 def _positions(names: Sequence[str], titles: Sequence[str]) -> list[int | None]:
@@ -115,20 +124,21 @@ def _completed(dialect: Delimited, width: int, blocks: Iterator[Lines]) -> Itera
     started = NO_LINES
     for block in blocks:
         lines = started + block
-        texts: list[str] = []
-        numbers: list[int] = []
-        cells = width
-        for text, number, count in zip(
-            lines.texts, lines.numbers, dialect.widths(lines.texts), strict=True
-        ):
-            if cells < width:
-                texts[-1] += "\n" + text
-                cells += count - 1
-            else:
-                texts.append(text)
+        counts = dialect.widths(lines.texts)
+        if min(counts, default=width) >= width:
+            yield lines
+            continue
+        parts: list[list[str]] = []
+        numbers, cells = [], width
+        for text, number, count in zip(lines.texts, lines.numbers, counts, strict=True):
+            if cells >= width:
+                parts.append([])
                 numbers.append(number)
-                cells = count
-        complete = len(texts) - (cells < width)
-        yield Lines(texts, numbers)[:complete]
-        started = Lines(texts[complete:], numbers[complete:])
+                cells = 1
+            parts[-1].append(text)
+            cells += count - 1
+        joined = Lines(list(map("\n".join, parts)), numbers)
+        complete = len(joined) - (cells < width)
+        yield joined[:complete]
+        started = joined[complete:]
     yield started

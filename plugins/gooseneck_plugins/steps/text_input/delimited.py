@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 import polars as pl
 
+from gooseneck_plugins.rows.number_columns import where
 from gooseneck_plugins.steps.text_input.lines import LINE_END, Lines, cut_at_line_ends
 
 _NEVER = "(?!)"
@@ -66,34 +67,39 @@ class Delimited:
 
     def widths(self, lines: list[str]) -> list[int]:
         """How many cells each line has."""
-        if self._enclosure and self._enclosure in "".join(lines):
-            return [len(self.split(line)) for line in lines]
+        if self._enclosure and self._enclosure in (text := "\n".join(lines)):
+            bare = "".join(text.split(self._enclosure)[::2]).split("\n")
+            if len(bare) != len(lines) or not self._is_tidy(text, ""):
+                return [len(self.split(line)) for line in lines]
+            lines = bare
         return [line.count(self.separator) + 1 for line in lines]
 
     def columns(self, lines: list[str], count: int) -> list[pl.Series]:
         """The first cells of each line. Missing ones are null; so are empty ones, unless kept."""
-        # Polars takes the width from the first line, and looks there for signs of compression.
-        text = "\n".join([self.separator * count, *lines, ""])
-        if self._suits_polars and self._is_tidy(text, ""):
-            return (
-                pl.read_csv(
-                    text.encode(),
-                    schema={str(at): pl.String for at in range(count + 1)},
-                    columns=list(range(count)),
-                    has_header=False,
-                    separator=self.separator,
-                    quote_char=self._enclosure
-                    if self._enclosure in text and self._enclosure
-                    else None,
-                    null_values=[""] if self._enclosure in text else None,
-                    truncate_ragged_lines=True,
-                )[1:]
-                .rechunk()
-                .get_columns()
-            )
+        frame = self._read(lines, count) if self._suits_polars and count else None
+        if frame is not None and len(frame) == len(lines):
+            return frame.get_columns()
         rows = [[""] * count, *(self.split(line)[:count] for line in lines)]
         columns = [pl.Series(cells[1:], dtype=pl.String) for cells in zip_longest(*rows)]
-        return columns if self._keep_empty else [one.replace("", None) for one in columns]
+        return columns if self._keep_empty else [where(one != "", one) for one in columns]
+
+    def _read(self, lines: list[str], count: int) -> pl.DataFrame | None:
+        # Polars takes the width from the first line, and looks there for signs of compression.
+        text = "\n".join([self.separator * count, *lines, ""])
+        if not self._is_tidy(text, ""):
+            return None
+        encloses = self._enclosure and self._enclosure in text
+        frame = pl.read_csv(
+            text.encode(),
+            schema={str(at): pl.String for at in range(count + 1)},
+            columns=list(range(count)),
+            has_header=False,
+            separator=self.separator,
+            quote_char=self._enclosure if encloses else None,
+            null_values=[""] if encloses else None,
+            truncate_ragged_lines=True,
+        )
+        return frame[1:].rechunk()
 
     def _is_tidy(self, text: str, never_enclosed: str) -> bool:
         """Whether there is no escape, and every enclosure goes around a whole cell."""

@@ -19,6 +19,8 @@ from gooseneck_plugins.steps.text_input.lines import Lines
 Splitter = Callable[[list[str]], list[pl.Series]]
 """Gives a column of text for each field."""
 
+Describe = Callable[[Field], str]
+
 _USUAL_MASKS = ["yyyy-MM-dd", "yyyy/MM/dd", "dd/MM/yyyy", "MM/dd/yyyy", "dd.MM.yyyy", "dd-MM-yyyy"]
 _USUAL_MASKS += ["dd-MMM-yyyy", "d MMM yyyy", "MMM d, yyyy"]
 
@@ -63,7 +65,9 @@ class Reader:
         table.columns = [self._column(table, one, cells) for one, cells in pairs]
         return table
 
-    async def emit(self, table: Table, batch: Batch, code: str = "") -> None:
+    async def emit(
+        self, table: Table, batch: Batch, code: str = "", describe: Describe = lambda one: one.name
+    ) -> None:
         """Bad rows take the error hop. With none, the first ends the step."""
         step, bad = self._step, sorted(table.errors)
         if bad and step.rejects is None:
@@ -71,7 +75,8 @@ class Reader:
             raise RowError(table.error_text(bad[0], "; ") + self._hint(table, bad[0]))
         rows = Batch.of_columns(batch.layout, batch.frame[bad]).rows if bad else []
         for at, row in zip(bad, rows, strict=True):
-            names = ", ".join(error.field for error in table.errors[at])
+            failed = {error.field for error in table.errors[at]}
+            names = ", ".join(describe(one) for one in self._fields if one.name in failed)
             error = RowError(table.error_text(at, ", "), names, code, len(table.errors[at]))
             step.reject(batch.layout, row, error)
         good = Batch.of_columns(batch.layout, table.good_rows(batch.columns)) if bad else batch

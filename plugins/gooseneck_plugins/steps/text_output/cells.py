@@ -89,17 +89,17 @@ def cell_of(
     settings: TextOutput, position: int, field: Field, spec: OutputField | None, empty_is_null: bool
 ) -> Cell:
     own_way, null_text = None, spec.null_text if spec else ""
+    empty_is_null = empty_is_null and bool(null_text)
     if settings.fast_dump and not field.lazy:
         own_way = _DUMPED_BY.get(field.type)
         field = _DUMPED_AS.get(field.type, Field("", field.type))._replace(name=field.name)
     elif spec and not settings.fast_dump:
         field = _overridden(field, spec)
-        if field.type in ("Integer", "Number"):
+        if field.type == "String":
             null_text = null_text or " " * field.length
     if field.type != "String":
         return Cell(position, field, own_way, False, -1, null_text, None)
     enclosing = Enclosing.of(settings, always=settings.always_enclose and not settings.pad)
-    empty_is_null = empty_is_null and bool(null_text)
     return Cell(position, field, None, empty_is_null, field.length, null_text, enclosing)
 
 

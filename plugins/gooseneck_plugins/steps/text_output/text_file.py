@@ -21,7 +21,9 @@ class TextFile:
         continues = settings.append and path.exists()
         if continues and settings.compression == "Zip":
             raise GooseneckError(f"{path} is a zip file, which cannot be appended to")
-        self.needs_header = settings.header and not continues
+        # Kettle looks for the file to append to after it has opened one at the start.
+        opened_early = settings.append and not (settings.only_with_rows or settings.name_in_field)
+        self.needs_header = settings.header and not (continues or opened_early)
         self._encoding = codec_name(settings.encoding)
         self._encoder = codecs.getincrementalencoder(self._encoding)()
         if continues and path.stat().st_size:
