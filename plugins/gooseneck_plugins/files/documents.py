@@ -100,7 +100,7 @@ class DocumentReader(Generic[S]):
         self.line: int | None = None
         self.number = 1
         self.previous: Sequence[Any] = ()
-        self._converters = [self.converter(spec.field()) for spec in fields]
+        self.converters = [self.converter(spec.field()) for spec in fields]
         self._repeated = [at for at, spec in enumerate(fields) if spec.repeat]
         self._notes = [note for note in self.notes() if note[0].name]
         self._has_file_fields = bool(settings.file_fields())
@@ -224,7 +224,7 @@ class DocumentReader(Generic[S]):
 
     def _values(self, cells: Sequence[Any]) -> list[Any] | None:
         try:
-            values = [convert(cell) for convert, cell in zip(self._converters, cells, strict=True)]
+            values = [convert(cell) for convert, cell in zip(self.converters, cells, strict=True)]
         except RowError as error:
             located = RowError(f"{self.place()}: {error.message}", error.field, self.error_code)
             mended = self.mend(cells, located)

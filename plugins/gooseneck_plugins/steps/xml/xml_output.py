@@ -95,7 +95,7 @@ class _Files(ExitStack):
         settings = self._settings
         stem = settings.stem(self._step.copy) + f"_{self._part:05}" * (settings.split_every > 0)
         path = to_path(stem + (".zip" if settings.zipped else settings.suffix))
-        output = self._drafts.enter_context(self._step.output_file(path, create_folder=True))
+        output = self._drafts.enter_context(self._step.output_file(path))
         self.callback(output.rest)
         if settings.add_to_result:
             self._step.add_file(path)

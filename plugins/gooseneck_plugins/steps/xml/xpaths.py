@@ -24,7 +24,10 @@ class XPath:
         self._path = path
         try:
             self._evaluate = etree.XPath(
-                form.format(path), namespaces=namespaces, regexp=False, smart_strings=form == "{}"
+                form.format(path),
+                namespaces=dict(namespaces),
+                regexp=False,
+                smart_strings=form == "{}",
             )
         except etree.XPathError as error:
             raise self._fault(error) from None

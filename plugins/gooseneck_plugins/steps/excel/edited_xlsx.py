@@ -1,0 +1,125 @@
+"""An .xlsx file that is held in memory: one that exists, a template, or one with links."""
+
+import warnings
+from copy import copy
+from pathlib import Path
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
+
+from openpyxl import Workbook, load_workbook  # type: ignore[import-untyped]
+from openpyxl.comments import Comment  # type: ignore[import-untyped]
+from openpyxl.utils import get_column_letter  # type: ignore[import-untyped]
+from openpyxl.utils.exceptions import IllegalCharacterError  # type: ignore[import-untyped]
+from openpyxl.worksheet.hyperlink import Hyperlink  # type: ignore[import-untyped]
+
+from gooseneck import Location
+from gooseneck_plugins.sdk import GooseneckError
+from gooseneck_plugins.steps.excel.book import Book, Look, Opening
+
+_NOT_KEPT = ("xl/drawings/drawing", "xl/vbaProject", "xl/slicers/")
+
+
+class EditedXlsx(Book):
+    def __init__(self, opening: Opening) -> None:
+        self._book: Any = _load(opening.base) if opening.base else Workbook()
+        if not opening.base:
+            self._book.remove(self._book.active)
+        active = max(self._book.index(self._book.active), 0) if opening.base else 0
+        old = self._find(opening.sheet)
+        self.found_sheet = old is not None and not opening.replace_sheet
+        self._sheet = old if self.found_sheet else self._new_sheet(opening, old)
+        self._existing = set(self._sheet._cells)
+        self.used_rows = self._sheet.max_row if self._existing else 0
+        is_hidden = self._book.worksheets[active].sheet_state != "visible"
+        self._book.active = self._sheet if opening.activate or is_hidden else active
+        for sheet in self._book:
+            sheet.sheet_view.tabSelected = sheet is self._book.active
+
+    def style(self, look: Look) -> Any:
+        name, _, address = look.like_cell.replace("$", "").rpartition("!")
+        sheet = self._find(name.strip("'")) if name else self._sheet
+        return copy(sheet[address]._style) if sheet and address else None, look.number_format
+
+    def write(self, row: int, column: int, value: Any, style: Any) -> None:
+        cell = self._sheet.cell(row + 1, column + 1)
+        try:
+            cell.value = value
+        except IllegalCharacterError:
+            raise GooseneckError("its text holds a control character") from None
+        if isinstance(value, str):
+            cell.data_type = "s"
+        if not (self.keeps_styles and (row + 1, column + 1) in self._existing):
+            like, number_format = style
+            if like is not None:
+                cell._style = copy(like)
+            if number_format:
+                cell.number_format = number_format
+
+    def write_formula(self, row: int, column: int, formula: str, style: Any) -> None:
+        self.write(row, column, None, style)
+        self._sheet.cell(row + 1, column + 1).value = f"={formula}"
+
+    def link(self, row: int, column: int, address: str) -> None:
+        cell = self._sheet.cell(row + 1, column + 1)
+        is_inner = address.startswith("'")
+        cell.hyperlink = Hyperlink(cell.coordinate, location=address) if is_inner else address
+        font = copy(cell.font)
+        font.underline, font.color = "single", "0000FF"
+        cell.font = font
+
+    def comment(self, row: int, column: int, text: str, author: str) -> None:
+        self._sheet.cell(row + 1, column + 1).comment = Comment(text, author)
+
+    def push_down(self, row: int, count: int) -> None:
+        if row >= self.used_rows or not count:
+            return
+        cells = (cell for sheet in self._book for cell in sheet._cells.values())
+        is_merged = any(area.max_row > row for area in self._sheet.merged_cells)
+        if is_merged or any(cell.data_type == "f" for cell in cells):
+            raise self.cannot("pushing down rows where there are formulas or merged cells")
+        self._sheet.insert_rows(row + 1, count)
+        self._existing = set(self._sheet._cells)
+
+    def set_width(self, column: int, characters: int) -> None:
+        self._sheet.column_dimensions[get_column_letter(column + 1)].width = characters
+
+    def protect(self, password: str) -> None:
+        self._sheet.protection.enable()
+        if password:
+            self._sheet.protection.password = password
+
+    def save(self, stream: IO[bytes]) -> None:
+        self._book.save(stream)
+
+    def _find(self, name: str) -> Any:
+        return next((sheet for sheet in self._book if sheet.title.lower() == name.lower()), None)
+
+    def _new_sheet(self, opening: Opening, old: Any) -> Any:
+        book = self._book
+        if opening.template_sheet:
+            template = self._find(opening.template_sheet)
+            if template is None:
+                message = f"there is no template sheet {opening.template_sheet!r}"
+                raise GooseneckError(message, Location(opening.base))
+            sheet = book.copy_worksheet(template)
+            if opening.hide_template:
+                template.sheet_state = "hidden"
+        else:
+            sheet = book.create_sheet()
+        if old is not None:
+            book.move_sheet(sheet, book.index(old) - book.index(sheet))
+            book.remove(old)
+        sheet.title = opening.sheet
+        return sheet
+
+
+def _load(path: Path) -> Any:
+    try:
+        with ZipFile(path) as archive:
+            if any(name.startswith(_NOT_KEPT) for name in archive.namelist()):
+                message = "its charts, pictures, slicers or macros would be lost by adding to it"
+                raise GooseneckError(message, Location(path))
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            return load_workbook(file, rich_text=True)
+    except (BadZipFile, KeyError):
+        raise GooseneckError("this is not an .xlsx workbook", Location(path)) from None

@@ -1,0 +1,216 @@
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal
+
+from gooseneck import Location
+from gooseneck_plugins.files.documents import (
+    Document,
+    DocumentField,
+    DocumentInput,
+    DocumentReader,
+    Note,
+)
+from gooseneck_plugins.files.listing import list_files
+from gooseneck_plugins.rows import Type, converter
+from gooseneck_plugins.rows.convert import Convert
+from gooseneck_plugins.rows.instants import as_date
+from gooseneck_plugins.rows.specs import TrimSetting, TypeSetting
+from gooseneck_plugins.sdk import (
+    Field,
+    GooseneckError,
+    Raw,
+    Row,
+    RowError,
+    Settings,
+    Step,
+    setting,
+    step,
+)
+
+_DAY_ZERO = datetime(1899, 12, 31)
+_CELL_TYPES: dict[type, tuple[Type, Convert | None]] = {
+    str: ("String", None),
+    bool: ("Boolean", None),
+    float: ("Number", None),
+    int: ("Number", float),
+    datetime: ("Date", lambda moment: as_date(moment + timedelta(microseconds=500))),
+    date: ("Date", lambda day: datetime(day.year, day.month, day.day)),
+    time: ("Date", lambda clock: as_date(datetime.combine(_DAY_ZERO, clock))),
+    timedelta: ("Date", lambda span: as_date(_DAY_ZERO + span)),
+}
+_STRICTLY: dict[Type, tuple[Type, ...]] = {
+    "String": ("String", "BigNumber", "Timestamp", "Binary"),
+    "Boolean": ("String", "Boolean"),
+    "Number": ("String", "Integer", "Number", "BigNumber"),
+    "Date": ("String", "Date"),
+}
+_HEADER_SEARCH_ROWS = 20
+
+
+class CellField(DocumentField):
+    name: Raw = setting(inject="NAME")
+    type: TypeSetting = setting(inject="TYPE")
+    length: int = setting(default=-1, inject="LENGTH")
+    precision: int = setting(default=-1, inject="PRECISION")
+    format: Raw = setting(inject="FORMAT")
+    currency: Raw = setting(inject="CURRENCY")
+    decimal: Raw = setting(inject="DECIMAL")
+    group: Raw = setting(inject="GROUP")
+    trim: TrimSetting = setting("trim_type", inject="TRIM_TYPE")
+    repeat: bool = setting(inject="REPEAT")
+
+
+class Sheet(Settings):
+    name: Raw = setting(inject="SHEET_NAME", doc="Empty, in the only item, means every sheet.")
+    start_row: int = setting("startrow", inject="SHEET_START_ROW", doc="From 0.")
+    start_column: int = setting("startcol", inject="SHEET_START_COL", doc="From 0.")
+
+
+def _error_folder(tag: str) -> Any:
+    return setting(f"{tag}_files_destination_directory", only_if="ignore_errors", unsupported=True)
+
+
+class ExcelInput(DocumentInput):
+    from_field: bool = setting("accept_filenames", doc="Whether incoming rows name the files.")
+    source_field: Raw = setting("accept_field")
+    add_to_result: bool = setting("add_to_result_filenames", default=True)
+    engine: Literal["JXL", "POI", "SAX_POI", "ODS"] = setting(
+        "spreadsheet_type", inject="SPREADSHEET_TYPE", doc="Without effect: all are read alike."
+    )
+    sheets: list[Sheet] = setting("sheets/sheet")
+    header: bool = False
+    skip_empty_rows: bool = setting("noempty", default=True)
+    stop_at_empty_row: bool = setting("stoponempty")
+    strict_types: bool = False
+    ignore_errors: bool = setting("error_ignored", doc="A cell that does not fit gives null.")
+    skip_bad_rows: bool = setting("error_line_skipped", only_if="ignore_errors")
+    warnings_folder: str = _error_folder("bad_line")
+    errors_folder: str = _error_folder("error_line")
+    line_numbers_folder: str = _error_folder("line_number")
+    file_name_field: str = setting("filefield")
+    sheet_field: Raw = setting("sheetfield")
+    sheet_row_field: Raw = setting("sheetrownumfield")
+    row_number_field: str = setting("rownumfield")
+    fields: list[CellField] = setting("fields/field")
+
+
+@step("ExcelInput", effect="reads-files", needs={"python_calamine": "python-calamine"})
+async def excel_input(settings: ExcelInput, step: Step) -> None:
+    """Microsoft Excel input: the rows of sheets in .xls, .xlsx and .ods files."""
+    await _Reader(settings, step, settings.fields).run()
+
+
+class _Reader(DocumentReader[ExcelInput]):
+    _sheet = ""
+
+    def notes(self) -> list[Note]:
+        file_name, number = super().notes()
+        sheet = Field(self.settings.sheet_field, length=250)
+        sheet_row = Field.made(self.settings.sheet_row_field, "Integer", 10, 0)
+        return [file_name, (sheet, lambda: self._sheet), (sheet_row, lambda: self.line), number]
+
+    def kept(self, incoming: Row) -> Row:
+        return ()
+
+    def place(self) -> str:
+        return f"{self.document.path}, sheet {self._sheet!r}, row {self.line}"
+
+    def listed_files(self) -> list[Path]:
+        if self.settings.ignore_errors:
+            return list_files(self.settings.files, missing=[])
+        return super().listed_files()
+
+    def converter(self, field: Field) -> Convert:
+        by_kind: dict[type, Convert] = {}
+
+        def convert(cell: Any) -> Any:
+            if cell == "":
+                return None
+            if (kind := type(cell)) not in by_kind:
+                by_kind[kind] = _cell_converter(kind, field, self.settings.strict_types)
+            return by_kind[kind](cell)
+
+        return convert
+
+    def mend(self, cells: Sequence[Any], error: RowError) -> list[Any] | None:
+        if not self.settings.ignore_errors:
+            return super().mend(cells, error)
+        self.step.log(error.message)
+        if self.settings.skip_bad_rows:
+            return None
+        return [_or_null(*pair) for pair in zip(self.converters, cells, strict=True)]
+
+    def records(self, document: Document) -> Iterator[Sequence[Any]]:
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        try:
+            with document.file.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+                for name, row, column in self._chosen(book.sheet_names):
+                    self._sheet, self.previous = name, ()
+                    yield from self._cells(
+                        book.get_sheet_by_name(name, load_merged_cells=False), row, column
+                    )
+        except CalamineError as error:
+            message = f"this cannot be read as a workbook: {error}"
+            raise GooseneckError(message, Location(document.path)) from None
+
+    def _chosen(self, names: list[str]) -> Iterator[tuple[str, int, int]]:
+        sheets = self.settings.sheets
+        if not sheets or (len(sheets) == 1 and not sheets[0].name):
+            row, column = (sheets[0].start_row, sheets[0].start_column) if sheets else (0, 0)
+            yield from ((name, row, column) for name in names)
+            return
+        spellings = {name.lower(): name for name in names}
+        for sheet in sheets:
+            if name := spellings.get(sheet.name.lower()):
+                yield name, sheet.start_row, sheet.start_column
+            else:
+                message = f"{self.document.path} has no sheet {sheet.name!r}, only {names}"
+                self.step.warn(message, sheet.at("name"))
+
+    def _cells(self, sheet: Any, start_row: int, start_column: int) -> Iterator[Sequence[Any]]:
+        if sheet.start is None:
+            return
+        settings, width = self.settings, len(self.fields)
+        # The library leaves out the empty columns on the left, though not the rows above.
+        left, blanks = [""] * sheet.start[1], [""] * width
+        first = max(start_row, 0) + settings.header
+        titles = [spec.name for spec in self.fields]
+        for self.line, row in enumerate(islice(sheet.iter_rows(), first, None), first + 1):
+            cells = (left + row)[start_column : start_column + width]
+            cells += blanks[len(cells) :]
+            if cells == titles and settings.header and self.line <= first + _HEADER_SEARCH_ROWS:
+                hint = f"if it is, set the sheet's start row to {self.line - 1}"
+                self.step.warn(f"{self.place()} looks like the header; {hint}")
+            is_empty = row.count("") == len(row)
+            if not (is_empty and settings.skip_empty_rows):
+                yield cells
+            if is_empty and settings.stop_at_empty_row:
+                return
+
+
+def _cell_converter(kind: type, field: Field, strict: bool) -> Convert:
+    cell_type, normalise = _CELL_TYPES[kind]
+    trim = field.trim if cell_type == "String" else "none"
+    source = field._replace(type=cell_type, length=-1, precision=-1, trim=trim)
+
+    def refuse(cell: Any) -> None:
+        message = f"field {field.name!r}: the {cell_type} cell {cell} cannot be a {field.type}"
+        raise RowError(message, field.name)
+
+    if strict and field.type not in _STRICTLY[cell_type]:
+        return refuse
+    try:
+        convert = converter(source, field.type)
+    except GooseneckError:
+        return refuse
+    return (lambda cell: convert(normalise(cell))) if normalise else convert
+
+
+def _or_null(convert: Convert, cell: Any) -> Any:
+    try:
+        return convert(cell)
+    except RowError:
+        return None

@@ -1,0 +1,217 @@
+"""Rows as the cells of a sheet, and the files that both Excel output steps write."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gooseneck import Location
+from gooseneck_plugins.database.passwords import reveal
+from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.rows import formatter
+from gooseneck_plugins.rows.fields import NUMERIC
+from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Row, Step, setting
+from gooseneck_plugins.steps.excel.book import Book, Look
+
+_LONGEST_TEXT = 32_767
+_WIDEST_COLUMN = 255
+_SHEET_NAME = re.compile(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')")
+
+
+class ExcelFile(OutputName):
+    """The settings that both steps have. Each gives them its own injection keys."""
+
+    sheet: str = setting("file/sheetname")
+    header: bool = False
+    footer: bool = False
+    split_every: int = setting("file/splitevery")
+    only_with_rows: bool = setting("file/do_not_open_newfile_init")
+    add_to_result: bool = setting("add_to_result_filenames", default=True)
+    auto_size: bool = setting("file/autosizecolums")
+    protect: bool = setting("file/protect_sheet")
+    password: str = setting("file/password", secret=True, only_if="protect")
+    use_template: bool = setting("template/enabled")
+    template: str = setting("template/filename", path="read", only_if="use_template")
+
+    create_folder = False
+
+    def sheet_name(self) -> str:
+        name = self.sheet or "Sheet1"
+        if not _SHEET_NAME.fullmatch(name):
+            rule = "a name has at most 31 characters, and none of []:*?/\\"
+            raise GooseneckError(f"{name!r} cannot name a sheet: {rule}", self.at("sheet"))
+        return name
+
+
+class Column(NamedTuple):
+    title: str
+    value: Callable[[Row], Any]
+    look: Look
+    title_look: Look
+    is_formula: bool = False
+    annotate: Callable[[Book, int, int, Row], None] | None = None
+    """Adds a link or a comment to the cell at a row and column."""
+
+
+def cell_value(field: Field, position: int) -> Callable[[Row], Any]:
+    """A value as Excel holds it. One that Excel would change or cannot show is written as text."""
+    write = formatter(field)
+
+    def as_number(row: Row) -> Any:
+        value = row[position]
+        if value is None:
+            return None
+        number = float(value)
+        fits = number == value if field.type == "Integer" else math.isfinite(number)
+        return number if fits else str(value)
+
+    def as_date(row: Row) -> Any:
+        value = row[position]
+        return value if value is None or value.year >= 1900 else write(value)
+
+    if field.type in NUMERIC:
+        return as_number
+    if field.type == "Date":
+        return as_date
+    if field.type == "Boolean":
+        return lambda row: row[position]
+    return text_value(field, position)
+
+
+def text_value(field: Field, position: int) -> Callable[[Row], str | None]:
+    write = formatter(field)
+    return lambda row: write(row[position])
+
+
+class Table:
+    """Writes downwards from a cell."""
+
+    def __init__(self, book: Book, columns: list[Column], row: int = 0, column: int = 0) -> None:
+        if column + len(columns) > book.max_columns or row < 0:
+            raise GooseneckError(f"the fields do not fit on an {book.kind} sheet from that cell")
+        self.book = book
+        self.row = row
+        self.widths = {at: len(one.title) for at, one in enumerate(columns, column)}
+        self._columns = [(at, one, book.style(one.look)) for at, one in enumerate(columns, column)]
+
+    def write_titles(self) -> None:
+        self._require_room(1)
+        for at, column, _ in self._columns:
+            self.book.write(self.row, at, column.title, self.book.style(column.title_look))
+        self.row += bool(self._columns)
+
+    def write_rows(self, rows: Sequence[Row]) -> None:
+        self._require_room(len(rows))
+        book = self.book
+        for row in rows:
+            for at, column, style in self._columns:
+                try:
+                    self._write_cell(at, column, column.value(row), style)
+                except GooseneckError as error:
+                    place = f"row {self.row + 1}, column {column.title!r}"
+                    raise GooseneckError(f"{place}: {error.message}") from None
+                if column.annotate:
+                    column.annotate(book, self.row, at, row)
+            self.row += 1
+
+    def measure(self, rows: Sequence[Row]) -> None:
+        for at, column, _ in self._columns:
+            sizes = (len(str(value)) for value in map(column.value, rows) if value is not None)
+            self.widths[at] = max(self.widths[at], max(sizes, default=0))
+
+    def _write_cell(self, at: int, column: Column, value: Any, style: Any) -> None:
+        if type(value) is str and len(value) > _LONGEST_TEXT:
+            raise GooseneckError(f"a cell holds {_LONGEST_TEXT} characters, not {len(value)}")
+        if column.is_formula and value:
+            self.book.write_formula(self.row, at, str(value).removeprefix("="), style)
+        else:
+            self.book.write(self.row, at, value, style)
+
+    def _require_room(self, count: int) -> None:
+        book = self.book
+        if self.row + count > book.max_rows:
+            raise GooseneckError(f"an {book.kind} sheet holds {book.max_rows} rows; split the file")
+
+
+class Workbooks:
+    """A step's files. Each replaces the previous one only when the step has finished."""
+
+    def __init__(self, settings: ExcelFile, step: Step, *, edits: bool, splits: bool) -> None:
+        """With `edits`, rows are held until the end, so that steps can add to one file in turn."""
+        self._settings = settings
+        self._step = step
+        self._edits = edits
+        self._size = settings.split_every if splits and settings.split_every > 0 else 2**62
+        self._part = self._room = 0
+        self._table: Table | None = None
+
+    def open_book(self, path: Path) -> Book:
+        raise NotImplementedError
+
+    def start_table(self, book: Book, layout: Layout, count: int) -> Table:
+        """Find the first cell and write the header. `count` rows follow, if the step edits."""
+        raise NotImplementedError
+
+    async def run(self) -> None:
+        step = self._step
+        step.declare(layout := await step.input.layout())
+        with ExitStack() as self._drafts, ExitStack() as self._current:
+            held: list[Row] = []
+            async for batch in step.input:
+                if self._edits:
+                    held += batch.rows
+                else:
+                    self._write(layout, batch.rows)
+                await step.emit(batch)
+            self._write(layout, held)
+            if not (self._part or self._settings.only_with_rows):
+                self._open(Layout(), 0)
+            self._save()
+
+    def _write(self, layout: Layout, rows: Sequence[Row]) -> None:
+        while rows:
+            if not (self._table and self._room):
+                self._save()
+                self._open(layout, min(len(rows), self._size))
+            assert self._table is not None
+            fitting, rows = rows[: self._room], rows[self._room :]
+            try:
+                self._table.write_rows(fitting)
+            except GooseneckError as error:
+                raise error.at(Location(self._output.path)) from None
+            if self._settings.auto_size:
+                self._table.measure(fitting)
+            self._room -= len(fitting)
+            self._step.counts["output"] += len(fitting)
+
+    def _open(self, layout: Layout, count: int) -> None:
+        settings, step = self._settings, self._step
+        if not settings.filename:
+            raise GooseneckError("no file name is given", settings.at("filename"))
+        stem = settings.stem(step.copy) + f"_{self._part}" * (settings.split_every > 0)
+        path = to_path(stem + settings.suffix)
+        output = step.output_file(path, create_folder=settings.create_folder)
+        self._output = self._drafts.enter_context(output)
+        book = self._current.enter_context(closing(self.open_book(path)))
+        self._table = self.start_table(book, layout, count)
+        self._part, self._room = self._part + 1, self._size
+        if settings.add_to_result:
+            step.add_file(path)
+
+    def _save(self) -> None:
+        settings, table, self._table = self._settings, self._table, None
+        if table is None:
+            return
+        if settings.footer:
+            table.write_titles()
+        if settings.auto_size:
+            for at, width in table.widths.items():
+                table.book.set_width(at, min(width + 2, _WIDEST_COLUMN))
+        if settings.protect:
+            table.book.protect(reveal(settings.password, self._step))
+        table.book.save(self._output.stream)
+        self._output.rest()
+        self._current.close()

@@ -1,0 +1,81 @@
+"""Serialize to file and De-serialize from file, in the format that Kettle 9 reads and writes."""
+
+import io
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from gzip import BadGzipFile, GzipFile
+from itertools import islice
+from pathlib import Path
+
+from gooseneck import Location
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.sdk import GooseneckError, Row, Settings, Step, setting, step
+from gooseneck_plugins.steps.filesystem.cube_format import CubeReader, pack_layout, pack_rows
+
+_MISFITS = EOFError, LookupError, ValueError, ArithmeticError, struct.error, zlib.error, BadGzipFile
+
+
+class CubeOutput(Settings):
+    filename: str = setting("file/name", path="write")
+    only_with_rows: bool = setting("file/do_not_open_newfile_init")
+    add_to_result: bool = setting("file/add_to_result_filenames")
+
+
+@step("CubeOutput")
+async def cube_output(settings: CubeOutput, step: Step) -> None:
+    """Serialize to file: stores rows with their types and masks."""
+    path = to_path(settings.filename)
+    step.declare(layout := await step.input.layout())
+    batch = await step.input.read()
+    if batch is None and settings.only_with_rows:
+        return
+    with (
+        step.output_file(path) as output,
+        GzipFile("", "wb", compresslevel=1, fileobj=output.stream, mtime=0) as packed,
+    ):
+        packed.write(pack_layout(layout))
+        while batch:
+            packed.write(pack_rows(layout, batch.rows))
+            step.counts["output"] += len(batch)
+            await step.emit(batch)
+            batch = await step.input.read()
+    if settings.add_to_result:
+        step.add_file(path)
+
+
+class CubeInput(Settings):
+    filename: str = setting("file/name", path="read")
+    limit: int = 0
+    add_to_result: bool = setting("addfilenameresult")
+
+
+@step("CubeInput", effect="reads-files")
+async def cube_input(settings: CubeInput, step: Step) -> None:
+    """De-serialize from file: the rows that Serialize to file stored."""
+    path = to_path(settings.filename)
+    with io.BufferedReader(GzipFile(path), 2**18) as file:
+        await step.start()
+        with _worded(path):
+            reader = CubeReader(file.read)
+        step.declare(reader.layout)
+        if settings.add_to_result:
+            step.add_file(path)
+
+        def rows() -> Iterator[Row]:
+            with _worded(path):
+                for row in islice(reader.rows(), settings.limit if settings.limit > 0 else None):
+                    step.counts["input"] += 1
+                    yield row
+
+        await step.emit_rows(reader.layout, rows())
+
+
+@contextmanager
+def _worded(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except _MISFITS:
+        message = "this is cut short, or does not hold rows as Kettle 9 serialises them"
+        raise GooseneckError(message, Location(path)) from None

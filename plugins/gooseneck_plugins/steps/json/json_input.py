@@ -1,0 +1,135 @@
+from collections.abc import Iterable, Sequence
+from json import JSONDecodeError
+from typing import Any, Literal
+
+from gooseneck.substitution import substitute
+from gooseneck_plugins.files.documents import (
+    Document,
+    DocumentField,
+    DocumentInput,
+    DocumentReader,
+)
+from gooseneck_plugins.rows.convert import Convert
+from gooseneck_plugins.rows.specs import TrimSetting, TypeSetting
+from gooseneck_plugins.sdk import Field, Late, Raw, Row, RowError, Step, setting, step
+from gooseneck_plugins.steps.json.paths import JsonPath
+from gooseneck_plugins.steps.json.text import read_json
+from gooseneck_plugins.steps.json.values import value_converter
+
+
+class JsonField(DocumentField):
+    name: str = setting(inject="FIELD_NAME")
+    path: Late = setting(inject="FIELD_PATH")
+    type: TypeSetting = setting(inject="FIELD_TYPE")
+    length: int = setting(default=-1, inject="FIELD_LENGTH")
+    precision: int = setting(default=-1, inject="FIELD_PRECISION")
+    format: Raw = setting(inject="FIELD_FORMAT")
+    currency: Raw = setting(inject="FIELD_CURRENCY")
+    decimal: Raw = setting(inject="FIELD_DECIMAL")
+    group: Raw = setting(inject="FIELD_GROUP")
+    trim: TrimSetting = setting("trim_type", inject="FIELD_TRIM_TYPE")
+    repeat: bool = setting(absent=True, inject="FIELD_REPEAT")
+
+
+class JsonInput(DocumentInput):
+    from_field: bool = setting("IsInFields", inject="SOURCE_IN_FIELD")
+    source_field: Raw = setting("valueField", inject="SOURCE_FIELD_NAME")
+    field_is_file: bool = setting("IsAFile", inject="SOURCE_FIELD_IS_FILENAME")
+    field_is_url: bool = setting(
+        "readurl", only_if="from_field", unsupported=True, inject="READ_SOURCE_AS_URL"
+    )
+    remove_source_field: bool = setting("removeSourceField", inject="REMOVE_SOURCE_FIELDS")
+    allow_no_files: bool = setting("doNotFailIfNoFile", inject="DO_NOT_FAIL_IF_NO_FILE")
+    skip_empty_files: bool = setting("IsIgnoreEmptyFile", inject="IGNORE_EMPTY_FILE")
+    allow_missing_paths: bool = setting("ignoreMissingPath", inject="IGNORE_MISSING_PATH")
+    missing_is_null: bool = setting(
+        "defaultPathLeafToNull",
+        default=True,
+        doc="Whether an object without the name gives a null.",
+    )
+    null_rows: Literal["global", "keep", "drop"] = setting(
+        "includeNulls",
+        codes={"Y": "keep", "N": "drop"},
+        doc="Rows of only nulls. By default KETTLE_JSON_INPUT_INCLUDE_NULLS=Y keeps them.",
+    )
+    add_to_result: bool = setting("addresultfile", inject="ADD_RESULT_FILE")
+    limit: int = setting(inject="ROW_LIMIT")
+    add_file_name: bool = setting("include", inject="FILE_NAME_OUTPUT")
+    file_name_field: str = setting("include_field", inject="FILE_NAME_FIELDNAME")
+    add_row_number: bool = setting("rownum", inject="ROW_NUMBER_OUTPUT")
+    row_number_field: str = setting("rownum_field", inject="ROW_NUMBER_FIELDNAME")
+    fields: list[JsonField] = setting("fields/field")
+
+
+@step("JsonInput", effect="reads-files")
+async def json_input(settings: JsonInput, step: Step) -> None:
+    """JSON input: each field's path gives a column of values, from a file or a field."""
+    await _Reader(settings, step).run()
+
+
+def _expanded_path(spec: JsonField, step: Step) -> str:
+    """In a path, `$[0]` is an index and not a character in hex."""
+
+    def shielded(name: str) -> str | None:
+        value = step.space.text(name)
+        return value and value.replace("$[", "$.[")
+
+    step.expand(spec.path, spec.at("path"))  # For the trace, and to report undefined variables.
+    return substitute(spec.path.replace("$[", "$.["), shielded).replace("$.[", "$[")
+
+
+class _Reader(DocumentReader[JsonInput]):
+    error_code = "JsonInput001"
+    expands_file_names = True
+
+    def __init__(self, settings: JsonInput, step: Step) -> None:
+        super().__init__(settings, step, settings.fields)
+        self._paths = [
+            JsonPath(_expanded_path(spec, step), missing_is_null=settings.missing_is_null)
+            for spec in settings.fields
+        ]
+        by_global = step.engine.globals.text("KETTLE_JSON_INPUT_INCLUDE_NULLS") in ("Y", "y")
+        self._keeps_nulls = {"keep": True, "drop": False}.get(settings.null_rows, by_global)
+
+    def kept(self, incoming: Row) -> Row:
+        settings = self.settings
+        at = self.incoming.find(settings.source_field) if settings.remove_source_field else None
+        return incoming if at is None else incoming[:at] + incoming[at + 1 :]
+
+    def converter(self, field: Field) -> Convert:
+        return value_converter(field)
+
+    def mend(self, cells: Sequence[Any], error: RowError) -> None:
+        self.step.reject(self.incoming, self.document.row, error)
+
+    def records(self, document: Document) -> Iterable[Sequence[Any]]:
+        columns = self._columns(self._parsed(document))
+        size = max(map(len, columns), default=0)
+        rows = zip(*[column or [None] * max(size, 1) for column in columns], strict=True)
+        if size <= 1 or self._keeps_nulls:
+            return rows
+        return (row for row in rows if row.count(None) < len(row))
+
+    def _parsed(self, document: Document) -> Any:
+        try:
+            return read_json(document.read() if document.path else document.text or "{}")
+        except JSONDecodeError as error:
+            message = f"{document.place(error.lineno)}: broken JSON: {error.msg}"
+            raise RowError(message, self.settings.source_field) from None
+        except RecursionError:
+            raise RowError(f"{document.place()}: the JSON is nested too deeply") from None
+
+    def _columns(self, data: Any) -> list[list[Any]]:
+        columns = [path.find(data) for path in self._paths]
+        first = None
+        for path, column in zip(self._paths, columns, strict=True):
+            if not self.settings.allow_missing_paths and column.count(None) == len(column):
+                raise self._fault(f"nothing is found at {path.text}")
+            if column and first and len(column) != first[1]:
+                found = f"{first[0]} gives {first[1]} values but {path.text} gives {len(column)}"
+                raise self._fault(f"{found}; read the inner values with a second step")
+            first = (path.text, len(column)) if column else first
+        return columns
+
+    def _fault(self, message: str) -> RowError:
+        return RowError(f"{self.place()}: {message}", self.settings.source_field)

@@ -1,0 +1,166 @@
+import codecs
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any, Literal
+
+from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.rows import formatter
+from gooseneck_plugins.rows.fields import NUMERIC
+from gooseneck_plugins.sdk import (
+    Batch,
+    Field,
+    GooseneckError,
+    Layout,
+    Raw,
+    Row,
+    Settings,
+    Step,
+    setting,
+    step,
+)
+from gooseneck_plugins.steps.json.text import write_json
+
+
+class Member(Settings):
+    name: Raw = ""
+    element: str = setting(doc="By default, the field's name.")
+
+
+class JsonOutput(OutputName):
+    operation: Literal["outputvalue", "writetofile", "both"] = setting("operation_type")
+    field: str = setting("outputValue", default="outputValue")
+    block_name: str = setting("jsonBloc")
+    rows_per_block: int = setting(
+        "nrRowsInBloc",
+        aliases={"": -1},
+        doc="Below 1, all rows make one block. Unless it is 0, files are numbered by block.",
+    )
+    object_per_field: bool = setting("compatibility_mode")
+    filename: str = setting("file/name", path="write", only_if="!operation=outputvalue")
+    create_folder: bool = setting("file/create_parent_folder")
+    only_with_rows: bool = setting("file/DoNotOpenNewFileInit")
+    append: bool = setting("file/append")
+    to_servlet: bool = setting(
+        "file/servlet_output", only_if="!operation=outputvalue", unsupported=True
+    )
+    add_to_result: bool = setting("AddToResult")
+    encoding: str = ""
+    fields: list[Member] = setting("fields/field")
+
+
+@step("JsonOutput", effect="pure", external_if="!operation=outputvalue")
+async def json_output(settings: JsonOutput, step: Step) -> None:
+    """JSON output: gathers rows into blocks, each a JSON text in a field or in a file."""
+    with ExitStack() as drafts:
+        files = None if settings.operation == "outputvalue" else _Files(settings, step, drafts)
+        incoming = await step.input.layout()
+        to_field = settings.operation != "writetofile"
+        step.declare(layout := incoming.plus([Field(settings.field)] * to_field))
+        blocks = _Blocks(settings, files)
+        async for batch in step.input:
+            write = _object_writer(settings, incoming)
+            filled = [(*row, text) for row in batch.rows if (text := blocks.add(write(row)))]
+            step.counts["output"] += len(filled if to_field else batch)
+            await step.emit(Batch(layout, filled) if to_field else batch)
+        if text := blocks.finish():
+            step.counts["output"] += 1
+            await step.emit(Batch(layout, [(*[None] * len(incoming), text)]))
+
+
+class _Files:
+    def __init__(self, settings: JsonOutput, step: Step, drafts: ExitStack) -> None:
+        same_file = step.engine.globals.text("KETTLE_JSON_OUTPUT_FORCE_SAME_OUTPUT_FILE")
+        self._is_numbered = settings.rows_per_block != 0 and same_file not in ("Y", "y")
+        self._settings = settings
+        self._step = step
+        self._drafts = drafts
+        self._codec = codec_name(settings.encoding)
+        self._opened = 0
+        self._is_open = False
+        if not settings.only_with_rows:
+            self._open()
+
+    def write(self, text: str) -> None:
+        if not self._is_open:
+            self._open()
+        try:
+            self._output.stream.write(self._encoder.encode(text))
+        except UnicodeEncodeError as error:
+            fault = f"{text[error.start]!r} cannot be written as {self._codec}"
+            raise GooseneckError(f"{self._output.path}: {fault}") from None
+
+    def end_block(self) -> None:
+        self._output.rest()
+        self._is_open = not self._is_numbered
+
+    def _open(self) -> None:
+        settings = self._settings
+        if not settings.filename:
+            raise GooseneckError("no file name is given", settings.at("filename"))
+        stem = settings.stem(self._step.copy) + f"_{self._opened}" * self._is_numbered
+        path = to_path(stem + settings.suffix)
+        output = self._step.output_file(
+            path, append=settings.append, create_folder=settings.create_folder
+        )
+        self._output = self._drafts.enter_context(output)
+        self._encoder = codecs.getincrementalencoder(self._codec)()
+        self._opened += 1
+        self._is_open = True
+        if settings.add_to_result:
+            self._step.add_file(path)
+
+
+class _Blocks:
+    """A block's text is held only if a field needs it, so a file can be of any size."""
+
+    def __init__(self, settings: JsonOutput, files: _Files | None) -> None:
+        self._start = f"{{{write_json(settings.block_name)}:["
+        self._size = settings.rows_per_block
+        self._files = files
+        self._held: list[str] | None = None if settings.operation == "writetofile" else []
+        self._count = 0
+
+    def add(self, item: str) -> str | None:
+        """Returns the block's text if this fills it."""
+        self._write(("," if self._count else self._start) + item)
+        self._count += 1
+        return self.finish() if self._count == self._size else None
+
+    def finish(self) -> str | None:
+        if not self._count:
+            return None
+        self._write("]}")
+        self._count = 0
+        if self._files:
+            self._files.end_block()
+        if self._held is None:
+            return None
+        text, self._held = "".join(self._held), []
+        return text
+
+    def _write(self, text: str) -> None:
+        if self._files:
+            self._files.write(text)
+        if self._held is not None:
+            self._held.append(text)
+
+
+def _object_writer(settings: JsonOutput, layout: Layout) -> Callable[[Row], str]:
+    members = list(_members(settings, layout))
+    join = ("},{" if settings.object_per_field else ",").join
+    return lambda row: f"{{{join([key + write(row[at]) for key, at, write in members])}}}"
+
+
+def _members(settings: JsonOutput, layout: Layout) -> Iterator[tuple[str, int, Callable[..., str]]]:
+    for spec in settings.fields:
+        at = layout.position(spec.name)
+        yield f"{write_json(spec.element or spec.name)}:", at, _value_writer(layout[at])
+
+
+def _value_writer(field: Field) -> Callable[[Any], str]:
+    if field.type in (*NUMERIC, "Boolean"):
+        return write_json
+    write = formatter(field)
+    return lambda value: write_json(write(value))

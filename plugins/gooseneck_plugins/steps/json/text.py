@@ -1,0 +1,44 @@
+"""JSON text, spelt as Kettle's libraries spell it."""
+
+import json
+import math
+import re
+from decimal import Decimal
+from json.encoder import encode_basestring
+from typing import Any
+
+from gooseneck_plugins.rows.number_masks import java_double
+
+_LONGEST_DOUBLE = 18
+_ALSO_ESCAPED = re.compile(r"[/\x7f-\x9f\u2000-\u20ff]|\\\\|\\u00[01][a-f]")
+
+
+def _fraction(text: str) -> float | Decimal:
+    return float(text) if len(text) <= _LONGEST_DOUBLE else Decimal(text)
+
+
+read_json = json.JSONDecoder(parse_float=_fraction, strict=False).decode
+
+
+def write_json(value: Any) -> str:
+    if isinstance(value, str):
+        return _ALSO_ESCAPED.sub(_escape, encode_basestring(value))
+    if value is None:
+        return "null"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return java_double(value) if math.isfinite(value) else "null"
+    if isinstance(value, list):
+        return f"[{','.join(map(write_json, value))}]"
+    if isinstance(value, dict):
+        members = [f"{write_json(key)}:{write_json(item)}" for key, item in value.items()]
+        return f"{{{','.join(members)}}}"
+    return str(value)
+
+
+def _escape(found: re.Match[str]) -> str:
+    text = found[0]
+    if len(text) > 1:
+        return text[:2] + text[2:].upper()
+    return r"\/" if text == "/" else f"\\u{ord(text):04X}"

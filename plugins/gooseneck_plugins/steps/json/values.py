@@ -1,0 +1,29 @@
+"""From the values of a parsed document to those of a field."""
+
+from decimal import Decimal
+from typing import Any
+
+from gooseneck_plugins.rows import converter, parser
+from gooseneck_plugins.rows.convert import Convert
+from gooseneck_plugins.rows.fields import NUMERIC
+from gooseneck_plugins.sdk import Field
+from gooseneck_plugins.steps.json.text import write_json
+
+
+def value_converter(field: Field) -> Convert:
+    """A number stays exact, whatever mask the field has. All else is read from its text."""
+    parse = parser(field)
+    exact = converter(Field(field.name, "BigNumber"), field.type) if field.type in NUMERIC else None
+    native = {"Integer": int, "Number": float, "Boolean": bool}.get(field.type)
+
+    def convert(value: Any) -> Any:
+        kind = type(value)
+        if kind is str:
+            return parse(value if value.strip(" ") else "")
+        if value is None or (kind is native and (kind is not int or value.bit_length() < 64)):
+            return value
+        if exact and kind in (int, float, Decimal):
+            return exact(Decimal(str(value)))
+        return parse(write_json(value))
+
+    return convert

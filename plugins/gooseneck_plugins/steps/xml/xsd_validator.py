@@ -1,0 +1,62 @@
+from functools import lru_cache
+from typing import Literal
+
+from lxml import etree
+
+from gooseneck_plugins.files.documents import Document
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.sdk import Field, Raw, Record, Row, RowError, Settings, Step, setting, step
+from gooseneck_plugins.steps.xml.parsing import Parser
+
+
+class XsdValidator(Settings):
+    xml_field: Raw = setting("xmlstream")
+    field_is_file: bool = setting("xmlsourcefile")
+    schema_source: Literal["filename", "fieldname", "noneed"] = setting(
+        "xsdsource", unsupported=["noneed"]
+    )
+    schema: str = setting("xdsfilename", path="read", only_if="schema_source=filename")
+    schema_field: Raw = setting("xsddefinedfield")
+    result_field: str = setting("resultfieldname", default="result")
+    result_as_text: bool = setting("outputstringfield")
+    valid_text: str = setting("ifxmlvalid")
+    invalid_text: str = setting("ifxmlunvalid")
+    add_message: bool = setting("addvalidationmsg")
+    message_field: str = setting("validationmsgfield", default="ValidationMsgField")
+
+
+@step("XSDValidator", effect="reads-files")
+async def xsd_validator(settings: XsdValidator, step: Step) -> None:
+    """XSD validator: whether each row's XML fits a schema, and if not, why."""
+    incoming, parser = await step.input.layout(), Parser()
+    added = [Field(settings.result_field, "String" if settings.result_as_text else "Boolean")]
+    added += [Field(settings.message_field)] * settings.add_message
+    texts = settings.invalid_text or None, settings.valid_text or None
+
+    @lru_cache(maxsize=32)
+    def load(name: str) -> etree.XMLSchema:
+        document = Document(to_path(name))
+        try:
+            return etree.XMLSchema(parser.root(document))
+        except etree.XMLSchemaParseError as error:
+            raise RowError(f"{document.place()}: this schema cannot be used: {error}") from None
+
+    def fault_in(record: Record) -> str | None:
+        in_field = settings.schema_source == "fieldname"
+        schema = load(record.text(settings.schema_field) or "" if in_field else settings.schema)
+        text = record.text(settings.xml_field) or ""
+        document = Document(to_path(text)) if settings.field_is_file else Document(None, text)
+        try:
+            if schema.validate(parser.root(document)):
+                return None
+        except RowError as error:
+            return error.message
+        first = schema.error_log[0]
+        return f"{document.place(first.line)}: {first.message}"
+
+    def check(row: Row) -> Row:
+        fault = fault_in(Record(incoming, row))
+        result = texts[fault is None] if settings.result_as_text else fault is None
+        return (*row, result, *[fault] * settings.add_message)
+
+    await step.map_rows(incoming.plus(added), check, "XSD001")
