@@ -1,5 +1,6 @@
 """Kettle's order and equality of rows, for whole batches. Importing it imports Polars."""
 
+import math
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Self, cast
@@ -10,6 +11,7 @@ from gooseneck import Place
 from gooseneck_plugins.rows.batch import Batch
 from gooseneck_plugins.rows.columns import series_of, values_of
 from gooseneck_plugins.rows.compare import ODD_LETTERS, empty_is_null, order_of
+from gooseneck_plugins.rows.convert import INTEGER_MAX
 from gooseneck_plugins.rows.convert_columns import convert_column
 from gooseneck_plugins.rows.fields import Field, Layout
 
@@ -88,9 +90,14 @@ def comparable(field: Field, values: pl.Series) -> pl.Series:
         if values.str.contains_any(list(_ODD_LETTERS)).any():
             values = values.str.replace_many(_ODD_LETTERS)
         return values.str.to_lowercase()
+    if field.type == "Number":
+        # As in Java, -0.0 is less than 0.0, and NaN is the greatest.
+        bits = values.fill_nan(math.nan).reinterpret(dtype=pl.Int64)
+        return bits.zip_with((bits >= 0).fill_null(True), bits ^ INTEGER_MAX)
     if field.type == "BigNumber":
-        numbers = values_of(field.type, values)
-        return series_of("String", [None if one is None else _sortable(one) for one in numbers])
+        distinct = values.drop_nulls().unique()
+        texts = series_of("String", list(map(_sortable, values_of(field.type, distinct))))
+        return values.replace(distinct, texts)
     return values
 
 

@@ -14,7 +14,7 @@ from gooseneck_plugins.rows.batch import Batch
 from gooseneck_plugins.rows.batches import COLUMN_ROWS, picked, stacked
 from gooseneck_plugins.rows.keys import Keys, sorting_of
 
-MEMORY_BYTES = 128 * 2**20
+MEMORY_BYTES = 200 * 2**20
 """How much data is sorted at once. Sorting it takes about three times as much."""
 
 _CHUNKS_IN_RUN = 128

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from decimal import Context, Decimal
 from functools import reduce
 from operator import add
 from typing import Any
 
 from gooseneck_plugins.rows.fields import Type
+from gooseneck_plugins.rows.number_masks import EXACT
 
-_EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _DECIMAL128 = Context(34)
 
 ZEROS: dict[Type, Any] = {"Integer": 0, "Number": 0.0, "BigNumber": Decimal(0), "String": ""}
@@ -19,12 +19,12 @@ def plus(left: Any, right: Any) -> Any:
     """Null adds nothing."""
     if left is None or right is None:
         return right if left is None else left
-    return _EXACT.add(left, right) if isinstance(left, Decimal) else left + right
+    return EXACT.add(left, right) if isinstance(left, Decimal) else left + right
 
 
 def total(values: Sequence[Any]) -> Any:
     """Adds from left to right. Python's `sum` and Polars' are more exact, and so differ."""
-    return reduce(_EXACT.add if isinstance(values[0], Decimal) else add, values)
+    return reduce(EXACT.add if isinstance(values[0], Decimal) else add, values)
 
 
 def quotient(amount: Any, count: int) -> Any:
@@ -37,8 +37,8 @@ def quotient(amount: Any, count: int) -> Any:
         return amount / count
     enough = Context(len(amount.as_tuple().digits) + count.bit_length())
     exact = enough.divide(amount, count)
-    result = exact if _EXACT.multiply(exact, count) == amount else _DECIMAL128.divide(amount, count)
-    return Decimal(f"{result.normalize(_EXACT):f}")
+    result = exact if EXACT.multiply(exact, count) == amount else _DECIMAL128.divide(amount, count)
+    return Decimal(f"{result.normalize(EXACT):f}")
 
 
 def percentile(values: Sequence[float], percent: float) -> float:

@@ -5,7 +5,11 @@ import polars as pl
 
 from gooseneck_plugins.java_regex import Pattern, compile_java
 from gooseneck_plugins.rows.batches import picked, spread, widened
+from gooseneck_plugins.rows.columns import series_of
 from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step
+
+Parts = tuple[pl.Series, pl.Series]
+"""The parts of all texts in turn, and how many each text has."""
 
 
 class SplitToRows(Settings):
@@ -35,27 +39,32 @@ async def split_to_rows(settings: SplitToRows, step: Step) -> None:
             raise GooseneckError(f"the field {settings.field!r} is {source[at].type}, not String")
         if not all(field.name for field in added):
             raise GooseneckError("a new field has no name")
-        lists = split(batch.columns[at].fill_null(""))
-        parts = lists.explode()
-        for rows, places in spread(lists.list.len()):
+        parts, sizes = split(batch.columns[at].fill_null(""))
+        for rows, places in spread(sizes):
             running = pl.int_range(made, made := made + len(rows), eager=True)
             numbers = (places if settings.reset_row_number else running) + 1
             columns, parts = [parts[: len(rows)], numbers], parts[len(rows) :]
             await step.emit(widened(picked(batch, rows), layout, columns[: len(added)]))
 
 
-def _splitter(settings: SplitToRows) -> Callable[[pl.Series], pl.Series]:
+def _splitter(settings: SplitToRows) -> Callable[[pl.Series], Parts]:
+    def literally(texts: pl.Series) -> Parts:
+        lists = texts.str.split(settings.delimiter)
+        return lists.explode(), lists.list.len()
+
     if settings.delimiter and not settings.delimiter_is_regex:
-        return lambda texts: texts.str.split(settings.delimiter)
-    split = partial(_split, compile_java(settings.delimiter))
-    return lambda texts: pl.Series(list(map(split, texts.to_list())), dtype=pl.List(pl.String))
+        return literally
+    return partial(_by_pattern, compile_java(settings.delimiter))
 
 
-def _split(pattern: Pattern, text: str) -> list[str]:
+def _by_pattern(pattern: Pattern, texts: pl.Series) -> Parts:
     """As in Java, groups are not parts, and an empty match at the start makes no empty part."""
-    parts, start = [], 0
-    for found in pattern.finditer(text):
-        if found.end():
-            parts.append(text[start : found.start()])
-            start = found.end()
-    return [*parts, text[start:]]
+    parts: list[str] = []
+    sizes = []
+    for text in texts.to_list():
+        pieces = pattern.split(text)[:: pattern.groups + 1]
+        if not pieces[0] and (first := pattern.match(text)) and not first.end():
+            del pieces[0]
+        parts += pieces
+        sizes.append(len(pieces))
+    return series_of("String", parts), series_of("Integer", sizes)

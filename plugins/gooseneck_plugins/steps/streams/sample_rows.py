@@ -1,6 +1,9 @@
 import re
 
-from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Settings, Step, setting, step
+import polars as pl
+
+from gooseneck_plugins.rows.batches import widened
+from gooseneck_plugins.sdk import Field, GooseneckError, Settings, Step, setting, step
 
 _RANGE = re.compile(r"\s*(\d+)\s*(?:\.\.\s*(\d+)\s*)?")
 
@@ -23,11 +26,8 @@ async def sample_rows(settings: SampleRows, step: Step) -> None:
             start, stop = max(first - 1, sent, before), min(last, before + len(batch))
             if start < stop:
                 part, sent = batch[start - before : stop - before], stop
-                if name:
-                    part = Batch(
-                        layout, [(*row, at) for at, row in enumerate(part.rows, start + 1)]
-                    )
-                await step.emit(part)
+                numbers = [pl.int_range(start + 1, stop + 1, eager=True) for _ in added]
+                await step.emit(widened(part, layout, numbers))
         before += len(batch)
 
 
