@@ -124,7 +124,12 @@ def _blaming(plugin: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise PluginError(f"plugin {plugin} failed to load: {as_error(error)}") from error
+        from traceback import extract_tb
+
+        frames = extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if Path(frame.filename) == Path(plugin).resolve()]
+        where = f" at line {lines[-1]}" if lines else ""
+        raise PluginError(f"plugin {plugin} failed to load{where}: {as_error(error)}") from error
 
 
 def _components_of(plugin: object) -> list[Component]:

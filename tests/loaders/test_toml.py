@@ -124,6 +124,16 @@ def test_a_wrong_setting_is_refused_with_its_line(kit):
     assert "toml:32 [Say]: unknown setting 'subjekt'; did you mean 'subject'?" in report.error
 
 
+def test_an_edited_definition_can_be_saved(kit):
+    fields = "<fields><field><name>a</name><extra>1</extra></field></fields>"
+    xml = f"<transformation><step><type>RowGenerator</type>{fields}</step></transformation>"
+    with Engine(Options()) as engine:
+        edited = engine.load(kit.write("a.ktr", xml)).copy()
+        edited.nodes[0].settings = {"limit": 1}
+        saved = engine.loader(kit.folder / "a.toml").dump(edited)
+    assert tomllib.loads(saved.decode())["steps"][0]["settings"] == {"limit": 1}
+
+
 TEXTS = st.text("a '\"\\\n\r\t\0é#[]{},.=", max_size=12) | st.text(max_size=3)
 VALUES = st.recursive(
     TEXTS | st.integers() | st.booleans() | st.floats(allow_nan=False) | st.datetimes(),

@@ -96,3 +96,21 @@ def test_two_claims_are_both_named(kit):
     )
     with pytest.raises(PluginError, match=r"step 'Dummy' is claimed by both gooseneck and a\.py"):
         Engine(Options(plugins=["a.py"])).__enter__()
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("import os\nos.nothing", r"plugin a\.py failed to load at line 2: AttributeError"),
+        ("def f(:", r"plugin a\.py failed to load: SyntaxError: .*line 1"),
+        (
+            "from gooseneck_plugins.sdk import declare\n"
+            "x = declare('step', 'X', settings={'properties': {'name': {}}})(print)",
+            "step 'X': <name> is the node's own tag",
+        ),
+    ],
+)
+def test_a_broken_plugin_is_named(kit, code, message):
+    kit.write("a.py", code)
+    with pytest.raises(PluginError, match=message):
+        Engine(Options(plugins=["a.py"])).__enter__()

@@ -46,6 +46,14 @@ def test_a_file_gives_its_values_and_lines_however_it_was_saved(kit, type_, save
     assert found["db.port"].origin[:2] == (type_, (path, 4, None))
 
 
+def test_a_space_after_a_property_is_kept_as_in_java_and_named(kit):
+    kit.write(".kettle/kettle.properties", "A=a\\u0020\r\nB=b \r\n")
+    log = kit.entry("WRITE_TO_LOG", {"message": "<${A}${B}>"}).log
+    assert "<a b >" in log
+    (warning,) = (line for line in log if "WARNING" in line)
+    assert "kettle.properties:2: the value of B ends in a space" in warning
+
+
 def test_typed_values_become_the_text_that_was_written(kit):
     kit.write("a.toml", "v = 1.10\non = true\nday = 2024-01-02\nhosts = ['a', {b = 'c'}]")
     kit.write("a.json", '{"w": 1.10, "off": false, "none": null}')
@@ -62,7 +70,9 @@ def test_typed_values_become_the_text_that_was_written(kit):
         ("toml", "a = 1\nb = \n", "app:2: broken TOML"),
         ("toml", 'a = "C:\\data"', "backslashes in 'single quotes'"),
         ("toml", "a = " + "[" * 5000, "it nests too deep"),
-        ("json", '{\n"a": 1,\n}', "broken JSON"),
+        ("json", '{\n"a": 1,\n}', "broken JSON: no comma may follow the last item"),
+        ("json", "// mine\n{}", "app:1: broken JSON: JSON has no comments"),
+        ("toml", "a =\N{NO-BREAK SPACE}1", "app:1: .* at the character NO-BREAK SPACE"),
         ("json", "[1]", "must be an object"),
         ("dotenv", "A=1\n\nB='open\n", "app:3: this line is not NAME=value"),
         ("dotenv", "A=1\nB\n", "app:2: this line is not NAME=value"),

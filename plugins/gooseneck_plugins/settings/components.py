@@ -10,8 +10,10 @@ from pkgutil import resolve_name
 from typing import Any, cast, get_type_hints
 
 from gooseneck.component import Component, Schema
+from gooseneck.errors import PluginError
 from gooseneck_plugins.settings.declaration import Settings
 from gooseneck_plugins.settings.schema import DIALECT, adopted, class_within, schema_of
+from gooseneck_plugins.settings.shape import Shape
 
 
 class Declared(Component):
@@ -49,6 +51,14 @@ class Declared(Component):
         summary = self._code and getdoc(self._code)
         description = {"description": summary} if summary else {}
         return {"$schema": DIALECT, "title": self.name, **body, **description, **self._traits}
+
+    def check_schema(self) -> None:
+        super().check_schema()
+        if self.kind in ("step", "entry"):
+            for name, shape in Shape(self.schema).properties.items():
+                if (tag := shape.note("xml", name)) in ("name", "type"):
+                    advice = f'give the setting another, as in {name}: str = setting("my_{tag}")'
+                    raise PluginError(f"{self}: <{tag}> is the node's own tag; {advice}")
 
 
 def declare(kind: str, name: str, **options: Any) -> Callable[[Any], Declared]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from gooseneck.errors import LoadError
 from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.settings.lines import LineFinder
 
-_TOML_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_TOML_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 
 
 def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> Configured:
@@ -22,7 +23,9 @@ def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> Configur
     try:
         data = tomllib.loads(text, parse_float=parse_float)
     except tomllib.TOMLDecodeError as error:
-        reason, line, _ = _TOML_POSITION.split(str(error))
+        reason, line, column, _ = _TOML_POSITION.split(str(error))
+        if line:
+            reason += _oddity(text.split("\n")[int(line) - 1][int(column) - 1 :].removesuffix("\r"))
         if "\n<<<<<<< " in f"\n{text}":
             reason = "it holds a merge conflict"
         elif "hex value" in reason or "Unescaped" in reason:
@@ -42,12 +45,28 @@ def read_json(path: Path) -> Configured:
         data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
         lines = LineFinder(text, json.loads).in_json()
     except json.JSONDecodeError as error:
-        raise LoadError(f"broken JSON: {error.msg}", Location(path, error.lineno)) from None
+        before, rest = text[: error.pos].rstrip(), text[error.pos :]
+        reason = error.msg + _oddity(rest)
+        if not text.strip():
+            reason = "the file is empty"
+        elif rest.startswith(("/", "#")):
+            reason = "JSON has no comments"
+        elif before.endswith(",") and rest.startswith(("}", "]")):
+            reason = "no comma may follow the last item"
+        raise LoadError(f"broken JSON: {reason}", Location(path, error.lineno)) from None
     except RecursionError:
         raise LoadError("broken JSON: it nests too deep", Location(path)) from None
     if not isinstance(data, dict):
         raise LoadError("the JSON must be an object of names and values", Location(path))
     return Configured(data, Location(path), lines)
+
+
+def _oddity(rest: str) -> str:
+    """Names the character at fault, if it is one that an editor hides or disguises."""
+    char = rest[:1]
+    if char in "\n" or (char.isascii() and char.isprintable()):
+        return ""
+    return f", at the character {unicodedata.name(char, repr(char))}"
 
 
 def lines_under(whole: Configured, prefix: SettingPath) -> dict[SettingPath, int]:

@@ -8,10 +8,11 @@ from typing import Any
 
 from gooseneck import Location
 from gooseneck.definition import Configured, SettingPath
-from gooseneck_plugins.files.properties import Property, read_properties
+from gooseneck_plugins.files.properties import Property
 from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.sdk import GooseneckError, Settings, Source, setting, source
 from gooseneck_plugins.settings.documents import read_json, read_toml
+from gooseneck_plugins.sources.properties import properties_in
 
 _SHELL_DEFAULT = re.compile(r"\$\{\w+:-")
 
@@ -24,7 +25,7 @@ class FileSource(Settings):
 @source("properties")
 def properties_source(settings: FileSource, source: Source) -> None:
     """A Java properties file."""
-    _publish(settings, source, read_properties)
+    _publish(settings, source, lambda path: properties_in(path, source))
 
 
 @source("toml")

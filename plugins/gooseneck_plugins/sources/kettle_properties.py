@@ -2,8 +2,8 @@
 
 from gooseneck.substitution import decode_hex
 from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.properties import read_properties
 from gooseneck_plugins.sdk import Settings, Source, setting, source
+from gooseneck_plugins.sources.properties import properties_in
 
 
 class KettleProperties(Settings):
@@ -16,5 +16,5 @@ def kettle_properties(settings: KettleProperties, source: Source) -> None:
     home = source.space.text("KETTLE_HOME") or source.space.text("user.home") or "."
     path = to_path(home) / ".kettle" / "kettle.properties"
     if source.finds(path, optional=settings.optional):
-        for name, text, location in read_properties(path):
+        for name, text, location in properties_in(path, source):
             source.set(name, decode_hex(text), location)

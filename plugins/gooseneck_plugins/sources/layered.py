@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gooseneck import Origin, Run, Value
-from gooseneck_plugins.files.properties import read_properties
 from gooseneck_plugins.sdk import Settings, Source, setting, source
+from gooseneck_plugins.sources.properties import properties_in
 
 
 class Layered(Settings):
@@ -24,7 +24,7 @@ def layered(settings: Layered, source: Source) -> None:
         return
     project = folder / (settings.project or _usual_name(folder, source))
     if source.finds(project, optional=settings.optional or not settings.project):
-        for name, text, location in read_properties(project):
+        for name, text, location in properties_in(project, source):
             source.set(name, text, location)
     source.searched(folder / "<job name>.properties")
     source.engine.registry.add(_JobFiles(folder, source.type))
@@ -46,7 +46,7 @@ class _JobFiles:
     def gooseneck_prepare_run(self, run: Run) -> None:
         path = self.folder / f"{run.definition.name}.properties"
         if run.definition.kind == "job" and path.parent == self.folder and path.is_file():
-            for name, text, location in read_properties(path):
+            for name, text, location in properties_in(path, run):
                 if not self._stands(run.space.values.get(name), run):
                     run.space.set(name, text, Origin(self.kind, location, calls=run.calls))
 

@@ -1,6 +1,8 @@
 """From a definition to the tables of a TOML document."""
 
+from contextlib import suppress
 from copy import deepcopy
+from itertools import pairwise
 from typing import Any
 
 from gooseneck import Definition, Hop, Node, Parameter
@@ -22,10 +24,8 @@ def document_of(registry: Registry, definition: Definition) -> Data:
     if isinstance(source, Element):
         fragments = split_off(source, (runner, CANVAS, skeleton.outline), skeleton.node_path)
         remainder = Remainder(fragments, Reader().read_object(CANVAS, source).get("notes", []))
-    kept = {"notes", *runner.properties}
     settings = _with_fragments(
-        {**definition.settings, "notes": remainder.notes},
-        {path: text for path, text in remainder.fragments.items() if not path or path[0] in kept},
+        definition.settings | {"notes": remainder.notes}, remainder.fragments
     )
     parts = {
         "parameters": {one.name: _parameter(one) for one in definition.parameters},
@@ -76,10 +76,13 @@ def _node(registry: Registry, skeleton: Skeleton, node: Node) -> Data:
 def _with_fragments(settings: Data, fragments: Fragments) -> Data:
     settings = deepcopy(settings)
     for path, text in fragments.items():
-        table: Any = settings
-        for key in path:
-            table = table[key] if isinstance(key, int) else table.setdefault(key, {})
-        table[LEFT_OVER] = text
+        # An item may have been deleted since the file was read.
+        with suppress(LookupError):
+            table: Any = settings
+            for key, below in pairwise((*path, "")):
+                is_group = isinstance(key, str) and isinstance(below, str)
+                table = table.setdefault(key, {}) if is_group else table[key]
+            table[LEFT_OVER] = text
     return settings
 
 
