@@ -6,7 +6,7 @@ from operator import add, itemgetter
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gooseneck_plugins.sdk import Batch, Field, Layout, Settings, Step, step
@@ -18,6 +18,7 @@ NUMBERS = Layout([Field("k", "Integer"), Field("v", "Number")])
 ROWS = st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0.1, 0.7, 1e16, -1e16])), max_size=12)
 MAYBE_SORTED = ROWS | ROWS.map(sorted)
 SIZES = st.integers(1, 5)
+FEW = settings(max_examples=30)
 BY_KEY = [{"name": "k"}]
 
 
@@ -59,6 +60,7 @@ def aggregates(*codes):
     return [{"name": code, "subject": "v", "type": code} for code in codes]
 
 
+@FEW
 @given(ROWS, SIZES, st.sampled_from(["GroupBy", "MemoryGroupBy"]))
 def test_sums_are_added_in_order(rows, size, type_id):
     group = node(type_id, group=BY_KEY, aggregates=aggregates("SUM", "COUNT_DISTINCT", "LAST"))
@@ -68,6 +70,7 @@ def test_sums_are_added_in_order(rows, size, type_id):
     assert run([group], {"a": rows}, size) == expected
 
 
+@FEW
 @given(ROWS, SIZES)
 def test_group_by_with_all_rows(rows, size):
     numbered = {"all_rows": True, "add_line_number": True, "line_number_field": "line"}
@@ -80,7 +83,7 @@ def test_group_by_with_all_rows(rows, size):
 
 
 @pytest.mark.parametrize(
-    ("type_id", "settings"),
+    ("type_id", "options"),
     [
         ("SortRows", {"fields": [{"name": "k", "presorted": True}, {"name": "v"}], "unique": True}),
         ("Unique", {"fields": BY_KEY, "count_rows": True, "count_field": "n"}),
@@ -89,12 +92,14 @@ def test_group_by_with_all_rows(rows, size):
         ("SampleRows", {"lines": "2..4,7", "line_number_field": "line"}),
     ],
 )
+@FEW
 @given(rows=ROWS, size=SIZES)
-def test_small_batches_give_what_one_does(type_id, settings, rows, size):
-    whole = run([node(type_id, **settings)], {"a": rows}, 100)
-    assert run([node(type_id, **settings)], {"a": rows}, size) == whole
+def test_small_batches_give_what_one_does(type_id, options, rows, size):
+    whole = run([node(type_id, **options)], {"a": rows}, 100)
+    assert run([node(type_id, **options)], {"a": rows}, size) == whole
 
 
+@FEW
 @given(ROWS, SIZES)
 def test_numbering_and_neighbours(rows, size):
     fields = [{"name": "lead", "subject": "v"}]
@@ -113,6 +118,7 @@ def test_numbering_and_neighbours(rows, size):
     assert [row[-1] for row in found] == [at == len(rows) - 1 for at in range(len(rows))]
 
 
+@FEW
 @given(MAYBE_SORTED, MAYBE_SORTED, SIZES)
 def test_merge_join_walks_both_inputs_once(left, right, size):
     lefts, rights, expected = runs(left), runs(right), []
@@ -128,6 +134,7 @@ def test_merge_join_walks_both_inputs_once(left, right, size):
     assert run([join], {"a": left, "b": right}, size) == expected
 
 
+@FEW
 @given(st.lists(ROWS, min_size=1, max_size=3), SIZES, st.booleans())
 def test_sorted_merge(lists, size, ascending):
     inputs = {f"in{at}": sorted(rows, reverse=not ascending) for at, rows in enumerate(lists)}

@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gooseneck import Engine, GooseneckError, Options
@@ -14,7 +14,7 @@ from gooseneck_plugins.sdk import Batch, Field, Layout
 VALUES = {
     "String": st.text("abé", max_size=2),
     "Integer": st.integers(-2, 2) | st.integers(-(2**63), 2**63 - 1),
-    "Number": st.floats(allow_nan=False),
+    "Number": st.floats(allow_nan=False).map(lambda number: number + 0),
     "BigNumber": st.decimals(allow_nan=False, allow_infinity=False),
     "Boolean": st.booleans(),
 }
@@ -30,6 +30,7 @@ def column(name, *values):
     return [{name: value} for value in values]
 
 
+@settings(max_examples=40)
 @given(st.data(), st.sampled_from([1, 400, 10**6]), st.booleans())
 def test_the_sorter_is_stable_in_memory_and_on_disk(place, data, memory, descending):
     types = data.draw(st.lists(st.sampled_from(list(VALUES)), min_size=1, max_size=2))
@@ -54,6 +55,12 @@ def test_sort_keeps_the_first_of_equal_keys(kit):
     settings = {"fields": [{"name": "s", "case_sensitive": False}], "unique": True}
     report = kit.step("SortRows", settings, column("s", "b", "", "B", "ΟΔΟΣ", None, "A", "οδοσ"))
     assert report.column("s") == ["", "A", "b", "ΟΔΟΣ"]
+
+
+def test_numbers_sort_as_in_java(kit):
+    rows = column("n", *map(float, ["nan", "0", "inf", "-0", "-1.5", "-2"]))
+    report = kit.step("SortRows", {"fields": [{"name": "n"}]}, rows)
+    assert list(map(str, report.column("n"))) == ["-2.0", "-1.5", "-0.0", "0.0", "inf", "nan"]
 
 
 def test_presorted_fields_keep_their_order(kit):

@@ -1,4 +1,5 @@
 from contextlib import closing
+from typing import Any
 
 import polars as pl
 
@@ -116,7 +117,7 @@ class _Running:
         self._values = subject.converted(self._type)
         self._field = field
         self._is_average = is_average
-        self._state: tuple[object, int] = None, 0
+        self._state: tuple[Any, int] = None, 0
 
     def through(self, runs: Runs) -> pl.Series:
         amount, count = self._state
@@ -132,6 +133,6 @@ class _Running:
         self._state = amount, count
         if not self._is_average:
             return series_of(self._type, sums)
-        if self._field.type == "Number":
-            return series_of(self._type, sums) / series_of("Integer", counts)
-        return series_of(self._type, list(map(statistics.quotient, sums, counts)))
+        if self._type == "Integer":
+            sums = [None if one is None else float(one) for one in sums]
+        return series_of(self._field.type, list(map(statistics.quotient, sums, counts)))

@@ -1,6 +1,6 @@
 """What the two kinds of Group by have in common."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from gooseneck_plugins.rows.aggregates import COUNTS, Aggregate, Subject, row_count
 from gooseneck_plugins.sdk import Field, Layout, Raw, Settings, Step, setting
@@ -29,7 +29,9 @@ Code = Literal[
     "PERCENTILE_NEAREST_RANK",
 ]
 
-_LABELS = {
+# Injection can give a type by its label in Spoon or, for Memory group by, by its number.
+_NUMBERED = [code for code in get_args(Code)[:-2] if not code.startswith("CUM_")]
+_ALIASES = {str(number): code for number, code in enumerate(_NUMBERED)} | {
     "Average (Mean)": "AVERAGE",
     "Minimum": "MIN",
     "Maximum": "MAX",
@@ -53,7 +55,7 @@ class GroupField(Settings):
 class AggregateField(Settings):
     name: Raw = setting("aggregate", inject=("AGG_FIELDNAME", "AGGREGATEFIELD"))
     subject: Raw = setting(inject=("AGG_SUBJECT", "SUBJECTFIELD"))
-    type: Annotated[Code, setting(aliases=_LABELS)] = setting(inject=("AGG_TYPE", "AGGREGATETYPE"))
+    type: Annotated[Code, setting(aliases=_ALIASES)] = setting(inject=("AGG_TYPE", "AGGREGATETYPE"))
     argument: str = setting(
         "valuefield",
         inject=("AGG_VALUE", "VALUEFIELD"),

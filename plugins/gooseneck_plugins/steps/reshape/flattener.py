@@ -1,6 +1,6 @@
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, stacked, widened
+from gooseneck_plugins.rows.batches import stacked
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
 
 
@@ -20,16 +20,17 @@ async def flattener(settings: Flattener, step: Step) -> None:
         raise GooseneckError("no target field is given", settings.at("targets"))
     source = await step.input.layout()
     flattened = source.position(settings.field)
-    positions = [at for at in range(len(source)) if at != flattened]
-    kept = Layout(source[at] for at in positions)
-    layout = kept.plus(source[flattened]._replace(name=one.name) for one in settings.targets)
-    step.declare(layout)
+    kept = [at for at in range(len(source)) if at != flattened]
+    targets = (source[flattened]._replace(name=one.name) for one in settings.targets)
+    step.declare(layout := Layout(source[at] for at in kept).plus(targets))
 
     def flatten(batch: Batch) -> Batch:
         ends = (pl.int_range(0, len(batch), width, eager=True) + width).clip(upper_bound=len(batch))
         values = batch.columns[flattened].extend_constant(None, -len(batch) % width)
         added = [values.gather_every(width, offset) for offset in range(width)]
-        return widened(picked(batch.select(kept, positions), ends - 1), layout, added)
+        return Batch.of_columns(
+            layout, [*(batch.columns[at].gather(ends - 1) for at in kept), *added]
+        )
 
     rest = Batch(source)
     async for batch in step.input:

@@ -1,6 +1,6 @@
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, spread, stacked, widened
+from gooseneck_plugins.rows.batches import picked, spread, stacked
 from gooseneck_plugins.rows.columns import DTYPES
 from gooseneck_plugins.rows.compare import unmasked
 from gooseneck_plugins.rows.convert_columns import convert_column
@@ -57,7 +57,7 @@ async def normaliser(settings: Normaliser, step: Step) -> None:
         for field in list(new.values())[len(values) :]:
             values.append(pl.repeat(None, len(batch), dtype=DTYPES[field.type], eager=True))
         label = pl.repeat(type_ or None, len(batch), dtype=pl.String, eager=True)
-        return widened(batch.select(Layout(layout[: len(kept)]), kept), layout, [label, *values])
+        return Batch.of_columns(layout, [*(batch.columns[at] for at in kept), label, *values])
 
     async for batch in step.input:
         by_type = stacked([Batch(layout), *(rows_of(batch, type_) for type_ in types)])

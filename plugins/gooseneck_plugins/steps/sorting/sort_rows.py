@@ -52,13 +52,19 @@ async def sort_rows(settings: SortRows, step: Step) -> None:
             await step.emit(batch.relabelled(layout))
 
     with closing(Sorter(keys, lambda: step.expand(settings.temporary_folder))) as sorter:
+        if not presorted.positions:
+            async for batch in step.input:
+                sorter.add(batch)
+            return await emit(sorter.take())
         async for runs in runs_of(step.input, presorted):
+            # Only the first run can be longer than a batch.
             first_run = runs.ends[0] + 1
             sorter.add(runs.batch[:first_run])
             if runs.closed:
                 await emit(sorter.take())
             if first_run < len(runs.batch):
                 await emit([_each_sorted(runs, keys)[first_run:]])
+    return None
 
 
 def _each_sorted(runs: Runs, keys: Keys) -> Batch:
