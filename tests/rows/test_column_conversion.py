@@ -15,7 +15,8 @@ NUMBER_MASKS = ["", "#", "0", "#;-#", "0.00", "#.#", "#.00", ".##", "000.0##", "
 NUMBER_MASKS += ["#,###", "00,00.#", "$#,##0.00;($#)", "0.0 €", "0.0%", "0;0-", "0.0E0", "'1'0"]
 DATE_MASKS = ["", "yyyy-MM-dd", "yyyyMMdd", "M/d/yyyy H:m", "dd.MM.yy", "yyyyMMddHHmmssSSS"]
 DATE_MASKS += ["yyyy-MM-dd'T'HH:mm:ss.SSSSSS", "yyyy-MM-dd HH:mm:ss,SSS", "EEE d MMM yyyy h a '%'"]
-DATE_MASKS += ["yyyyMd", "HH:mm", "dd/MM/yyyy HH:mm:ss", "EEEE MMMM DDD"]
+DATE_MASKS += ["yyyyMd", "HH:mm", "dd/MM/yyyy HH:mm:ss", "EEEE MMMM DDD", "ddMMMyy"]
+DATE_MASKS += ["M/d/yyyy h:mm:ss a", "dd-MMM-yyyy", "yyyy-dd-MM HH:mm:ss", "yyyy dd MMM", "hhmma"]
 
 moments = st.datetimes() | st.datetimes(datetime(1960, 1, 1), datetime(2040, 1, 1))
 short_decimals = st.builds(
@@ -61,7 +62,7 @@ def columns(values):
 def mistyped(draw, text):
     at = draw(st.integers(0, len(text)))
     return (
-        text[:at] + draw(st.text("0169-+., eE", max_size=2)) + text[at + draw(st.integers(0, 1)) :]
+        text[:at] + draw(st.text("0169-+., eEu", max_size=2)) + text[at + draw(st.integers(0, 1)) :]
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from gooseneck import GooseneckError, Location
+from gooseneck.errors import NOWHERE
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows import Row, formatter
 from gooseneck_plugins.runners.flow.ports import Input
@@ -57,7 +58,7 @@ def find_files(
     *,
     subfolders: bool = False,
     kind: Kind = "files",
-    at: Location | None = None,
+    at: Location = NOWHERE,
 ) -> list[Path]:
     """What matches in a folder, by name. A path that is a file is found whatever the wildcard."""
     if not path.is_dir():
@@ -107,7 +108,7 @@ def _leads_back(folder: Path) -> bool:
     return folder.is_symlink() and any(folder.samefile(parent) for parent in folder.parents)
 
 
-def _pattern(wildcard: str, at: Location | None) -> re.Pattern[str]:
+def _pattern(wildcard: str, at: Location) -> re.Pattern[str]:
     try:
         return re.compile(wildcard)
     except re.error as error:

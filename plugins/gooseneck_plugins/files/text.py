@@ -11,7 +11,7 @@ UNREADABLE = "\udcff"
 """Stands for bytes that an encoding cannot read, so that a reader can name their line."""
 
 MARK_UNREADABLE = "gooseneck-mark"
-codecs.register_error(MARK_UNREADABLE, lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error(MARK_UNREADABLE, lambda error: (UNREADABLE, error.end))
 
 _BOMS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _JAVA_NAMES = {

@@ -1,12 +1,14 @@
 """Columnar shortcuts for date masks. Each gives null for a value that it is not sure of."""
 
 import re
+from datetime import date
 from typing import Literal
 
 import polars as pl
 
 from gooseneck_plugins.rows.convert import SQL_TIMESTAMP
-from gooseneck_plugins.rows.date_masks import DateMask
+from gooseneck_plugins.rows.date_locales import MONTHS
+from gooseneck_plugins.rows.date_masks import DateMask, is_name
 from gooseneck_plugins.rows.fields import Type
 from gooseneck_plugins.rows.number_columns import where
 
@@ -20,8 +22,9 @@ _WRITTEN |= {"HH": "%H", "H": "%-H", "hh": "%I", "h": "%-I", "mm": "%M", "m": "%
 _WRITTEN |= {"ss": "%S", "s": "%-S", "SSS": "%3f"}
 _FRACTIONS = {"S" * 6: "%6f", "S" * 9: "%9f"}
 _NAMES = {"MMM": "%b", "MMMM": "%B", "E": "%a", "EEE": "%a", "EEEE": "%A", "a": "%p"}
-_READ = {"M": "%m", "d": "%d", "H": "%H", "m": "%M", "s": "%S"}
-_WHOLE_SETS = [sorted(letters) for letters in ("yMd", "yMdHm", "yMdHms", "yMdHmsS")]
+_READ = {"M": "%m", "d": "%d", "H": "%H", "h": "%I", "m": "%M", "s": "%S"}
+_TIMES = ("", "Hm", "Hms", "HmsS", "hma", "hmsa")
+_WHOLE_SETS = [sorted(day + time) for day in ("yMd", "") for time in _TIMES if day or time]
 
 
 def read_dates(mask: DateMask, target: Type, texts: pl.Series) -> pl.Series | None:
@@ -56,17 +59,32 @@ def _by_mask(mask: DateMask, target: Type, texts: pl.Series) -> pl.Series | None
     shapes, codes = [], []
     neighbours = zip([("", 0), *mask.tokens], [*mask.tokens[1:], ("", 0)], strict=False)
     for token, (before, after) in zip(mask.tokens, neighbours, strict=True):
-        part = _reading(token, target, abuts=bool(before[1] or after[1]))
-        if part is None:
+        part = _reading(token, target, abuts=any(map(_is_number, (before, after))))
+        if part is None or (is_name(token) and not mask.is_english):
             return None
         shapes.append(part[0])
         codes.append(part[1])
     pattern = "".join(codes).replace(".%.f", "%.f", 1)
     if pattern.count("%.f") != "".join(codes).count(".%.f"):
         return None
-    texts = where(texts.str.contains(f"^{''.join(shapes)}$"), texts)
+    shape = "".join(shapes)
+    if not texts.str.contains(f"^{shape}$").all():
+        texts = texts.str.extract(f"^({shape})(?:[^0-9]|$)")
+    if "y" not in letters:
+        texts, pattern = "1970-01-01 " + texts, f"%Y-%m-%d {pattern}"
     unit: Literal["ms", "ns"] = "ms" if target == "Date" else "ns"
     return texts.str.to_datetime(pattern, time_unit=unit, strict=False, cache=False)
+
+
+def _is_number(token: tuple[str, int]) -> bool:
+    return bool(token[1]) and not is_name(token)
+
+
+def _short_years() -> str:
+    """The two-digit years that fall in the same century for Java and for Polars."""
+    earliest = date.today().year - 80
+    shared = range(max(earliest, 1970), min(earliest + 100, 2069))
+    return f"(?:{'|'.join(f'{year % 100:02}' for year in shared)})"
 
 
 def _reading(token: tuple[str, int], target: Type, *, abuts: bool) -> tuple[str, str] | None:
@@ -74,8 +92,13 @@ def _reading(token: tuple[str, int], target: Type, *, abuts: bool) -> tuple[str,
     text, count = token
     if not count:
         return (pl.escape_regex(text), text) if re.fullmatch(r"[-/.:,_ TZ]+", text) else None
+    if text == "a":
+        return "(?:AM|PM|am|pm)", "%p"
+    if token == ("M", 3):
+        names = [name[:3] for name in MONTHS]
+        return f"(?:{'|'.join([*names, *map(str.upper, names)])})", "%b"
     if text == "y":
-        return (_YEAR, "%Y") if count == 4 else None
+        return {4: (_YEAR, "%Y"), 2: (_short_years(), "%y")}.get(count)
     if text == "S" and count > 3 and target == "Timestamp":
         return None if abuts else ("[0-9]{1,9}", "%.f")
     if text == "S":

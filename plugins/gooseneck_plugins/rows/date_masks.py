@@ -53,7 +53,7 @@ class DateMask:
         self.is_english = is_english(locale)
         self.tokens = _tokens(pattern)
         """Each is a letter and how often it stands, or a literal text and 0."""
-        self._names = names_in(locale) if any(map(_is_name, self.tokens)) else {}
+        self._names = names_in(locale) if any(map(is_name, self.tokens)) else {}
         letters = {text: count for text, count in self.tokens if count}
         self._weeks = weeks_in(locale) if letters.keys() & _WEEK_NUMBERS.keys() else Weeks()
         self._has_fraction = nanos and letters.get("S", 0) > 3
@@ -98,7 +98,7 @@ class DateMask:
             return lambda moment, _: long_zone_name(moment, self._locale)
         if letter in "zZX":
             return lambda moment, _: _zone_text(moment, letter, count)
-        if _is_name((letter, count)):
+        if is_name((letter, count)):
             names = self._names[letter][count < 4]
             index: Callable[[datetime], int] = {
                 "M": lambda moment: moment.month - 1,
@@ -120,15 +120,15 @@ class DateMask:
             return re.escape(letter)
         if letter in "zZX":
             return rf"[ \t]*({_ISO_ZONE if letter == 'X' else _ZONE})"
-        if _is_name(token):
+        if is_name(token):
             long, short = self._names[letter]
             longest_first = sorted({*long, *short}, key=len, reverse=True)
             return rf"[ \t]*((?i:{'|'.join(map(re.escape, longest_first))}))"
-        abuts = following[1] and following[0] not in "zZX" and not _is_name(following)
+        abuts = following[1] and following[0] not in "zZX" and not is_name(following)
         return rf"[ \t]*([0-9]{{{count}}})" if abuts else r"[ \t]*(-?[0-9]{1,10}+)"
 
     def _number(self, letter: str, count: int) -> Callable[[str], int]:
-        if _is_name((letter, count)):
+        if is_name((letter, count)):
             numbers = {
                 name.lower(): position + (letter in "ME")
                 for names in self._names[letter]
@@ -221,7 +221,7 @@ def _tokens(pattern: str) -> list[tuple[str, int]]:
     ]
 
 
-def _is_name(token: tuple[str, int]) -> bool:
+def is_name(token: tuple[str, int]) -> bool:
     letter, count = token
     return count > 2 if letter == "M" else count > 0 and letter in "EaG"
 

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from gooseneck_plugins.rows.columns import DTYPES
 from gooseneck_plugins.rows.fields import Type
 from gooseneck_plugins.rows.number_masks import NumberMask
 
@@ -18,7 +19,7 @@ def where(condition: pl.Series, series: pl.Series) -> pl.Series:
 
 def read_numbers(mask: NumberMask, target: Type, texts: pl.Series) -> pl.Series | None:
     symbols = "".join([*mask.positive, *mask.negative]).replace("-", "")
-    if mask.multiplier != 1 or not _are_distinct(mask, symbols):
+    if (mask.multiplier != 1 and target != "Number") or not _are_distinct(mask, symbols):
         return None
     if (mask.positive, mask.negative) != _SIGN_ONLY:
         texts = _without_affixes(mask, texts)
@@ -28,13 +29,20 @@ def read_numbers(mask: NumberMask, target: Type, texts: pl.Series) -> pl.Series 
         texts = where(texts.str.contains(grouped), texts)
         texts = texts.str.replace_all(mask.grouping, "", literal=True)
     if target == "Integer":
-        return where(~texts.str.starts_with("+"), texts.cast(pl.Int64, strict=False))
+        integers = texts.cast(pl.Int64, strict=False)
+        if integers.null_count() > texts.null_count():
+            fraction = f"{pl.escape_regex(mask.decimal)}[0-9]+$"
+            integers = texts.str.replace(fraction, "").cast(pl.Int64, strict=False)
+        return where(~texts.str.starts_with("+"), integers)
     whole = "[0-9]+" if target == "Number" else "(?:0|[1-9][0-9]*)"
     fits = texts.str.contains(rf"^-?{whole}(?:{pl.escape_regex(mask.decimal)}[0-9]+)?$")
     texts = where(fits, texts)
     if mask.decimal != ".":
         texts = texts.str.replace(mask.decimal, ".", literal=True)
-    return texts.cast(pl.Float64) if target == "Number" else texts
+    if target == "BigNumber" or mask.multiplier == 1:
+        return texts.cast(DTYPES[target])
+    # Given one divisor for all, Polars would multiply by its inexact inverse.
+    return texts.cast(pl.Float64) / pl.Series([float(mask.multiplier)] * len(texts))
 
 
 def write_numbers(mask: NumberMask, type_: Type, numbers: pl.Series) -> pl.Series | None:
@@ -50,7 +58,7 @@ def write_numbers(mask: NumberMask, type_: Type, numbers: pl.Series) -> pl.Serie
         digits = digits.str.strip_prefix("-") if negative.any() else digits
         digits = digits + f".{'0' * mask.max_fraction}" if mask.max_fraction else digits
     else:
-        digits = _written_digits(numbers.str.strip_prefix("-"), mask.max_fraction)
+        digits = _decimal_digits(numbers.str.strip_prefix("-"), mask.max_fraction)
         negative = numbers.str.contains("^-[0.]*[1-9]")
     return _with_affixes(mask, _arranged(mask, digits), negative)
 
@@ -80,14 +88,21 @@ def _double_digits(sizes: pl.Series, places: int) -> pl.Series:
     digits = where(sure, sizes).cast(pl.Decimal(38, places)).cast(pl.String)
     if sure.all():
         return digits
-    return digits.fill_null(_written_digits(where(~sure, sizes).cast(pl.String), places))
+    return digits.fill_null(
+        _as_decimals(where(~sure, sizes).cast(pl.String), places).cast(pl.String)
+    )
 
 
-def _written_digits(texts: pl.Series, places: int) -> pl.Series:
-    """Padded to so many decimals, for texts that need no rounding."""
+def _decimal_digits(texts: pl.Series, places: int) -> pl.Series:
+    rounded = _as_decimals(texts, _MAX_FRACTION).round(places, mode="half_to_even")
+    return rounded.cast(pl.Decimal(38, places)).cast(pl.String)
+
+
+def _as_decimals(texts: pl.Series, places: int) -> pl.Series:
+    """Only the texts that need no rounding, and leave a digit spare for it."""
     fraction = rf"(?:\.[0-9]{{0,{places}}})?"
-    fits = texts.str.contains(rf"^[0-9]{{1,{38 - places}}}{fraction}$")
-    return where(fits, texts).cast(pl.Decimal(38, places)).cast(pl.String)
+    fits = texts.str.contains(rf"^[0-9]{{1,{37 - places}}}{fraction}$")
+    return where(fits, texts).cast(pl.Decimal(38, places))
 
 
 def _arranged(mask: NumberMask, digits: pl.Series) -> pl.Series:

@@ -93,7 +93,7 @@ def _tables(settings: CsvInput, step: Step, reader: Reader, path: Path) -> Itera
         if settings.bare_line_breaks and not settings.parallel:
             blocks = _completed(dialect, len(titles), blocks)
         split = partial(_arranged, dialect, _positions(names, titles))
-        yield from (reader.read(path, lines, split) for lines in blocks if lines)
+        yield from reader.tables(path, blocks, split)
 
 
 def _described(field: Field) -> str:

@@ -70,8 +70,7 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
         read = _lines if settings.line_ends else _records
         header, blocks = take(settings.header, read(stream, path, settings.encoding, sum(widths)))
         step.counts["input"] += len(header)
-        for lines in filter(None, blocks):
-            table = reader.read(path, lines, split)
+        for table in reader.tables(path, blocks, split):
             await reader.emit(table, Batch.of_columns(layout, table.columns))
 
 

@@ -101,7 +101,7 @@ def open_bytes(place: Place, path: Path, compression: str = "None") -> Iterator[
 
         try:
             if compression == "GZip":
-                yield stack.enter_context(gzip.open(stream))  # type: ignore[misc]
+                yield stack.enter_context(gzip.open(stream))  # type: ignore[arg-type]
                 return
             archive = stack.enter_context(zipfile.ZipFile(stream))
             names = [one.filename for one in archive.infolist() if not one.is_dir()]

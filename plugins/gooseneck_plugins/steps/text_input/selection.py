@@ -26,6 +26,13 @@ def data_lines(settings: TextInput, blocks: Iterator[Lines]) -> tuple[Lines, Ite
     return header, _unwrapped(row_lines, blocks) if row_lines > 1 else blocks
 
 
+def first_lines(count: int, blocks: Iterable[Lines]) -> Iterator[Lines]:
+    for lines in blocks:
+        yield lines[:count]
+        if (count := count - len(lines)) <= 0:
+            return
+
+
 def _filtered(filters: Sequence[LineFilter], blocks: Iterable[Lines]) -> Iterator[Lines]:
     tests = [(one, _test(one)) for one in filters if one.plain_text]
     needs_match = any(one.keeps for one in filters)

@@ -12,13 +12,12 @@ from gooseneck_plugins.steps.text_input.fixed import cut_columns
 from gooseneck_plugins.steps.text_input.headers import check_header
 from gooseneck_plugins.steps.text_input.ignored import IgnoredErrors
 from gooseneck_plugins.steps.text_input.lines import (
-    Lines,
     cut_at_line_ends,
     open_bytes,
     read_lines,
 )
 from gooseneck_plugins.steps.text_input.nulls import Repeater, cleaned
-from gooseneck_plugins.steps.text_input.selection import data_lines
+from gooseneck_plugins.steps.text_input.selection import data_lines, first_lines
 from gooseneck_plugins.steps.text_input.text_settings import TextInput
 from gooseneck_plugins.steps.text_input.values import Reader, Table
 
@@ -48,6 +47,7 @@ class _Run:
         self._ignored = IgnoredErrors(settings, step)
         self._passed = self._layout = Layout()
         self._number = 1
+        self._empty_is_null = empty_is_null(step)
 
     async def read_all(self, *, stop_at_limit: bool) -> None:
         settings, step = self._settings, self._step
@@ -93,15 +93,14 @@ class _Run:
         settings = self._settings
         if settings.number_by_file:
             self._number = 1
-        for lines in self._blocks(path):
-            table = self._reader.read(path, lines, self._cells)
+        for table in self._tables(path):
             if settings.ignore_errors:
                 self._ignored.bad_lines(table)
                 await self._step.emit(self._batch(table, passed, settings.skip_bad_lines))
             else:
                 await self._reader.emit(table, self._batch(table, passed, skip_bad=False))
 
-    def _blocks(self, path: Path) -> Iterator[Lines]:
+    def _tables(self, path: Path) -> Iterator[Table]:
         settings, step, dialect = self._settings, self._step, self._dialect
         is_delimited = settings.file_type == "CSV"
         step.log(f"Opening file: {path}")
@@ -114,12 +113,9 @@ class _Run:
             if is_delimited and not settings.wrapped:
                 names = [spec.name for spec in settings.fields]
                 blocks = check_header(step, path, dialect, names, header, blocks, sets_width=False)
-            for lines in filter(None, blocks):
-                room = max(settings.limit - step.counts["input"], 1)
-                if settings.limit > 0 and len(lines) >= room:
-                    yield lines[:room]
-                    return
-                yield lines
+            if settings.limit > 0:
+                blocks = first_lines(max(settings.limit - step.counts["input"], 1), blocks)
+            yield from self._reader.tables(path, blocks, self._cells)
 
     def _cells(self, lines: list[str]) -> list[pl.Series]:
         settings = self._settings
@@ -132,8 +128,8 @@ class _Run:
             spans = [(spec.position, spec.length) for spec in settings.fields]
             in_bytes = settings.width_unit == "Bytes" and settings.encoding
             cells = cut_columns(lines, spans, settings.encoding if in_bytes else None)
-        pairs, merged = zip(settings.fields, cells, strict=True), empty_is_null(self._step)
-        return [cleaned(spec, column, empty_is_null=merged) for spec, column in pairs]
+        pairs = zip(settings.fields, cells, strict=True)
+        return [cleaned(spec, column, empty_is_null=self._empty_is_null) for spec, column in pairs]
 
     def _batch(self, table: Table, passed: Row, skip_bad: bool) -> Batch:
         settings = self._settings

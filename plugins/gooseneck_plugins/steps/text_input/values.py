@@ -1,9 +1,10 @@
 """From the cells of some lines to typed columns, and what to do with the lines that don't fit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -11,9 +12,11 @@ import polars as pl
 from gooseneck import Location
 from gooseneck_plugins.files.text import UNREADABLE, codec_name
 from gooseneck_plugins.rows import parser
+from gooseneck_plugins.rows.columns import values_of
 from gooseneck_plugins.rows.convert_columns import convert_column, try_column
 from gooseneck_plugins.rows.instants import SpelledDate
 from gooseneck_plugins.sdk import Batch, Field, RowError, Step
+from gooseneck_plugins.steps.text_input.ahead import map_ahead
 from gooseneck_plugins.steps.text_input.lines import Lines
 
 Splitter = Callable[[list[str]], list[pl.Series]]
@@ -34,6 +37,8 @@ class Table:
     cells: list[pl.Series] = field(default_factory=list)
     columns: list[pl.Series] = field(default_factory=list)
     errors: dict[int, list[RowError]] = field(default_factory=lambda: defaultdict(list))
+    doubts: list[tuple[str, int, str]] = field(default_factory=list)
+    """A field, a row and a warning, for dates that were probably misread."""
 
     def row_numbers(self, first: int) -> pl.Series:
         return pl.int_range(first, first + len(self.lines), eager=True)
@@ -57,13 +62,14 @@ class Reader:
         self._encoding = codec_name(encoding)
         self._doubted: set[str] = set()
 
-    def read(self, path: Path, lines: Lines, split: Splitter) -> Table:
-        self._step.counts["input"] += len(lines)
-        table = Table(path, lines)
-        table.cells = self._cells(table, split)
-        pairs = zip(self._fields, table.cells, strict=True)
-        table.columns = [self._column(table, one, cells) for one, cells in pairs]
-        return table
+    def tables(self, path: Path, blocks: Iterable[Lines], split: Splitter) -> Iterator[Table]:
+        for table in map_ahead(partial(self._read, path, split), filter(None, blocks)):
+            self._step.counts["input"] += len(table.lines)
+            for name, row, doubt in table.doubts:
+                if name not in self._doubted:
+                    self._doubted.add(name)
+                    self._step.warn(doubt, Location(path, table.lines.numbers[row]))
+            yield table
 
     async def emit(
         self, table: Table, batch: Batch, code: str = "", describe: Describe = lambda one: one.name
@@ -82,6 +88,13 @@ class Reader:
         good = Batch.of_columns(batch.layout, table.good_rows(batch.columns)) if bad else batch
         await step.emit(self._with_spellings(table, good))
 
+    def _read(self, path: Path, split: Splitter, lines: Lines) -> Table:
+        table = Table(path, lines)
+        table.cells = self._cells(table, split)
+        pairs = zip(self._fields, table.cells, strict=True)
+        table.columns = [self._column(table, one, cells) for one, cells in pairs]
+        return table
+
     def _cells(self, table: Table, split: Splitter) -> list[pl.Series]:
         try:
             return split(table.lines.texts)
@@ -99,22 +112,15 @@ class Reader:
             doubtful = misfits
             column, misfits = try_column(as_text, one.type, cells)
             for row in sorted(doubtful.keys() - misfits.keys())[:1]:
-                self._doubt(table, row, one, cells[row], column[row])
+                table.doubts.append((one.name, row, _doubt(one, cells[row], column[row])))
         earliest = column.min() if one.type == "Date" else None
         if isinstance(earliest, datetime) and earliest.year < 100:
             row = column.arg_min() or 0
             if f"{earliest.year:04}" not in cells[row]:
-                self._doubt(table, row, one, cells[row], earliest)
+                table.doubts.append((one.name, row, _doubt(one, cells[row], earliest)))
         for row, error in misfits.items():
             table.errors[row].append(error)
         return column
-
-    def _doubt(self, table: Table, row: int, one: Field, text: str, moment: object) -> None:
-        if one.name not in self._doubted:
-            self._doubted.add(one.name)
-            message = f"field {one.name!r}: the mask {one.mask!r} reads {text!r} as {moment}"
-            at = Location(table.path, table.lines.numbers[row])
-            self._step.warn(message + _other_masks(one, text), at)
 
     def _hint(self, table: Table, row: int) -> str:
         names = [error.field for error in table.errors[row]]
@@ -128,24 +134,33 @@ class Reader:
 
     def _with_spellings(self, table: Table, batch: Batch) -> Batch:
         """Under lazy conversion, a date is written as it was read."""
-        lazy = {at: one for at, one in enumerate(self._fields) if one.lazy and one.trim == "none"}
-        texts = table.good_rows(table.cells) if lazy else []
-        spelled = {
-            at: texts[at].to_list()
-            for at, one in lazy.items()
-            if (convert_column(one, "String", batch.columns[at]) != texts[at]).any()
-        }
+        spelled = {}
+        for at, one in enumerate(self._fields):
+            if one.lazy and one.trim == "none":
+                texts, days = table.good_rows([table.cells[at], table.columns[at]])
+                if (convert_column(one, "String", days) != texts).any():
+                    spelled[at] = _spelled(one, texts, days)
         if not spelled:
             return batch
-        columns = list(zip(*batch.rows, strict=True))
-        for at, spellings in spelled.items():
-            pairs, mask = zip(columns[at], spellings, strict=True), self._fields[at].mask
-            columns[at] = tuple(day and SpelledDate.of(day, text, mask) for day, text in pairs)
+        pairs = enumerate(zip(batch.layout, batch.columns, strict=True))
+        columns = (spelled.get(at) or values_of(one.type, column) for at, (one, column) in pairs)
         return Batch(batch.layout, list(zip(*columns, strict=True)))
 
 
 def lazily(fields: Iterable[Field], lazy: bool) -> list[Field]:
     return [one._replace(lazy=lazy and one.type == "Date") for one in fields]
+
+
+def _spelled(one: Field, texts: pl.Series, days: pl.Series) -> list[SpelledDate | None]:
+    firsts = texts.arg_unique()
+    pairs = zip(texts.gather(firsts), days.gather(firsts), strict=True)
+    known = {text: SpelledDate.of(day, text, one.mask) for text, day in pairs if day}
+    return list(map(known.get, texts.to_list()))
+
+
+def _doubt(one: Field, text: str, moment: datetime | str) -> str:
+    message = f"field {one.name!r}: the mask {one.mask!r} reads {text!r} as {moment}"
+    return message + _other_masks(one, text)
 
 
 def _other_masks(one: Field, text: str) -> str:

@@ -106,7 +106,7 @@ def cell_of(
 def _as_read(mask: str, write: Write) -> Write:
     def as_read(day: Any) -> str | None:
         is_spelled = isinstance(day, SpelledDate) and day.text and day.mask == mask
-        return day.text if is_spelled else write(day)  # type: ignore[no-any-return]
+        return day.text if is_spelled else write(day)
 
     return as_read
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from gooseneck_plugins.rows import BATCH_ROWS
-from gooseneck_plugins.rows.instants import SpelledDate
 from gooseneck_plugins.sdk import Batch, Layout
 from gooseneck_plugins.steps.text_output.cells import Enclosing, cell_of
 from gooseneck_plugins.steps.text_output.settings import OutputField, TextOutput
@@ -28,7 +27,6 @@ class Lines:
             cell_of(settings, at, layout[at], spec, empty_is_null) for at, _, spec in chosen
         ]
         self._writers = [(cell.position, cell.writer()) for cell in self._cells]
-        self._lazy = [cell.position for cell in self._cells if cell.field.lazy]
         forced = settings.always_enclose
         titles = (
             Enclosing.of(settings, always=forced and layout[at].type == "String")(name)
@@ -54,11 +52,8 @@ class Lines:
 
     def _suits_polars(self, batch: Batch) -> bool:
         """A few Python rows are written sooner than Polars is imported."""
-        if not self._cells or len(batch) < (_FEW_ROWS if batch.is_columnar else BATCH_ROWS // 2):
-            return False
-        if not batch.has_rows:
-            return True
-        return not any(type(row[at]) is SpelledDate for at in self._lazy for row in batch.rows)
+        enough = _FEW_ROWS if batch.is_columnar else BATCH_ROWS // 2
+        return bool(self._cells) and len(batch) >= enough
 
     def _column(self, batch: Batch) -> pl.Series:
         from gooseneck_plugins.steps.text_output.text_columns import line_column
