@@ -1,6 +1,6 @@
 """What is left of a piece of XML without its settings, so that another format can carry it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -127,9 +127,10 @@ def _prune(element: Element, taken: set[Element], keep_empty: bool) -> None:
         if child in taken:
             element.remove(child)
         elif isinstance(child.tag, str):
-            had_children = len(child) > 0
-            if had_children or (child.text or "").startswith("\n"):
-                child.text = child.text if (child.text or "").strip() else None
+            had_children, text = len(child) > 0, child.text or ""
+            is_indentation = text.isspace() and (had_children or (len(text) > 1 and not keep_empty))
+            if is_indentation:
+                child.text = None
             _prune(child, taken, keep_empty)
             is_empty = not (len(child) or child.text or child.attrib)
             if is_empty and (had_children or not keep_empty) and len(tags.find(child.tag)) == 1:
@@ -146,9 +147,7 @@ def _text(element: Element, may_wrap: bool) -> str:
 
 
 def _merge(target: Element, rest: Element) -> None:
-    written: Mapping[str, Element] = {
-        str(child.tag).lower(): child for child in target.iterchildren("*", reversed=True)
-    }
+    written = {str(child.tag).lower(): child for child in target.iterchildren("*", reversed=True)}
     merged = set()
     for child in list(rest):
         name = str(child.tag).lower()
