@@ -64,7 +64,18 @@ def test_a_title_above_the_header_is_pointed_out(kit):
     make(kit, [["Stock"], ["n"], [1]])
     report = read(kit, "in.xlsx", {"n": "Integer"}, header=True)
     assert "sheet 'Data', row 2: field 'n': cannot read 'n'" in report.error
-    assert "set the sheet's start row to 1" in "".join(report.log)
+    assert "set the start row to 1" in "".join(report.log)
+
+
+def test_columns_in_another_order_are_pointed_out(kit):
+    make(kit, [["b", "a"], ["x", "y"]])
+    report = read(kit, "in.xlsx", {"a": "String", "b": "String"}, header=True)
+    assert "'a' heads column 2, but is read from column 1" in "".join(report.log)
+
+
+def test_a_bare_day_number_is_not_read_as_1970(kit):
+    make(kit, [[44259]])
+    assert "Number cell 44259" in read(kit, "in.xlsx", {"day": "Date"}).error
 
 
 def test_bad_cells_can_be_null_or_skipped(kit):

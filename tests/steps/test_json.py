@@ -75,6 +75,15 @@ def test_bad_documents_take_the_error_hop(kit):
     assert "a[*] gives 1 values but b[*] gives 2" in uneven
 
 
+def test_hand_written_json_is_read_as_kettle_reads_it(kit):
+    assert read(kit, ["{a: 'x', 'b': [1,],}"], ["a", "b"]).rows == [{"a": "x", "b": "[1]"}]
+
+
+def test_a_misfit_names_its_item(kit):
+    fields = [{"name": "n", "path": "$[*]", "type": "Integer"}]
+    assert "item 2: field 'n': cannot read 'x'" in read(kit, ['[1, "x"]'], fields).error
+
+
 def test_a_path_function_is_refused(kit):
     assert "not understood" in read(kit, ["[]"], ["$.a.length()"]).error
 

@@ -64,10 +64,10 @@ def test_a_token_is_a_value_even_if_it_holds_quotes(kit):
 
 def test_a_misfit_names_its_file_and_line_or_takes_the_error_hop(kit):
     xml = "<a>\n<b>1</b>\n<b>x</b>\n</a>"
-    fields = [{"name": "n", "xpath": ".", "type": "Integer"}]
+    fields = [".", {"name": "n", "xpath": ".", "type": "Integer"}]
     assert "in.xml:3: field 'n': cannot read 'x'" in read(kit, xml, "/a/b", fields).error
     report = read(kit, xml, "/a/b", fields, error_hop=True)
-    assert (report.column("n"), report.targets["rejected"][0]["error_field"]) == ([1], "n")
+    assert (report.column("n"), report.targets["rejected"][0]["."]) == ([1], "x")
 
 
 def test_broken_xml_and_paths_are_named(kit):

@@ -1,6 +1,7 @@
 """What the steps share that make rows of documents: XML, JSON, workbooks, properties files."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -132,9 +133,13 @@ class DocumentReader(Generic[S]):
 
     def mend(self, cells: Sequence[Any], error: RowError) -> list[Any] | None:
         """Deal with a record that does not convert; the result, if any, is used in its place."""
-        kept = self.kept(self.document.row)
-        blanks = (None,) * (len(self.layout) - len(kept))
-        self.step.reject(self.layout, kept + blanks, error)
+        # As in Kettle, the rejected row has the values up to the misfit, and names no field.
+        row = list(self.kept(self.document.row))
+        with suppress(RowError):
+            for convert, cell in zip(self.converters, cells, strict=True):
+                row.append(convert(cell))
+        error.field = ""
+        self.step.reject(self.layout, (*row, *[None] * (len(self.layout) - len(row))), error)
         return None
 
     async def run(self) -> None:

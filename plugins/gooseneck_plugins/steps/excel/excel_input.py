@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from gooseneck import Location
 from gooseneck_plugins.files.documents import (
@@ -28,6 +28,7 @@ from gooseneck_plugins.sdk import (
     setting,
     step,
 )
+from gooseneck_plugins.steps.excel.header import SEARCHED_ROWS, header_fault
 
 _DAY_ZERO = datetime(1899, 12, 31)
 _CELL_TYPES: dict[type, tuple[Type, Convert | None]] = {
@@ -46,7 +47,7 @@ _STRICTLY: dict[Type, tuple[Type, ...]] = {
     "Number": ("String", "Integer", "Number", "BigNumber"),
     "Date": ("String", "Date"),
 }
-_HEADER_SEARCH_ROWS = 20
+_MILLIS_IN_1970 = 365 * 86_400_000
 
 
 class CellField(DocumentField):
@@ -177,13 +178,14 @@ class _Reader(DocumentReader[ExcelInput]):
         # The library leaves out the empty columns on the left, though not the rows above.
         left, blanks = [""] * sheet.start[1], [""] * width
         first = max(start_row, 0) + settings.header
-        titles = [spec.name for spec in self.fields]
+        if settings.header:
+            top = (left + row for row in islice(sheet.iter_rows(), first + SEARCHED_ROWS))
+            names = [spec.name for spec in self.fields]
+            if fault := header_fault(top, names, start_row, start_column):
+                self.step.warn(f"{self.document.path}, sheet {self._sheet!r}: {fault}")
         for self.line, row in enumerate(islice(sheet.iter_rows(), first, None), first + 1):
             cells = (left + row)[start_column : start_column + width]
             cells += blanks[len(cells) :]
-            if cells == titles and settings.header and self.line <= first + _HEADER_SEARCH_ROWS:
-                hint = f"if it is, set the sheet's start row to {self.line - 1}"
-                self.step.warn(f"{self.place()} looks like the header; {hint}")
             is_empty = row.count("") == len(row)
             if not (is_empty and settings.skip_empty_rows):
                 yield cells
@@ -196,8 +198,10 @@ def _cell_converter(kind: type, field: Field, strict: bool) -> Convert:
     trim = field.trim if cell_type == "String" else "none"
     source = field._replace(type=cell_type, length=-1, precision=-1, trim=trim)
 
-    def refuse(cell: Any) -> None:
-        message = f"field {field.name!r}: the {cell_type} cell {cell} cannot be a {field.type}"
+    def refuse(cell: Any) -> NoReturn:
+        message = (
+            f"field {field.name!r}: the {cell_type} cell {cell} cannot be read as {field.type}"
+        )
         raise RowError(message, field.name)
 
     if strict and field.type not in _STRICTLY[cell_type]:
@@ -206,6 +210,9 @@ def _cell_converter(kind: type, field: Field, strict: bool) -> Convert:
         convert = converter(source, field.type)
     except GooseneckError:
         return refuse
+    if (cell_type, field.type) == ("Number", "Date"):
+        # Kettle takes it for milliseconds, so a day's number would become 1 January 1970.
+        return lambda cell: convert(cell) if abs(cell) > _MILLIS_IN_1970 else refuse(cell)
     return (lambda cell: convert(normalise(cell))) if normalise else convert
 
 

@@ -47,7 +47,7 @@ async def cube_output(settings: CubeOutput, step: Step) -> None:
 
 class CubeInput(Settings):
     filename: str = setting("file/name", path="read")
-    limit: int = 0
+    limit: str = setting(doc="The most rows to read. Anything but a number means all.")
     add_to_result: bool = setting("addfilenameresult")
 
 
@@ -55,6 +55,7 @@ class CubeInput(Settings):
 async def cube_input(settings: CubeInput, step: Step) -> None:
     """De-serialize from file: the rows that Serialize to file stored."""
     path = to_path(settings.filename)
+    limit = int(settings.limit) if settings.limit.strip().isdecimal() else 0
     with io.BufferedReader(GzipFile(path), 2**18) as file:
         await step.start()
         with _worded(path):
@@ -65,7 +66,7 @@ async def cube_input(settings: CubeInput, step: Step) -> None:
 
         def rows() -> Iterator[Row]:
             with _worded(path):
-                for row in islice(reader.rows(), settings.limit if settings.limit > 0 else None):
+                for row in islice(reader.rows(), limit or None):
                     step.counts["input"] += 1
                     yield row
 

@@ -81,6 +81,7 @@ def _expanded_path(spec: JsonField, step: Step) -> str:
 class _Reader(DocumentReader[JsonInput]):
     error_code = "JsonInput001"
     expands_file_names = True
+    _item = 0
 
     def __init__(self, settings: JsonInput, step: Step) -> None:
         super().__init__(settings, step, settings.fields)
@@ -99,6 +100,9 @@ class _Reader(DocumentReader[JsonInput]):
     def converter(self, field: Field) -> Convert:
         return value_converter(field)
 
+    def place(self) -> str:
+        return f"{self.document.place()}, item {self._item}"
+
     def mend(self, cells: Sequence[Any], error: RowError) -> None:
         self.step.reject(self.incoming, self.document.row, error)
 
@@ -106,9 +110,10 @@ class _Reader(DocumentReader[JsonInput]):
         columns = self._columns(self._parsed(document))
         size = max(map(len, columns), default=0)
         rows = zip(*[column or [None] * max(size, 1) for column in columns], strict=True)
-        if size <= 1 or self._keeps_nulls:
-            return rows
-        return (row for row in rows if row.count(None) < len(row))
+        keeps_nulls = size <= 1 or self._keeps_nulls
+        for self._item, row in enumerate(rows, 1):
+            if keeps_nulls or row.count(None) < len(row):
+                yield row
 
     def _parsed(self, document: Document) -> Any:
         try:
@@ -132,4 +137,4 @@ class _Reader(DocumentReader[JsonInput]):
         return columns
 
     def _fault(self, message: str) -> RowError:
-        return RowError(f"{self.place()}: {message}", self.settings.source_field)
+        return RowError(f"{self.document.place()}: {message}", self.settings.source_field)

@@ -10,6 +10,8 @@ from typing import Any
 from gooseneck_plugins.rows.number_masks import java_double
 
 _LONGEST_DOUBLE = 18
+_LONGEST_LOOSE = 50_000
+"""The forgiving parser is slow, so a long broken text fails at once."""
 _ALSO_ESCAPED = re.compile(r"[/\x7f-\x9f\u2000-\u20ff]|\\\\|\\u00[01][a-f]")
 
 
@@ -17,7 +19,22 @@ def _fraction(text: str) -> float | Decimal:
     return float(text) if len(text) <= _LONGEST_DOUBLE else Decimal(text)
 
 
-read_json = json.JSONDecoder(parse_float=_fraction, strict=False).decode
+_DECODER = json.JSONDecoder(parse_float=_fraction, strict=False)
+
+
+def read_json(text: str) -> Any:
+    """Like Kettle, this takes single quotes, bare keys and spare commas in hand-written JSON."""
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        if len(text) > _LONGEST_LOOSE:
+            raise
+        import json5
+
+        try:
+            return json5.loads(text, parse_float=_fraction)
+        except ValueError:
+            raise error from None
 
 
 def write_json(value: Any) -> str:
