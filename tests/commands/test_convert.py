@@ -3,6 +3,7 @@ from lxml import etree
 
 XML = """<transformation>
 <info><name>é</name><size_rowset>50</size_rowset>
+<log><trans-log-table><table>t</table></trans-log-table><own-log-table>o</own-log-table></log>
 <parameters><parameter><name>P</name><default_value>p</default_value></parameter></parameters></info>
 <notepads><notepad><note>Read\nme</note><xloc>5</xloc><fontname>Sans</fontname></notepad></notepads>
 <order><hop><from>rows</from><to>future</to><enabled>N</enabled></hop></order>

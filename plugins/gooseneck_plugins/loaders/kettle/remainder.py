@@ -80,34 +80,38 @@ class _Survey:
         for shape in shapes:
             self._object(shape, element, ())
 
-    def _object(self, shape: Shape, element: Element, path: SettingPath) -> None:
+    def _own(self, element: Element, path: SettingPath) -> None:
         if element not in self._owned:
             self._owned.add(element)
             self.owners[path] = element
+
+    def _object(self, shape: Shape, element: Element, path: SettingPath) -> None:
         tags = Tags(element)
         for name, member in shape.properties.items():
-            self._member(member, tags, (*path, name))
+            if codec := member.note("codec"):
+                sample, coder = etree.Element("sample"), resolve_name(codec)
+                coder.write(sample, coder.read(element))
+                self.read.update(_counterparts(sample, element))
+            else:
+                self._member(member, tags, (*path, name))
 
     def _member(self, shape: Shape, tags: Tags, path: SettingPath) -> None:
-        if codec := shape.note("codec"):
-            sample, coder = etree.Element("sample"), resolve_name(codec)
-            coder.write(sample, coder.read(tags.element))
-            self.read.update(_counterparts(sample, tags.element))
-            return
-        found = locate(shape, tags)
-        if shape.type == "object":
-            for element in found[:1]:
-                self._object(shape, element, path)
-        elif shape.note("zipped"):
-            for element in found[:1]:
-                for column in shape.item.properties.values():
-                    self._member(column, Tags(element), path)
-        elif shape.type == "array" and shape.item.type == "object":
-            for position, element in enumerate(found):
-                self._object(shape.item, element, (*path, position))
-        else:
-            for spelling in spellings(shape.note("xml", shape.name)):
-                self.read.update(tags.find(spelling))
+        """Every spelling is taken, or one that was hidden by a newer would come to life."""
+        in_use = locate(shape, tags)
+        for age, spelling in enumerate(spellings(shape.note("xml", shape.name))):
+            found = tags.find(spelling)
+            if shape.type == "object" or shape.note("zipped"):
+                for element in found[:1]:
+                    # An old spelling may be a tag that holds much else, which must stay in place.
+                    if shape.type == "object" and age == 0:
+                        self._own(element, path)
+                    self._object(shape if shape.type == "object" else shape.item, element, path)
+            elif shape.type == "array" and shape.item.type == "object" and found == in_use:
+                for position, element in enumerate(found):
+                    self._own(element, (*path, position))
+                    self._object(shape.item, element, (*path, position))
+            else:
+                self.read.update(found)
 
 
 def _counterparts(sample: Element, element: Element) -> Iterator[Element]:

@@ -137,7 +137,8 @@ class TomlReader:
             element = _parsed(value[LEFT_OVER], owner.locate((*path, LEFT_OVER)))
             data = stated_in(shape, element)
             for below, text in split_off(element, [shape]).items():
-                if not (below and below[0] in value):
+                is_of_replaced_item = any(type(key) is int for key in below) and below[0] in value
+                if not is_of_replaced_item:
                     owner.source.fragments[*path, *below] = text
         for name, member in value.items():
             if name in shape.properties:
