@@ -27,6 +27,10 @@ class UndefinedError(GooseneckError):
     """A variable is undefined where its reference must not stay literal."""
 
 
+class MissingAncestorError(GooseneckError):
+    """A write's scope names a job that does not exist."""
+
+
 class Read(NamedTuple):
     name: str
     value: Value | None
@@ -57,6 +61,8 @@ class Place:
         self.subject = subject
         self.level = level
         self.sinks = sinks
+        self.undefined: dict[str, Location] = {}
+        """The references that stayed literal here. The nodes of a run share it."""
 
     def expand(self, text: str, at: Location | None = None, *, required: bool = False) -> str:
         """Substitute variables. An undefined one stays literal with a warning, unless required."""
@@ -86,7 +92,8 @@ class Place:
         for name in undefined:
             if required or engine.options.strict:
                 raise UndefinedError(self._undefined(name), location)
-            if engine.first_time(name, location):
+            self.undefined[name] = location
+            if self.level >= Level.MINIMAL and engine.first_time(name, location):
                 self.warn(self._undefined(name), location)
         return expanded
 
@@ -140,6 +147,7 @@ class Context(Place):
         super().__init__(run.engine, space, node.location, subject, run.level, run.sinks)
         self.run = run
         self.node = node
+        self.undefined = run.undefined
 
     def origin(self, kind: str, at: Location | None = None, scope: Scope | None = None) -> Origin:
         return Origin(kind, at or self.location, scope, self.run.calls)
@@ -162,7 +170,8 @@ class Context(Place):
         for space in spaces:
             space.set(name, text, origin)
         if jobs_only and not complete:
-            raise GooseneckError(f"cannot set {name}: there is no job that far up", origin.location)
+            message = f"cannot set {name}: there is no job that far up"
+            raise MissingAncestorError(message, origin.location)
 
     def sleep(self, seconds: float) -> None:
         """Wait, but no longer than the run goes on."""

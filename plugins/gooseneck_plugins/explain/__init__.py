@@ -1,0 +1,1 @@
+"""What each place that reads a variable gets, and why."""

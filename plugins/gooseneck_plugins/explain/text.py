@@ -1,0 +1,86 @@
+"""The answer of `explain`, for a terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from gooseneck import Location, Origin
+from gooseneck_plugins.explain.answers import Data
+from gooseneck_plugins.inspection.showing import author, one_line, route, where
+
+_COLOURS = {"set": "green", "unset": "red", "unknown": "yellow"}
+
+
+def render(answer: Data, *, with_internal: bool) -> Iterator[str]:
+    by_name = defaultdict(list)
+    for read in answer["reads"]:
+        if with_internal or not read["name"].startswith("Internal."):
+            by_name[read["name"]].append(read)
+    for name in sorted(by_name):
+        yield click.style(one_line(name), bold=True)
+        for read in by_name[name]:
+            headline = click.style(one_line(_headline(read)), _COLOURS[read["state"]])
+            yield f"  {one_line(where(_location(read)))}: {headline}"
+            yield from (f"      {label:<12}{one_line(text)}" for label, text in _details(read))
+        yield ""
+    for unread in answer["unread"]:
+        yield one_line(f"Nothing that was followed reads {unread['name']}{_hint(unread)}.")
+        yield from (one_line(f"  It is set by {_author(origin)}") for origin in unread["set_by"])
+    if not (by_name or answer["unread"]):
+        yield "Nothing that was followed reads a variable."
+    for problem in answer["problems"]:
+        advice = "".join(f" --assume {name}=..." for name in problem["needs"])
+        line = f"{where(_location(problem))}: {problem['message']}{advice and '; try' + advice}"
+        yield click.style("note: ", "yellow") + one_line(line)
+
+
+def _headline(read: Data) -> str:
+    if read["state"] != "set":
+        return "not set" if read["state"] == "unset" else "unknown"
+    return f'"{read["value"]}"' if read["value"] else "set, but empty"
+
+
+def _details(read: Data) -> Iterator[tuple[str, str]]:
+    if read["calls"]:
+        yield "called by", route(map(_location, read["calls"]))
+    if read["via"]:
+        yield "inside", " > ".join(read["via"])
+    if cause := read["decided_by"]:
+        label = "decided by" if read["state"] == "unknown" else "depends on"
+        yield label, f"{where(_location(cause))}: {cause['reason']}"
+    if origin := read["origin"]:
+        yield "set by", _author(origin)
+        if origin["calls"]:
+            yield "  under", route(map(_location, origin["calls"]))
+    yield from (("or by", _author(other)) for other in read["also_set_by"])
+    if read["stored"] not in (None, read["value"], "<unknown>"):
+        yield "stored as", f'"{read["stored"]}"'
+    for inner in read["expansion"]:
+        yield "  where", f"{inner['name']} is {_headline(inner)}"
+    for old in read["replaced"]:
+        text = "an unknown value" if old["value"] is None else f'"{old["value"]}"'
+        yield "replaced", f"{text} from {_author(old['origin'])}"
+    if read["state"] == "unset":
+        yield from _search(read)
+
+
+def _search(read: Data) -> Iterator[tuple[str, str]]:
+    for miss in read["missed"]:
+        yield "not reached", f"by {_author(miss)}: {miss['reason']}"
+    yield "looked in", "; ".join(read["searched"])
+    if read["near"]:
+        yield "similar", ", ".join(read["near"])
+
+
+def _hint(unread: Data) -> str:
+    return f"; similar names are {', '.join(unread['near'])}" if unread["near"] else ""
+
+
+def _location(data: Data) -> Location:
+    return Location(data["file"] and Path(data["file"]), data["line"], data["node"])
+
+
+def _author(data: Data) -> str:
+    return author(Origin(data["kind"], _location(data), data["scope"]))

@@ -1,0 +1,1 @@
+"""Following a project's jobs without running them, for `explain` and `audit`."""

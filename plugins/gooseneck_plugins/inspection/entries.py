@@ -1,0 +1,163 @@
+"""The ways in which one job entry can end."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gooseneck import GooseneckError, Node, Result, Run
+from gooseneck.errors import as_error
+from gooseneck_plugins.calls.loop import Loop
+from gooseneck_plugins.inspection.children import Lenient, Way, barrier
+from gooseneck_plugins.inspection.inspector import Inspector
+from gooseneck_plugins.inspection.looking import (
+    NamedFile,
+    is_foreseen,
+    look,
+    obstacle,
+    outsider,
+    pass_over,
+    report_missing,
+    unreadable,
+)
+from gooseneck_plugins.inspection.loops import follow_loop
+from gooseneck_plugins.inspection.roles import role_of, waive_checks
+from gooseneck_plugins.inspection.scan import scan_of
+from gooseneck_plugins.inspection.unknown import marker_in_rows, unknown_rows
+from gooseneck_plugins.inspection.worlds import capture, restore
+from gooseneck_plugins.rows import Record
+from gooseneck_plugins.runners.job.entry import Entry
+from gooseneck_plugins.runners.nodes import call_node
+
+
+class _Entry(Lenient, Entry):
+    pass
+
+
+class _WatchedRows(Sequence[Record]):
+    """Tells whether an entry looked at the previous result's rows."""
+
+    def __init__(self, rows: Sequence[Record]) -> None:
+        self.rows, self.seen = rows, False
+
+    def __len__(self) -> int:
+        self.seen = True
+        return len(self.rows)
+
+    def __getitem__(self, position: Any) -> Any:
+        self.seen = True
+        return self.rows[position]
+
+
+class Visit:
+    """One visit to an entry, with the tables as they now stand."""
+
+    def __init__(self, inspector: Inspector, run: Run, node: Node, previous: Result) -> None:
+        self.inspector = inspector
+        self.previous = previous
+        self.entry = _Entry(run, node, previous)
+        self.role = role_of(inspector.registry, node)
+
+    def ways(self) -> list[Way]:
+        inspector, entry = self.inspector, self.entry
+        self._first_reading = len(inspector.journal.readings)
+        files = look(inspector, entry)
+        doubt = inspector.take_doubt(entry)
+        if self.role == "outside":
+            marker = outsider(inspector, entry)
+            entry.result.rows = entry.result.rows or unknown_rows(marker)
+            return self._either(files, marker)
+        if self.role == "calls":
+            return self._call(files)
+        if self.role == "copies":
+            return self._copy(files)
+        looks_at_files = inspector.auditing and self._trait("effect") == "reads-files"
+        marker = doubt or obstacle(inspector, entry, files)
+        if looks_at_files and not marker:
+            marker = inspector.causes.marker(entry.location, "files come and go")
+        return self._either(files, marker) if marker else self._decide(files)
+
+    def _call(self, files: list[NamedFile]) -> list[Way]:
+        inspector, entry = self.inspector, self.entry
+        if marker := barrier(inspector, entry):
+            inspector.set_any(entry, marker)
+            entry.result.rows = unknown_rows(marker)
+            return self._either(files, marker)
+        looked = inspector.journal.readings[self._first_reading :]
+        del inspector.journal.readings[self._first_reading :]
+        try:
+            loop: Loop = call_node(entry)
+            ways = follow_loop(inspector, entry, loop)
+        except GooseneckError as error:
+            inspector.journal.readings += looked
+            return self._failed(error)
+        finally:
+            inspector.take_doubt(entry)
+        return ways
+
+    def _copy(self, files: list[NamedFile]) -> list[Way]:
+        """A properties file that cannot be read may set anything; the entry's own lines stand."""
+        inspector, entry = self.inspector, self.entry
+        del inspector.journal.readings[self._first_reading :]
+        for file in files:
+            report_missing(inspector, entry, file)
+            if marker := unreadable(inspector, entry, file):
+                inspector.journal.readings += file.readings
+                inspector.set_any(entry, marker)
+                kept = {k: v for k, v in entry.node.settings.items() if k != file.site.setting}
+                entry.node = replace(entry.node, settings=kept, cache={})
+        waive_checks(inspector.registry.require("entry", entry.node.type), entry.node)
+        try:
+            self._run()
+        except Exception as error:
+            return self._failed(error)
+        finally:
+            inspector.take_doubt(entry)
+        return [Way(entry.result, capture(entry.run))]
+
+    def _decide(self, files: list[NamedFile]) -> list[Way]:
+        inspector, entry, journal = self.inspector, self.entry, self.inspector.journal
+        mark, before = journal.mark(), capture(entry.run)
+        rows = entry.result.rows = _WatchedRows(self.previous.rows)
+        failure = None
+        try:
+            self._run()
+        except Exception as error:
+            failure = error
+        if entry.result.rows is rows:
+            entry.result.rows = rows.rows
+        scripts = scan_of(inspector.registry, entry.node).scripts
+        saw_rows = any(script.looks_at_rows for script in scripts) if scripts else rows.seen
+        marker = inspector.take_doubt(entry) or (marker_in_rows(rows.rows) if saw_rows else "")
+        if failure and not (marker or is_foreseen(inspector, entry, failure)):
+            marker = inspector.causes.marker(entry.location, "it cannot be run here")
+        if marker:
+            journal.rewind(mark)
+            restore(before)
+            return self._either(files, marker)
+        if len(journal.readings) > mark.readings:
+            del journal.readings[self._first_reading : mark.readings]
+        return self._failed(failure) if failure else [Way(entry.result, capture(entry.run))]
+
+    def _run(self) -> None:
+        with self.inspector.timed(self.entry.node):
+            outcome = call_node(self.entry)
+        if outcome is not None:
+            self.entry.result.success = bool(outcome)
+
+    def _failed(self, error: Exception) -> list[Way]:
+        entry = self.entry
+        self.inspector.report("error", as_error(error, entry.location), entry.run.calls)
+        return [Way(Result(False, 1, rows=entry.result.rows), capture(entry.run))]
+
+    def _either(self, files: list[NamedFile], marker: str) -> list[Way]:
+        pass_over(self.inspector, self.entry, files, marker)
+        world = capture(self.entry.run)
+        return [Way(result, world) for result in self._both_results()]
+
+    def _both_results(self) -> Iterator[Result]:
+        rows = self.entry.result.rows
+        yield Result(rows=rows)
+        yield Result(False, int(self.role != "decides"), rows=rows)
+
+    def _trait(self, name: str) -> Any:
+        return self.inspector.registry.require("entry", self.entry.node.type).trait(name)

@@ -1,0 +1,267 @@
+"""Following a transformation: steps with known rows are run, and the rest are looked at."""
+
+from collections import defaultdict
+from collections.abc import Coroutine, Generator
+from types import coroutine
+from typing import Any, NamedTuple
+
+from gooseneck import Context, Definition, GooseneckError, Node, Result, Run, Space
+from gooseneck.errors import as_error
+from gooseneck_plugins.calls.internal import step_variables
+from gooseneck_plugins.inspection.children import Way, barrier, conclude
+from gooseneck_plugins.inspection.inspector import Inspector
+from gooseneck_plugins.inspection.journal import Reading
+from gooseneck_plugins.inspection.looking import (
+    NamedFile,
+    is_foreseen,
+    look,
+    obstacle,
+    outsider,
+    pass_over,
+    report_missing,
+)
+from gooseneck_plugins.inspection.roles import Role, role_of, waive_checks
+from gooseneck_plugins.inspection.scan import scan_of
+from gooseneck_plugins.inspection.unknown import are_unknown, marker_in_rows, unknown_rows
+from gooseneck_plugins.inspection.worlds import capture, restore
+from gooseneck_plugins.rows.batch import batches_of
+from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.flow import Flow, StepCode
+from gooseneck_plugins.runners.flow.ports import Input
+from gooseneck_plugins.runners.flow.step import Step
+from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.runners.nodes import call_node
+from gooseneck_plugins.settings.problems import options_of
+
+ROWS_LIMIT = 10_000
+
+
+class _Doubt(NamedTuple):
+    """What is unknown about the rows that a step sends. The default is nothing."""
+
+    whole: bool = False
+    """Whether not even their number is known. Otherwise some of their texts are unknown."""
+    marker: str = ""
+
+
+class _Plan(NamedTuple):
+    sources: dict[str, list[str]]
+    """The steps that feed each step."""
+    wanted: set[str]
+    """The steps that are run if their rows are known."""
+    may_fail: bool
+    """Whether one of the others can fail."""
+
+
+def follow_transformation(inspector: Inspector, run: Run) -> Result:
+    before, mark = capture(run), inspector.journal.mark()
+    unforeseeable: dict[Node, str] = {}
+    while True:
+        attempt = _Attempt(inspector, unforeseeable)
+        result = attempt.follow(run)
+        if not attempt.spoiled:
+            break
+        inspector.journal.rewind(mark)
+        restore(before)
+    ways = [Way(result, capture(run))]
+    if attempt.may_fail and result.success:
+        at = run.calls[-1] if run.calls else run.location
+        cut_short = inspector.merge.worlds(ways[0].world, before, at)
+        ways.append(Way(Result(False, 1, rows=result.rows), cut_short))
+    return conclude(inspector, run, before, ways)
+
+
+class _Attempt:
+    """Spoiled if a step that was run turns out to be unforeseeable. The next one passes over it."""
+
+    def __init__(self, inspector: Inspector, unforeseeable: dict[Node, str]) -> None:
+        self.inspector = inspector
+        self.unforeseeable = unforeseeable
+        self.spoiled = self.may_fail = False
+        self._doubts: dict[tuple[Run, str], _Doubt] = {}
+
+    def follow(self, run: Run) -> Result:
+        plan = _plan_of(self.inspector, run.definition)
+        try:
+            graph_of(run.definition).require_sound()
+            if plan.wanted:
+                return _flow(run, self._run_step).execute()
+        except GooseneckError as error:
+            if not isinstance(error.__cause__, Exception):
+                self.inspector.report("error", error, run.calls)
+                self._look_at_all(run)
+            return Result(False, 1, rows=run.call.previous.rows)
+        self._look_at_all(run)
+        self.may_fail = plan.may_fail
+        return Result(rows=run.call.previous.rows)
+
+    def _look_at_all(self, run: Run) -> None:
+        inspector, definition = self.inspector, run.definition
+        space = Space("step", "", run.engine, run.space)
+        space.inherit(run.space.values)
+        for node in graph_of(definition).nodes:
+            scan = scan_of(inspector.registry, node)
+            if scan.expanded or scan.scripts or scan.connection:
+                space.inherit(step_variables(node, 0, 1))
+                context = Context(run, node, space, node.name)
+                files = look(inspector, context)
+                inspector.take_doubt(context)
+                if files:
+                    pass_over(inspector, context, files, outsider(inspector, context))
+
+    async def _run_step(self, step: Step) -> None:
+        """Steps open in the order of the flow, so all that feed this one are judged already."""
+        inspector, node = self.inspector, step.node
+        plan = _plan_of(inspector, step.run.definition)
+        readings, first = inspector.journal.readings, len(inspector.journal.readings)
+        files = look(inspector, step)
+        role = role_of(inspector.registry, node)
+        fed = max(
+            (self._doubts[step.run, name] for name in plan.sources[node.id]), default=_Doubt()
+        )
+        doubt = self._judge(step, role, fed, files)
+        self._doubts[step.run, node.id] = doubt
+        self.may_fail |= plan.may_fail or (doubt.whole and role != "copies")
+
+        is_run = node.id in plan.wanted and not doubt.whole
+        if role == "calls":
+            is_run = not self._is_barred(step)
+        elif role == "keeps":
+            is_run = True
+        if not is_run:
+            self._pass_over(step, files, doubt.marker)
+            return
+        if doubt.whole and (role == "keeps" or fed.whole):
+            _feed(step, doubt.marker)
+        looked = readings[first:]
+        del readings[first:]
+        await self._run(step, role, looked)
+
+    def _judge(self, step: Step, role: Role, fed: _Doubt, files: list[NamedFile]) -> _Doubt:
+        inspector, node = self.inspector, step.node
+        read = inspector.take_doubt(step)
+        if role == "outside":
+            return _Doubt(True, outsider(inspector, step))
+        if fed.whole:
+            return fed
+        if node in self.unforeseeable:
+            return _Doubt(True, self.unforeseeable[node])
+        if role == "calls":
+            streams = "Mapping" in node.type or inspector.auditing or fed.marker
+            return _Doubt(True, inspector.merge.marker(node.location)) if streams else fed
+        if role == "recalls":
+            rows = step.run.call.previous.rows
+            return _Doubt(are_unknown(rows), marker_in_rows(rows))
+        marker = fed.marker or read
+        if role != "decides" and not (read and "'Boolean'" in repr(node.settings)):
+            return _Doubt(False, marker)
+        marker = marker or obstacle(inspector, step, files)
+        return _Doubt(bool(marker), marker)
+
+    def _is_barred(self, step: Step) -> bool:
+        marker = barrier(self.inspector, step)
+        if marker:
+            self.inspector.set_any(step, marker)
+            self._doubts[step.run, step.node.id] = _Doubt(True, marker)
+            self.may_fail = True
+        return bool(marker)
+
+    def _pass_over(self, step: Step, files: list[NamedFile], marker: str) -> None:
+        for file in files:
+            if file.site.purpose == "read" and file.text.endswith(".properties"):
+                report_missing(self.inspector, step, file)
+        pass_over(self.inspector, step, files, marker)
+
+    async def _run(self, step: Step, role: Role, looked: list[Reading]) -> None:
+        inspector, node = self.inspector, step.node
+        doubt = self._doubts[step.run, node.id]
+
+        try:
+            await _drive(inspector, step, role)
+        except Exception as error:
+            read = inspector.take_doubt(step)
+            if self.spoiled:
+                raise
+            if doubt.whole or (is_foreseen(inspector, step, error) and not (doubt.marker or read)):
+                inspector.report("error", as_error(error, step.location), step.run.calls)
+                inspector.journal.readings += looked
+                raise
+            too_many = isinstance(error, _TooManyRowsError)
+            reason = "it has too many rows" if too_many else "it cannot be run here"
+            self._spoil(node, read or inspector.causes.marker(node.location, reason))
+            raise
+        read = inspector.take_doubt(step)
+        if read and not doubt.whole and (role == "decides" or (role == "calls" and step.outbound)):
+            self._spoil(node, read)
+
+    def _spoil(self, node: Node, marker: str) -> None:
+        self.spoiled |= node not in self.unforeseeable
+        self.unforeseeable[node] = marker
+
+
+class _TooManyRowsError(Exception):
+    pass
+
+
+@coroutine
+def _drive(inspector: Inspector, step: Step, role: Role) -> Generator[Any, None, None]:
+    """Run a step's code, against the clock unless it has a child to follow."""
+    code: Coroutine[Any, None, None] = call_node(step)
+    try:
+        while True:
+            try:
+                with inspector.timed(None if role == "calls" else step.node):
+                    wait = code.send(None)
+            except StopIteration:
+                return
+            if step.counts["written"] > ROWS_LIMIT:
+                raise _TooManyRowsError
+            yield wait
+    finally:
+        code.close()
+
+
+def _flow(run: Run, run_step: StepCode) -> Flow:
+    registry = run.engine.registry
+    waive_checks(registry.require("runner", "transformation"), run.definition)
+    for node in run.definition.nodes:
+        if isinstance(node.options.get("copies"), str):
+            # The number may be unknown, and one copy reads what all of them read.
+            node.options["copies"] = 1
+        waive_checks(registry.require("node", "step"), options_of(node))
+    return Flow(run, run_step=run_step)
+
+
+def _feed(step: Step, marker: str) -> None:
+    """Give a step the one row that stands for all that could come."""
+    channel = Channel("", step.node.name)
+    for batch in batches_of(unknown_rows(marker)):
+        channel.put(batch)
+    channel.ended = True
+    step.input = Input([channel], step.counts)
+
+
+def _plan_of(inspector: Inspector, definition: Definition) -> _Plan:
+    if _Plan not in definition.cache:
+        definition.cache[_Plan] = _plan(inspector, definition)
+    plan: _Plan = definition.cache[_Plan]
+    return plan
+
+
+def _plan(inspector: Inspector, definition: Definition) -> _Plan:
+    registry, graph = inspector.registry, graph_of(definition)
+    sources: dict[str, list[str]] = defaultdict(list)
+    wanted: set[str] = set()
+    may_fail = False
+    for node in reversed(graph.nodes):
+        targets = [hop.target for hop in graph.hops_from[node.id]]
+        for target in targets:
+            sources[target].append(node.id)
+        role = role_of(registry, node)
+        sets = any(script.writes for script in scan_of(registry, node).scripts)
+        matters = sets or role in ("keeps", "calls") or not wanted.isdisjoint(targets)
+        if matters or not inspector.auditing:
+            wanted.add(node.id)
+        else:
+            may_fail |= role != "copies"
+    return _Plan(sources, wanted, may_fail)

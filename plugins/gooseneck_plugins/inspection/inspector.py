@@ -1,0 +1,258 @@
+"""The state of one inspection, and what it hears of variables."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from gooseneck import (
+    Context,
+    Definition,
+    Engine,
+    GooseneckError,
+    Location,
+    Node,
+    Origin,
+    Place,
+    Read,
+    Result,
+    Run,
+    Scope,
+    Space,
+    Value,
+)
+from gooseneck.errors import NOWHERE, suggest
+from gooseneck.substitution import SubstitutionError, substitute
+from gooseneck_plugins.calls.loop import attempt
+from gooseneck_plugins.config import config_of
+from gooseneck_plugins.inspection.journal import (
+    Calls,
+    Incident,
+    IncidentKind,
+    Journal,
+    Reading,
+    Start,
+    label,
+    reading_of,
+)
+from gooseneck_plugins.inspection.unknown import ANY_NAME, Cause, Causes, marker_in, unknown_rows
+from gooseneck_plugins.inspection.worlds import Either, Merger, alternatives_of, capture, restore
+from gooseneck_plugins.sources.globals import skipped_sources, skipped_sources_above
+
+CALLS_LIMIT = 5_000
+"""How many children are followed below one root."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    auditing: bool = False
+    """An audit asks what could happen on any day and machine, so it follows both outcomes of every
+    entry, and runs only the steps that lead to a variable or a call. Otherwise the question is
+    what a run would do here and now."""
+    assumed: Mapping[str, str] = field(default_factory=dict)
+
+
+class Busy(NamedTuple):
+    """A node whose own code is running, and the clocks when it began."""
+
+    location: Location
+    wall: float
+    processor: float
+
+
+class Inspector:
+    def __init__(self, policy: Policy, stuck: set[Location]) -> None:
+        self.auditing = policy.auditing
+        self.stuck = stuck
+        """The nodes that ran out of time in an earlier attempt."""
+        self.journal = Journal()
+        self.causes = Causes()
+        self.assumed = {n: Value(text, Origin("assumed")) for n, text in policy.assumed.items()}
+        self.merge = Merger(self.causes, self.assumed, hopeful=policy.auditing)
+        self.busy: Busy | None = None
+        self.sure = True
+        """False while following a way that, by all that is known, a run would not take."""
+        self.sources_known = True
+        self.calls_left = CALLS_LIMIT
+        self.changed_files: dict[Path, str] = {}
+        """What the nodes that were not run would write or delete, with the marker of each."""
+        self.last_outsider = ""
+        """The marker of the latest node that was not run, and could have done anything."""
+        self._doubts: dict[tuple[Run, Node], str] = {}
+
+    def begin(self, engine: Engine) -> None:
+        self.engine, self.registry = engine, engine.registry
+        space = engine.globals
+        listed = "sources" in config_of(engine).whole.settings
+        from_file = any(value.origin.location.file for value in space.values.values())
+        self.sources_known = (listed or from_file) and not skipped_sources(engine)
+        reason = "sources that need a network or a program are not read"
+        for name, value in space.snapshot().items():
+            for at in skipped_sources_above(engine, name, value)[:1]:
+                self._may_replace(space, name, self.causes.marker(at, reason), Origin("source", at))
+        for at in skipped_sources(engine)[:1]:
+            space.set(ANY_NAME, self.causes.marker(at, reason), Origin("source", at))
+        space.inherit({name: v for name, v in self.assumed.items() if not space.text(name)})
+
+    def follow(
+        self, definition: Definition, parameters: Mapping[str, str], *, stray: bool = False
+    ) -> None:
+        """Follow a root. A stray is a file whose caller is not known, so nothing it gets is."""
+        given = {name: value.text for name, value in self.assumed.items()} | dict(parameters)
+        declared = {parameter.name for parameter in definition.parameters}
+        call = self.engine.root_call(definition, {n: given[n] for n in declared & given.keys()})
+        if stray:
+            marker = self.causes.marker(definition.location, "its caller is not known")
+            unknown = Value(marker, Origin("parameter", definition.location))
+            call.space.inherit({ANY_NAME: unknown})
+            call.candidates = {name: [unknown] for name in declared} | dict(call.candidates)
+            call.previous = Result(rows=unknown_rows(marker))
+        self.calls_left, self.sure = CALLS_LIMIT, not stray
+        self.changed_files, self.last_outsider = {}, ""
+        globals_ = self.engine.globals.snapshot()
+        attempt(self.engine, call)
+        self.engine.globals.restore(globals_)
+
+    def check_parameters(self, roots: Sequence[Definition], names: Iterable[str]) -> None:
+        """Report the parameters of the command line that no root declares."""
+        declared = {parameter.name for root in roots for parameter in root.parameters}
+        for name in names:
+            if roots and name not in declared:
+                message = f"parameter {name} is ignored, because it is not declared"
+                error = GooseneckError(message + suggest(name, declared), roots[0].location)
+                self.report("undeclared", error, (), [Reading(name, "unset", None, None, NOWHERE)])
+
+    def abandon(self) -> None:
+        """End the work of a thread that was given up, should its node ever return or call out."""
+        self.engine.stopped = True
+
+    def note_doubt(self, context: Context, marker: str) -> None:
+        self._doubts.setdefault((context.run, context.node), marker)
+
+    def take_doubt(self, context: Context) -> str:
+        """The marker of something uncertain that a node has read since this was last asked."""
+        return self._doubts.pop((context.run, context.node), "")
+
+    def set_any(self, context: Context, marker: str, scope: Scope = Scope.JVM) -> None:
+        """Note that a node may set any variable."""
+        context.set(ANY_NAME, marker, scope, jobs_only=False)
+
+    def report(
+        self,
+        kind: IncidentKind,
+        error: GooseneckError,
+        calls: Calls,
+        readings: Iterable[Reading] = (),
+        path: Path | None = None,
+    ) -> None:
+        self.journal.incidents.append(Incident(kind, error, calls, self.sure, list(readings), path))
+
+    @contextmanager
+    def unsure(self, unsure: bool = True) -> Iterator[None]:
+        before, self.sure = self.sure, self.sure and not unsure
+        try:
+            yield
+        finally:
+            self.sure = before
+
+    @contextmanager
+    def timed(self, node: Node | None) -> Iterator[None]:
+        self.busy = Busy(node.location, time.monotonic(), time.process_time()) if node else None
+        try:
+            yield
+        finally:
+            self.busy = None
+            self._end_if_abandoned(self.engine)
+
+    @contextmanager
+    def aside(self, run: Run) -> Iterator[None]:
+        """Look down a way that a run would not take, and come back."""
+        world = capture(run)
+        with self.unsure():
+            yield
+        restore(world)
+
+    def gooseneck_run_started(self, run: Run) -> None:
+        for name, default, _, location in run.definition.parameters:
+            value = run.space.values.get(name)
+            if value and isinstance(value.origin, Either):
+                fallback = Value(default, Origin("default", location))
+                options = (one if one and one.text else fallback for one in alternatives_of(value))
+                either = Either.of(value.origin.location, options)
+                run.space.inherit({name: value._replace(origin=either)})
+        outer = run.parent.space if run.parent else run.engine.globals
+        self.journal.starts.append(Start(run, run.space.snapshot(), outer.snapshot(), self.sure))
+        self.calls_left -= 1
+
+    def gooseneck_variable_written(
+        self, space: Space, name: str, value: Value | None, origin: Origin
+    ) -> None:
+        if marker_in(name):
+            self._written_anywhere(space, name, value, origin)
+            return
+        if value and not value.known and name in self.assumed:
+            space.inherit({name: self.assumed[name]._replace(replaced=(value,))})
+        self.journal.wrote(name, value.text if value else None, origin, label(space))
+
+    def gooseneck_variable_read(self, place: Place, read: Read) -> None:
+        self._end_if_abandoned(place.engine)
+        reading = reading_of(place, read)
+        if not self.sure:
+            reading = reading._replace(sure=False)
+        value, doubt = read.value, ""
+        if value and isinstance(value.origin, Either):
+            doubt = self.merge.marker(value.origin.location) if value.origin.differs else ""
+            cause = self.causes.behind(doubt)
+            for one in value.origin.alternatives:
+                doubt = self._note(_as_if(reading, one, place.space, cause), place) or doubt
+        else:
+            doubt = self._note(reading, place)
+        if doubt and isinstance(place, Context):
+            self.note_doubt(place, doubt)
+
+    def _end_if_abandoned(self, engine: Engine) -> None:
+        if engine.stopped:
+            raise SystemExit
+
+    def _note(self, reading: Reading, place: Place) -> str:
+        text = place.space.text(ANY_NAME) if reading.value is None else reading.text
+        marker = marker_in(text or "")
+        if marker:
+            reading = reading._replace(state="unknown", cause=self.causes.behind(marker))
+        elif (
+            reading.value is None and reading.expanded and self.auditing and not self.sources_known
+        ):
+            marker = self.causes.marker(reading.location, f"{reading.name} is not given")
+        self.journal.readings.append(reading)
+        return marker
+
+    def _written_anywhere(
+        self, space: Space, name: str, value: Value | None, origin: Origin
+    ) -> None:
+        marker = marker_in(value.text if value and name == ANY_NAME else name) or ANY_NAME
+        space.inherit({ANY_NAME: Value(marker, origin)})
+        if not self.auditing and origin.kind == "node":
+            for other, old in space.snapshot().items():
+                if old.known and old.origin.kind not in ("internal", "built-in", "assumed"):
+                    self._may_replace(space, other, marker, origin)
+
+    def _may_replace(self, space: Space, name: str, marker: str, origin: Origin) -> None:
+        """The old text is still what children are found by."""
+        old = space.values[name]
+        either = Either.of(origin.location, [old, Value(marker, origin)])
+        space.inherit({name: self.assumed.get(name, Value(old.text, either))})
+
+
+def _as_if(reading: Reading, value: Value | None, space: Space, cause: Cause | None) -> Reading:
+    """The reading that a place has if a variable is this one of its alternatives."""
+    if value is None:
+        return reading._replace(state="unset", text=None, value=None, cause=cause)
+    text = value.text
+    if reading.expanded:
+        with suppress(SubstitutionError):
+            text = substitute(text, space.text)
+    return reading._replace(state="set", text=text, value=value, cause=cause)

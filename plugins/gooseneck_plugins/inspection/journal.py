@@ -1,0 +1,156 @@
+"""What a run did with variables, whether it was real or only followed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from gooseneck import Context, GooseneckError, Location, Origin, Place, Read, Run, Space, Value
+from gooseneck_plugins.inspection.unknown import Cause
+
+Calls = tuple[Location, ...]
+"""The nodes that lead from the root to a file, outermost first."""
+
+IncidentKind = Literal[
+    "unfollowed", "no child", "no properties", "unsafe path", "undeclared", "error"
+]
+
+
+class Withheld(NamedTuple):
+    """A value that a caller has, and the call that does not pass it on."""
+
+    value: Value
+    call: Location
+
+
+class Reading(NamedTuple):
+    """One value that one place can get."""
+
+    name: str
+    state: Literal["set", "unset", "unknown"]
+    text: str | None
+    """Expanded. `value` is what is stored."""
+    value: Value | None
+    location: Location
+    calls: Calls = ()
+    via: tuple[str, ...] = ()
+    """The variables whose values led to this one."""
+    expanded: bool = True
+    """False if the reader asked for the stored text, and has its own fallback."""
+    withheld: Withheld | None = None
+    cause: Cause | None = None
+    """What decides an unknown value, or whether the place gets this value or another."""
+    sure: bool = True
+    """False if the place may never run like this, or may not substitute variables."""
+
+
+class Write(NamedTuple):
+    name: str
+    text: str | None
+    """None removes the variable."""
+    origin: Origin
+    reached: list[str]
+    """The tables that it landed in, innermost first, worded for a person."""
+    after: int
+    """How many readings came before it."""
+
+
+class Start(NamedTuple):
+    """A job or transformation as it started."""
+
+    run: Run
+    own: dict[str, Value]
+    outer: dict[str, Value]
+    """The variables of the calling job or transformation; for a root, the globals."""
+    sure: bool
+
+
+class Incident(NamedTuple):
+    """Something that went wrong, or that could not be followed."""
+
+    kind: IncidentKind
+    error: GooseneckError
+    calls: Calls
+    sure: bool
+    readings: list[Reading]
+    """Those that led to it."""
+    path: Path | None = None
+
+
+class Race(NamedTuple):
+    """Parallel branches that each leave a variable with a value of their own."""
+
+    name: str
+    fork: Location
+    values: list[Value | None]
+    calls: Calls
+
+
+class Turns(NamedTuple):
+    """A job that ran for each row, with the journal's mark before and after every turn."""
+
+    entry: Location
+    marks: list[Mark]
+
+
+class Mark(NamedTuple):
+    readings: int
+    writes: int
+    starts: int
+    incidents: int
+    races: int
+    turns: int
+
+
+@dataclass
+class Journal:
+    readings: list[Reading] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
+    starts: list[Start] = field(default_factory=list)
+    incidents: list[Incident] = field(default_factory=list)
+    races: list[Race] = field(default_factory=list)
+    turns: list[Turns] = field(default_factory=list)
+
+    def wrote(self, name: str, text: str | None, origin: Origin, table: str) -> None:
+        """Note a write to one table. Those of one write to several tables are kept as one."""
+        last = self.writes[-1] if self.writes else None
+        if last and last[:3] == (name, text, origin) and table not in last.reached:
+            last.reached.append(table)
+        else:
+            self.writes.append(Write(name, text, origin, [table], len(self.readings)))
+
+    def mark(self) -> Mark:
+        return Mark._make(map(len, vars(self).values()))
+
+    def rewind(self, mark: Mark) -> None:
+        for part, length in zip(fields(self), mark, strict=True):
+            del getattr(self, part.name)[length:]
+
+
+def reading_of(place: Place, read: Read) -> Reading:
+    run = place.run if isinstance(place, Context) else place if isinstance(place, Run) else None
+    is_set = read.text is not None
+    return Reading(
+        read.name,
+        "set" if is_set else "unset",
+        read.text,
+        read.value,
+        read.location,
+        run.calls if run else (),
+        read.via,
+        read.expanded,
+        None if is_set else _withheld(run, read.name),
+    )
+
+
+def _withheld(run: Run | None, name: str) -> Withheld | None:
+    while run and run.parent:
+        if value := run.parent.space.values.get(name):
+            return Withheld(value, run.calls[-1])
+        run = run.parent
+    return None
+
+
+def label(space: Space) -> str:
+    return "the globals" if space.kind == "globals" else f"{space.kind} {space.name!r}"

@@ -1,0 +1,159 @@
+"""Doing what a node would do with variables, without running it."""
+
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+from gooseneck import Context, GooseneckError
+from gooseneck.context import UndefinedError
+from gooseneck.errors import InvalidError, UnsupportedError
+from gooseneck.substitution import SubstitutionError, has_markers
+from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.inspection.inspector import Inspector
+from gooseneck_plugins.inspection.journal import Reading
+from gooseneck_plugins.inspection.scan import Site, connection_of, scan_of
+from gooseneck_plugins.inspection.unknown import marker_in
+
+FILE_SIZE_LIMIT = 2**20
+
+
+class NamedFile(NamedTuple):
+    site: Site
+    text: str
+    """Expanded."""
+    readings: list[Reading]
+
+    @property
+    def path(self) -> Path | None:
+        """None unless it is known, and local."""
+        if marker_in(self.text) or has_markers(self.text):
+            return None
+        try:
+            return to_path(self.text)
+        except GooseneckError:
+            return None
+
+
+def look(inspector: Inspector, context: Context) -> list[NamedFile]:
+    """Read every variable that the node refers to. Returns the files that it names."""
+    scan = scan_of(inspector.registry, context.node)
+    files = []
+    with inspector.unsure(not scan.certain):
+        for site in scan.expanded:
+            named = _expand(inspector, context, site)
+            if site.purpose:
+                files.append(named)
+        for script in scan.scripts:
+            for name, at in script.reads:
+                context.get(name, at)
+    if connection := connection_of(inspector.registry, context.run.definition, context.node):
+        for site in connection.expanded:
+            _expand(inspector, context, site)
+    return files
+
+
+def pass_over(inspector: Inspector, context: Context, files: list[NamedFile], marker: str) -> None:
+    """Make unknown all that the node could change."""
+    for script in scan_of(inspector.registry, context.node).scripts:
+        for name, scope, at in script.writes:
+            context.set(name, marker, scope, at, jobs_only=False)
+    for file in files:
+        if file.site.purpose != "read" and (path := file.path):
+            inspector.changed_files[path] = marker
+
+
+def outsider(inspector: Inspector, context: Context) -> str:
+    """The marker of a node that is never run."""
+    node = context.node
+    known = inspector.registry.find(node.kind, node.type)
+    reason = "depends on things outside the project" if known else "is not a known type"
+    inspector.last_outsider = inspector.causes.marker(node.location, f"{node.type} {reason}")
+    return inspector.last_outsider
+
+
+def obstacle(inspector: Inspector, context: Context, files: list[NamedFile]) -> str:
+    """The marker of what keeps a node's own code from giving what a real run would give."""
+    node = context.node
+    if node.location in inspector.stuck:
+        return inspector.causes.marker(node.location, "it takes too long")
+    if any(script.looks_outside for script in scan_of(inspector.registry, node).scripts):
+        reason = "its script may use the clock, chance, files or Java"
+        return inspector.causes.marker(node.location, reason)
+    markers = (unreadable(inspector, context, file) for file in files)
+    return next(filter(None, markers), "")
+
+
+def unreadable(inspector: Inspector, context: Context, file: NamedFile) -> str:
+    """The marker of why a file cannot be read now as a run would find it; empty if it can."""
+
+    def because(reason: str) -> str:
+        return inspector.causes.marker(context.location, reason)
+
+    path = file.path
+    if path is None and has_markers(file.text) and not inspector.auditing:
+        return marker_in(file.text) or inspector.last_outsider
+    if path is None:
+        return marker_in(file.text) or because("its file's name is not known, or not local")
+    for changed, marker in inspector.changed_files.items():
+        # A written name often lacks its extension, or a date.
+        if str(path).startswith(str(changed)) or changed.is_relative_to(path):
+            return marker
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return because("its file is missing") if inspector.auditing else inspector.last_outsider
+    if stat.S_ISDIR(status.st_mode):
+        return because("a folder's files change") if inspector.auditing else inspector.last_outsider
+    is_small = stat.S_ISREG(status.st_mode) and status.st_size <= FILE_SIZE_LIMIT
+    return "" if is_small else because("its file is too large to read now")
+
+
+def report_missing(inspector: Inspector, context: Context, file: NamedFile) -> None:
+    """Report a properties file that is not there, unless the run itself would write it."""
+    path = file.path
+    if path and not path.exists() and not any(map(str(path).startswith, _changed(inspector))):
+        error = GooseneckError(f"{path} does not exist", file.site.location)
+        inspector.report("no properties", error, context.run.calls, file.readings, path)
+
+
+def is_foreseen(inspector: Inspector, node_context: Context, error: Exception) -> bool:
+    """Whether a real run fails with this error too, rather than only this imitation of it."""
+    if isinstance(error, UnsupportedError | InvalidError | UndefinedError):
+        return False
+    has_script = bool(scan_of(inspector.registry, node_context.node).scripts)
+    return isinstance(error, GooseneckError | FileNotFoundError) and not has_script
+
+
+def _changed(inspector: Inspector) -> list[str]:
+    return [str(path) for path in inspector.changed_files]
+
+
+def _expand(inspector: Inspector, context: Context, site: Site) -> NamedFile:
+    readings, calls = inspector.journal.readings, context.run.calls
+    first = len(readings)
+    try:
+        text = context.expand(site.text, site.location)
+    except SubstitutionError as error:
+        inspector.report("error", error, calls)
+        text = inspector.causes.marker(site.location, "its references cannot be expanded")
+    named = NamedFile(site, text, readings[first:])
+    if site.secret:
+        context.engine.secrets.add(text)
+    if site.purpose in ("write", "delete") and named.readings:
+        _check_path(inspector, context, named)
+    return named
+
+
+def _check_path(inspector: Inspector, context: Context, file: NamedFile) -> None:
+    site, calls = file.site, context.run.calls
+    if unset := [reading for reading in file.readings if reading.state == "unset"]:
+        error = UndefinedError(f"a path to {site.purpose}", site.location)
+        inspector.report("unsafe path", error, calls, unset)
+    elif empty := [r for r in file.readings if r.state == "set" and not (r.text or "").strip()]:
+        mark = inspector.journal.mark()
+        try:
+            expand_path(context, site.text, site.purpose or "", site.location)
+            inspector.journal.rewind(mark)
+        except GooseneckError as refusal:
+            inspector.journal.rewind(mark)
+            inspector.report("unsafe path", refusal, calls, empty)

@@ -1,0 +1,80 @@
+"""Following the calls of a Job or Transformation entry."""
+
+from gooseneck import Context, Result
+from gooseneck_plugins.calls.loop import Loop, attempt
+from gooseneck_plugins.inspection.children import Undecided, Way
+from gooseneck_plugins.inspection.inspector import Inspector
+from gooseneck_plugins.inspection.journal import Turns
+from gooseneck_plugins.inspection.unknown import are_unknown, marker_in_rows, unknown_rows
+from gooseneck_plugins.inspection.worlds import World, capture, restore, same_texts
+from gooseneck_plugins.rows import Record
+from gooseneck_plugins.runners.job.entry import Entry
+
+TURNS_LIMIT = 200
+AUDITED_TURNS_LIMIT = 20
+
+
+def follow_loop(inspector: Inspector, entry: Entry, loop: Loop) -> list[Way]:
+    follower = _Follower(inspector, entry, loop)
+    rows = [turn for turn in loop.turns if turn is not None]
+    if are_unknown(rows):
+        follower.any_number(marker_in_rows(rows))
+    elif len(rows) > (AUDITED_TURNS_LIMIT if inspector.auditing else TURNS_LIMIT):
+        follower.any_number(inspector.causes.marker(entry.location, "it has too many rows"))
+    elif loop.turns:
+        all(map(follower.turn, loop.turns))
+    elif inspector.auditing:
+        with inspector.aside(entry.run):
+            marker = inspector.causes.marker(entry.location, "no row is known to come")
+            _Follower(inspector, entry, loop).any_number(marker)
+    if rows and loop.child.kind == "job":
+        inspector.journal.turns.append(Turns(entry.location, follower.marks))
+    return follower.ways()
+
+
+class _Follower:
+    def __init__(self, inspector: Inspector, entry: Entry, loop: Loop) -> None:
+        self.inspector, self.entry, self.loop = inspector, entry, loop
+        self.success: Result | None = Result(rows=entry.result.rows)
+        self.failure: Way | None = None
+        self.marks = [inspector.journal.mark()]
+
+    def turn(self, row: Record | None) -> bool:
+        """Whether the loop can go on, since the first failure ends it."""
+        result = attempt(self.entry.engine, self.loop.call(row))
+        self.marks.append(self.inspector.journal.mark())
+        if isinstance(result, Undecided):
+            self._fail(result.failure)
+        elif not result.success:
+            self._fail(Way(result, self._capture()))
+        self.success = Result(rows=result.rows) if result.success else None
+        return result.success
+
+    def any_number(self, marker: str) -> None:
+        """No turn, one, and if that changes anything, another that sees what it left."""
+        inspector, before = self.inspector, self._capture()
+        for _ in range(2):
+            first_write = len(inspector.journal.writes)
+            after = self._capture() if self.turn(unknown_rows(marker)[0]) else before
+            merged = inspector.merge.worlds(after, before, self.entry.location)
+            restore(merged)
+            writes = inspector.journal.writes[first_write:]
+            if same_texts(merged, before) or all(one.origin.kind != "node" for one in writes):
+                break
+            before = merged
+        self.success = Result(rows=unknown_rows(marker))
+
+    def ways(self) -> list[Way]:
+        succeeding = [Way(self.success, self._capture())] if self.success else []
+        return succeeding + ([self.failure] if self.failure else [])
+
+    def _fail(self, way: Way) -> None:
+        world = way.world
+        if self.failure:
+            world = self.inspector.merge.worlds(self.failure.world, world, self.entry.location)
+        self.failure = Way(Result(False, 1, rows=way.result.rows), world)
+
+    def _capture(self) -> World:
+        caller = self.loop.context
+        assert isinstance(caller, Context)
+        return {caller.space: caller.space.snapshot(), **capture(self.entry.run)}

@@ -1,0 +1,69 @@
+"""Setting up an inspection, and giving up on a node that never returns."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager
+from functools import partial
+from threading import Thread
+from typing import Any, TypeVar
+
+from gooseneck import Component, Engine, Level, Location
+from gooseneck_plugins.builtin import SCHEMAS
+from gooseneck_plugins.inspection.flows import follow_transformation
+from gooseneck_plugins.inspection.inspector import Busy, Inspector, Policy
+from gooseneck_plugins.inspection.jobs import follow_job
+from gooseneck_plugins.settings.components import Catalogued
+
+PROCESSOR_SECONDS, WALL_SECONDS = 2, 20
+"""How long one node may compute, and how long it may take on a busy machine."""
+
+T = TypeVar("T")
+
+
+def inspect(
+    work: Callable[[Inspector], T],
+    policy: Policy,
+    open_engine: Callable[..., AbstractContextManager[Engine]],
+    **options: Any,
+) -> T:
+    """Do work with an inspector, in an engine that has these options.
+
+    A script cannot be interrupted. So the thread that is stuck in one is abandoned with its whole
+    engine, and the work starts again in a new one that passes over that node.
+    """
+    stuck: set[Location] = set()
+    plugins = options.pop("plugins", ())
+    options |= {"inspecting": True, "check_late": True, "level": Level.NOTHING}
+
+    def attempt(inspector: Inspector, outcome: Future[T]) -> None:
+        try:
+            own = [*_runners(inspector), inspector]
+            with open_engine(plugins=[*plugins, *own], **options) as engine:
+                inspector.begin(engine)
+                outcome.set_result(work(inspector))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    while True:
+        inspector, outcome = Inspector(policy, stuck), Future[T]()
+        Thread(target=attempt, args=(inspector, outcome), daemon=True).start()
+        while not (busy := _overdue(inspector.busy)):
+            if wait([outcome], 0.1).done:
+                return outcome.result()
+        inspector.abandon()
+        stuck.add(busy.location)
+
+
+def _overdue(busy: Busy | None) -> Busy | None:
+    if busy is None:
+        return None
+    wall, processor = time.monotonic() - busy.wall, time.process_time() - busy.processor
+    return busy if wall > WALL_SECONDS or min(wall, processor) > PROCESSOR_SECONDS else None
+
+
+def _runners(inspector: Inspector) -> Iterator[Component]:
+    for kind, follow in (("job", follow_job), ("transformation", follow_transformation)):
+        runner = Catalogued("runner", kind, SCHEMAS / "runner")
+        runner.implementation, runner.replaces = partial(follow, inspector), True
+        yield runner

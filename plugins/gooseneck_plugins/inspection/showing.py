@@ -1,0 +1,137 @@
+"""Wording places, values and lines of source for a person, with no secret in them."""
+
+import html
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from gooseneck import Location, Origin
+from gooseneck.secrets import MASK, Redactor, is_secret_name
+from gooseneck.substitution import references, substitute
+from gooseneck_plugins.inspection.unknown import legible
+
+EXCERPT_WIDTH = 120
+
+_NODE_END = re.compile(r"</(?:step|entry|connection)>")
+_SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)|://[^\s:/@]+:([^\s@]+)@")
+_WITH_VALUES = {"value", "stored", "message", "fix"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def short(path: Path) -> str:
+    """Relative to the working folder, if it is below it."""
+    return str(path).removeprefix(os.path.join(os.getcwd(), ""))
+
+
+def where(location: Location) -> str:
+    return str(location._replace(file=location.file and Path(short(location.file))))
+
+
+def route(calls: Iterable[Location]) -> str:
+    return " > ".join(f"{call.file and call.file.name} [{call.node}]" for call in calls)
+
+
+def as_data(location: Location) -> dict[str, Any]:
+    file, line, node = location
+    return {"file": file and str(file), "line": line, "node": node}
+
+
+def author(origin: Origin) -> str:
+    """Who wrote a value."""
+    place = where(origin.location)
+    wordings = {
+        "node": f"{place}, scope {origin.scope}" if origin.scope else place,
+        "mapping": f"the parameter mapping at {place}",
+        "default": f"the parameter's default at {place}",
+        "parameter": "a parameter on the command line",
+        "internal": "the engine",
+        "built-in": "the engine",
+        "environment": "the environment",
+        "assumed": "--assume",
+    }
+    return wordings.get(origin.kind, place or origin.kind)
+
+
+def one_line(text: str) -> str:
+    """Text that cannot move a terminal's cursor."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def shown(secrets: Redactor, name: str, text: str) -> str:
+    """A variable's value. One with a secret's name shows only its references."""
+    if is_secret_name(name) and legible(text) != "<unknown>" and substitute(text, lambda _: ""):
+        return MASK
+    return secrets.redact(legible(text))
+
+
+def redacted(secrets: Redactor, data: Any) -> Any:
+    """JSON data with secrets hidden in every text that a value can get into.
+
+    A password such as `etl` must not garble the names of the project's own files and nodes.
+    """
+    if isinstance(data, dict):
+        return {
+            key: item
+            if isinstance(item, str) and key not in _WITH_VALUES
+            else redacted(secrets, item)
+            for key, item in data.items()
+        }
+    if isinstance(data, list):
+        return [redacted(secrets, item) for item in data]
+    return secrets.redact(legible(data)) if isinstance(data, str) else data
+
+
+class Sources:
+    """The lines of the project's files."""
+
+    def __init__(self) -> None:
+        self._lines: dict[Path, list[str]] = {}
+
+    def pinpoint(self, location: Location, name: str) -> Location:
+        """The line of a reference, from the line on which its setting begins."""
+        file, first, _ = location
+        if file and first and name:
+            spelled = re.compile(
+                rf"""(?:\$\{{|%%|etVariable\s*\(\s*["']){re.escape(name)}[}}%"']"""
+            )
+            lines = self._of(file)
+            for number in range(first, min(first + 2000, len(lines) + 1)):
+                line = lines[number - 1]
+                if spelled.search(html.unescape(line)):
+                    return location._replace(line=number)
+                if _NODE_END.search(line):
+                    break
+        return location
+
+    def excerpt(self, location: Location, name: str, secrets: Redactor) -> str:
+        """The one line at a place, cut down to the part around a name."""
+        lines = self._of(location.file) if location.file else []
+        if not 0 < (location.line or 0) <= len(lines):
+            return ""
+        line = secrets.redact(html.unescape(lines[(location.line or 0) - 1]))
+        line = " ".join(_without_secret_settings(line).split())
+        start = max(line.find(name) - EXCERPT_WIDTH // 2, 0) if len(line) > EXCERPT_WIDTH else 0
+        end = start + EXCERPT_WIDTH
+        return one_line("..." * bool(start) + line[start:end] + "..." * (end < len(line)))
+
+    def _of(self, file: Path) -> list[str]:
+        if file not in self._lines:
+            self._lines[file] = []
+            with suppress(OSError):
+                self._lines[file] = file.read_text("utf-8-sig", "replace").split("\n")
+        return self._lines[file]
+
+
+def _without_secret_settings(line: str) -> str:
+    """Hides what looks like a password even in a file that could not be loaded."""
+    position = 0
+    while match := _SETTING.search(line, position):
+        group = match.lastindex or 0
+        is_secret = group == 5 or is_secret_name(match[group - 1])
+        if is_secret and not (references(match[group]) and match[group].strip().endswith("}")):
+            line = line[: match.start(group)] + MASK + line[match.end(group) :]
+        position = match.start(group)
+    return line

@@ -1,0 +1,129 @@
+"""Forking the variables where a run could go two ways, and merging them where the ways meet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from gooseneck import Location, Origin, Result, Run, Space, Value
+from gooseneck_plugins.inspection.unknown import ANY_NAME, Causes, unknown_rows
+
+ALTERNATIVES_LIMIT = 12
+
+Table = Mapping[str, Value]
+World = dict[Space, Table]
+"""The tables that a run can write, at one moment."""
+
+
+class Either(Origin):
+    """The origin of a value that depends on which way the node at `location` goes."""
+
+    alternatives: tuple[Value | None, ...]
+    """What the variable may be; None is undefined."""
+
+    @classmethod
+    def of(cls, location: Location, values: Iterable[Value | None]) -> Either:
+        either = cls("either", location)
+        flat = (one for value in values for one in alternatives_of(value))
+        distinct = {one and (one.text, one.origin.kind, one.origin.location): one for one in flat}
+        either.alternatives = tuple(distinct.values())
+        return either
+
+    @property
+    def differs(self) -> bool:
+        return len({value and value.text for value in self.alternatives}) > 1
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    __hash__ = Origin.__hash__
+
+
+def alternatives_of(value: Value | None) -> tuple[Value | None, ...]:
+    return value.origin.alternatives if value and isinstance(value.origin, Either) else (value,)
+
+
+def capture(run: Run) -> World:
+    return {space: space.snapshot() for space in _writable(run)}
+
+
+def restore(world: World) -> None:
+    for space, table in world.items():
+        space.restore(table)
+
+
+def same_texts(one: World, other: World) -> bool:
+    return all(
+        (table.get(name) or _NONE).text == (other[space].get(name) or _NONE).text
+        for space, table in one.items()
+        for name in changed(table, other[space])
+    )
+
+
+def changed(before: Table, after: Table) -> list[str]:
+    if before == after:
+        return []
+    return [name for name in {**before, **after} if before.get(name) is not after.get(name)]
+
+
+_NONE = Value("\0", Origin("none"))
+
+
+def _writable(run: Run) -> Iterator[Space]:
+    space: Space | None = run.space
+    while space:
+        yield space
+        space = space.parent
+    yield run.engine.globals
+
+
+@dataclass
+class Merger:
+    causes: Causes
+    assumed: Table
+    hopeful: bool
+    """Whether a variable that is either undefined or one text is expanded to that text."""
+
+    def worlds(self, one: World, other: World, at: Location) -> World:
+        merged = {**other, **one}
+        for space in one.keys() & other.keys():
+            first, second = one[space], other[space]
+            if names := changed(first, second):
+                merged[space] = {
+                    **first,
+                    **{
+                        name: self.values(name, [first.get(name), second.get(name)], at)
+                        for name in names
+                    },
+                }
+        return merged
+
+    def values(self, name: str, values: list[Value | None], at: Location) -> Value:
+        present = [value for value in values if value]
+        for value in values:
+            # Nothing new: the node that first made the ways differ stays the one that decides.
+            if value and set(map(id, Either.of(at, values).alternatives)) <= set(
+                map(id, alternatives_of(value))
+            ):
+                return value
+        if name == ANY_NAME:
+            return present[0]
+        either = Either.of(at, values)
+        if either.differs and name in self.assumed:
+            return self.assumed[name]
+        texts = {value.text for value in present}
+        if len(texts) == 1 and (self.hopeful or not either.differs):
+            return Value(present[0].text, either)
+        unknown = Value(self.marker(at), Origin("node", at))
+        if len(either.alternatives) > ALTERNATIVES_LIMIT:
+            either.alternatives = (*either.alternatives[: ALTERNATIVES_LIMIT - 1], unknown)
+        return Value(unknown.text, either)
+
+    def results(self, one: Result, other: Result, at: Location) -> Result:
+        merged = one.copy()
+        if one.rows is not other.rows and list(one.rows) != list(other.rows):
+            merged.rows = unknown_rows(self.marker(at))
+        return merged
+
+    def marker(self, at: Location) -> str:
+        return self.causes.marker(at, "it can go more than one way")
