@@ -135,7 +135,8 @@ class Place:
         if name in os.environ:
             return (
                 f"{message}; jobs do not see the process environment, which has it:"
-                f' pass it in with -D{name}="${name}" (for kitchen.sh and pan.sh, inside OPT)'
+                f' pass it in with -D{name}="${name}" (for kitchen.sh and pan.sh, inside OPT),'
+                " or list it in an environment source"
             )
         return message + suggest(name, self.space.snapshot())
 

@@ -81,7 +81,8 @@ def _write_value(shape: Shape, element: Element, value: Any, fresh: bool) -> Non
         _write_member(shape, element, value, fresh)
     else:
         codes = shape.note("codes", {"Y": True, "N": False} if shape.type == "boolean" else {})
-        text = next((code for code, meant in codes.items() if meant == value), str(value))
+        plain = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+        text = next((code for code, meant in codes.items() if meant == value), plain)
         try:
             element.text = text or None
         except ValueError:
