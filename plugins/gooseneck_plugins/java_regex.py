@@ -37,6 +37,7 @@ _JAVA_SETS = {
     "javaWhitespace": r"\t-\r\x1c-\x1f[\p{Z}--[\xa0\u2007\u202f]]",
     "javaISOControl": r"\p{Cc}",
 }
+_SET_SYNTAX = {"]": "]", "-": "-", "&&": "&&", "--": r"-\x2d"}
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "a": "\a", "e": "\x1b"}
 
 _ESCAPE = r"""
@@ -49,11 +50,12 @@ _ESCAPE = r"""
   | \\k<(?P<named>\w+)>
   | \\(?P<escape>.)
 """
-_IN_SET = re.compile(_ESCAPE + r"| (?P<open_set>\[\^?\]?) | && | .", re.VERBOSE | re.DOTALL)
+_OPEN_SET = r"| (?P<open_set>\[\^?[]-]?)"
+_IN_SET = re.compile(_ESCAPE + _OPEN_SET + "| && | -- | .", re.VERBOSE | re.DOTALL)
 _OUTSIDE = re.compile(
     _ESCAPE
+    + _OPEN_SET
     + r"""
-  | (?P<open_set>\[\^?\]?)
   | \(\?(?P<flags>[idmsuxU]*(?:-[idmsuxU]*)?[:)])
   | (?P<group>\((?:\?(?:[=!>]|<[=!]|<[a-zA-Z][a-zA-Z0-9]*>)|(?![?*])))
   | (?P<repeat>\{\d+(?:,\d*)?\}|[*+?|])
@@ -145,7 +147,7 @@ class _Translation:
                 return self.escape(text)
             case "open_set":
                 self.open_sets += 1
-                return text.replace("]", r"\]")
+                return text.replace("]", r"\]").replace("-", r"\x2d")
             case "flags":
                 return self.set_flags(text[:-1], opens_group=text[-1] == ":")
             case "group":
@@ -164,7 +166,7 @@ class _Translation:
 
     def member(self, text: str) -> str:
         self.open_sets -= text == "]"
-        return text if text in ("]", "-", "&&") else self.literal(text)
+        return _SET_SYNTAX.get(text) or self.literal(text)
 
     def plain(self, character: str) -> str:
         if character in "({\\":

@@ -158,6 +158,7 @@ class Evaluation:
         self.failures: dict[int, RowError] = {}
         self._is_columnar = batch.is_columnar
         self._known: dict[Term, Any] = {}
+        self._failures_after: dict[Term, int] = {}
 
     def batch_of(self, layout: Layout, terms: Sequence[Term]) -> Batch:
         if not terms:
@@ -189,11 +190,18 @@ class Evaluation:
         return series_of(term.type, found) if isinstance(found, list) else found
 
     def _find(self, term: Term) -> list[Any] | pl.Series:
-        if term.function is _same:
-            return self._find(term.operands[0])
-        if term not in self._known:
-            self._known[term] = self._work_out(term)
-        found: list[Any] | pl.Series = self._known[term]
+        # A loop and not a recursion, since a step may chain hundreds of terms.
+        known, waiting = self._known, [term]
+        while term not in known:
+            for operand in waiting[-1].operands:
+                if operand not in known and not operand.is_constant:
+                    waiting.append(operand)
+                    break
+            else:
+                ready = waiting.pop()
+                known[ready] = self._work_out(ready)
+                self._failures_after[ready] = len(self.failures)
+        found: list[Any] | pl.Series = known[term]
         return found
 
     def _work_out(self, term: Term) -> Any:
@@ -201,7 +209,9 @@ class Evaluation:
             if self._is_columnar:
                 return self.batch.frame.to_series(at)
             return [row[at] for row in self.batch.rows]
-        if term.settled_by is not None:
+        if term.function is _same:
+            return self._known[term.operands[0]]
+        if term.settled_by is not None and self.failures:
             self._forgive(term)
         if self._is_columnar and term.shortcut:
             try:
@@ -228,15 +238,11 @@ class Evaluation:
                 values.append(None)
 
     def _forgive(self, term: Term) -> None:
-        first, second = term.operands
-        self.column(first)
-        earlier = set(self.failures)
-        self.column(second)
-        if later := self.failures.keys() - earlier:
-            settled = self.values(first)
-            for at in later:
-                if settled[at] is term.settled_by:
-                    del self.failures[at]
+        first = term.operands[0]
+        settled = self.values(first)
+        for at in list(self.failures)[self._failures_after.get(first, len(self.failures)) :]:
+            if settled[at] is term.settled_by:
+                del self.failures[at]
 
 
 def _null_safe(function: Function) -> Function:
@@ -246,5 +252,5 @@ def _null_safe(function: Function) -> Function:
 def kept(batch: Batch, mask: Sequence[bool] | pl.Series) -> Batch:
     """The rows at which a mask is true."""
     if batch.is_columnar:
-        return Batch.of_columns(batch.layout, batch.frame.filter(mask))  # type: ignore[arg-type]
+        return Batch.of_columns(batch.layout, batch.frame.filter(mask))
     return Batch(batch.layout, [row for row, keep in zip(batch.rows, mask, strict=True) if keep])

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SECOND, _MINUTE, _HOUR, _DAY = 1000, 60_000, 3_600_000, 86_400_000
 _MILLISECOND = timedelta(milliseconds=1)
 _CENTURY_DAYS = 36_500
+_LAST_DAY = date.max.toordinal()
 
 Calculate = Callable[[Operands], Term]
 
@@ -44,7 +45,9 @@ def _week(day: date) -> int:
     return (saturday.timetuple().tm_yday + 6) // 7
 
 
-_LAST_DAY = date.max.toordinal()
+def _weeks(days: Any) -> Any:
+    saturdays = (days.date().cast(int) + 6 - days.weekday() % 7).cast(int).cast(date)
+    return (saturdays.dt.ordinal_day() + 6) // 7
 
 
 def _plus_months(moment: datetime, count: int) -> datetime:
@@ -73,21 +76,32 @@ def _adding(
     return calculate
 
 
-def _shifted(dates: pl.Series, counts: pl.Series, unit: int) -> pl.Series | None:
-    """By the wall clock; declined for nulls, and near the ends of the calendar."""
-    if dates.has_nulls() or counts.has_nulls() or not dates.dt.year().is_between(101, 9898).all():
-        return None
+def _stays_in_range(dates: pl.Series, counts: pl.Series, unit: int) -> bool:
+    """Shortcuts leave nulls, and the ends of the calendar, to the exact function."""
     most = _CENTURY_DAYS * _DAY // unit
-    if not counts.is_between(-most, most).all():
+    is_near = dates.dt.year().is_between(102, 9897) & counts.is_between(-most, most)
+    return not (dates.has_nulls() or counts.has_nulls()) and is_near.all()
+
+
+def _shifted(dates: pl.Series, counts: pl.Series, unit: int) -> pl.Series | None:
+    if not _stays_in_range(dates, counts, unit):
         return None
     return (dates.cast(int) + counts * unit).cast(dates.dtype)
+
+
+def _shifted_by_months(dates: pl.Series, counts: pl.Series) -> pl.Series | None:
+    if not _stays_in_range(dates, counts, 31 * _DAY):
+        return None
+    return dates.dt.offset_by(counts.cast(str) + "mo")
 
 
 def _adding_time(unit: int) -> Calculate:
     """Time that passes, which is not the wall clock's where that is put back or forward."""
     return _adding(
         lambda moment, count: from_millis(to_millis(moment) + count * unit),
-        lambda dates, counts: _shifted(dates, counts, unit) if time.tzname[1] == "UTC" else None,
+        lambda dates, counts: (
+            _shifted(dates, counts, unit) if time.tzname == ("UTC", "UTC") else None
+        ),
     )
 
 
@@ -131,7 +145,7 @@ FUNCTIONS: Functions = {
     "YEAR_OF_DATE_ISO8601": _part(lambda day: day.isocalendar().year, lambda days: days.iso_year()),
     "QUARTER_OF_DATE": _part(lambda day: (day.month + 2) // 3, lambda days: days.quarter()),
     "MONTH_OF_DATE": _part(lambda day: day.month, lambda days: days.month()),
-    "WEEK_OF_YEAR": _part(_week),
+    "WEEK_OF_YEAR": _part(_week, _weeks),
     "WEEK_OF_YEAR_ISO8601": _part(lambda day: day.isocalendar().week, lambda days: days.week()),
     "DAY_OF_YEAR": _part(lambda day: day.timetuple().tm_yday, lambda days: days.ordinal_day()),
     "DAY_OF_MONTH": _part(lambda day: day.day, lambda days: days.day()),
@@ -145,7 +159,7 @@ FUNCTIONS: Functions = {
         x.a.to("Date"),
         shortcut=lambda days: days.dt.truncate("1d"),
     ),
-    "ADD_MONTHS": _adding(_plus_months),
+    "ADD_MONTHS": _adding(_plus_months, _shifted_by_months),
     "ADD_DAYS": _adding(
         lambda moment, count: moment + timedelta(count),
         lambda dates, counts: _shifted(dates, counts, _DAY),

@@ -19,11 +19,12 @@ _CODE_LENGTH = 4
 # Metaphone: at each letter the first rule that matches gives its sound.
 _SILENT_STARTS = re.compile(r"^[KGP](?=N)|^A(?=E)|^W(?=R)|(?<=^W)H")
 _SOUNDS = {
+    r"(?<=(?P<repeated>[^C]))(?P=repeated)": "",
     r"^[AEIOU]": None,
     r"(?<=M)B$|(?<=S)C(?=[EIY])|(?<=C)K|T(?=CH)": "",
     r"(?<=S)C(?=H)|^C(?=H[AEIOU])": "K",
     r"C(?=IA|H)|S(?=H|I[OA])|T(?=I[OA])": "X",
-    r"C(?=[EIY])|Z|^X": "S",
+    r"C(?=[EIY])|Z": "S",
     r"DG[EIY]": "J",
     r"G(?=H(?![AEIOU]))|(?<=.)G(?=N)": "",
     r"G(?=[EIY])": "J",
@@ -34,18 +35,19 @@ _SOUNDS = {
     r"X": "KS",
     r"(?<![CSPTG])H(?=[AEIOU])|[WY](?=[AEIOU])|[BFJKLMNPRST]": None,
 }
+_RULES = "|".join(f"(?P<rule{number}>{rule})" for number, rule in enumerate(_SOUNDS))
+_SOUND_OF = {f"rule{number}": sound for number, sound in enumerate(_SOUNDS.values())}
 
 
 def _metaphone(text: str) -> str:
     if len(text) < 2:
         return text.upper()
-    word, sounds = _SILENT_STARTS.sub("", text.upper()), ["", *_SOUNDS.values()]
-    # A repeated letter is silent, except C.
-    rules = "|".join(f"({rule})" for rule in (r"(?<=(?P<twice>[^C]))(?P=twice)", *_SOUNDS))
-    code = ""
-    for found in re.finditer(rules, word):
-        sound = sounds[max((found.lastindex or 0) - 2, 0)]
+    word, code = _SILENT_STARTS.sub("", re.sub("^X", "S", text.upper())), ""
+    for found in re.finditer(_RULES, word):
+        sound = _SOUND_OF[found.lastgroup or ""]
         code += found[0] if sound is None else sound
+        if len(code) >= _CODE_LENGTH:
+            break
     return code[:_CODE_LENGTH]
 
 

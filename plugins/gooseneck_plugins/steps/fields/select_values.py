@@ -60,7 +60,7 @@ class Change(Selected):
     group: Raw = setting("grouping_symbol", inject="META_GROUPING")
     currency: Raw = setting("currency_symbol", inject="META_CURRENCY")
     storage: Literal["", "normal", "binary-string", "indexed"] = setting(
-        "storage_type", inject="META_STORAGE_TYPE", doc="It has no effect on values."
+        "storage_type", inject="META_STORAGE_TYPE"
     )
 
 
@@ -126,6 +126,7 @@ def _changed(change: Change, term: Term) -> Term:
         lenient_number=change.lenient_number,
         locale=change.locale,
         time_zone=change.time_zone,
+        lazy=old.lazy and change.storage != "normal" and change.type in ("None", old.type),
     )
     if change.type in ("None", old.type):
         return term.described(change.resized(source))

@@ -1,6 +1,6 @@
 """Generate rows and Add constants."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gooseneck_plugins.rows import BATCH_ROWS, parser
 from gooseneck_plugins.rows.instants import now
@@ -18,6 +18,8 @@ from gooseneck_plugins.sdk import (
     step,
 )
 
+ParserOf = Callable[[Field], Callable[[str], object]]
+
 
 class Constant(FormattedField):
     value: Raw = setting("nullif")
@@ -31,7 +33,9 @@ class AddConstants(Settings):
 @step("Constant", effect="pure")
 async def add_constants(settings: AddConstants, step: Step) -> None:
     """Add constants: the same values for every row."""
-    fields, values = _constants(settings.fields)
+    fields, values = _constants(settings.fields, _plain_parser)
+    # Here the symbols serve only to read the value.
+    fields = [field._replace(decimal="", grouping="", currency="") for field in fields]
     layout = (await step.input.layout()).plus(fields)
     await step.map_batches(layout, lambda batch: batch.with_constants(layout, values))
 
@@ -47,7 +51,7 @@ class GenerateRows(AddConstants):
 @step("RowGenerator", effect="pure", external_if="never_ending")
 async def generate_rows(settings: GenerateRows, step: Step) -> None:
     """Generate rows: a number of equal rows, or one at every interval for ever."""
-    fields, values = _constants(settings.fields)
+    fields, values = _constants(settings.fields, parser)
     await step.start()
     if settings.never_ending:
         await _tick(settings, step, fields, values)
@@ -69,15 +73,32 @@ async def _tick(settings: GenerateRows, step: Step, fields: list[Field], values:
         previous = current
 
 
-def _constants(specs: Sequence[Constant]) -> tuple[list[Field], Row]:
+def _constants(specs: Sequence[Constant], parser_of: ParserOf) -> tuple[list[Field], Row]:
     named = [spec for spec in specs if spec.name]
-    return [spec.field() for spec in named], tuple(map(_value, named))
+    return [spec.field() for spec in named], tuple(_value(spec, parser_of) for spec in named)
 
 
-def _value(spec: Constant) -> object:
+def _value(spec: Constant, parser_of: ParserOf) -> object:
     try:
         if spec.empty_string and spec.field().type == "String":
             return ""
-        return parser(spec.field())(spec.value or None)
+        return parser_of(spec.field())(spec.value) if spec.value else None
     except RowError as error:
         raise error.at(spec.at("value")) from None
+
+
+def _plain_parser(field: Field) -> Callable[[str], object]:
+    """Add constants reads only numbers and dates by their masks, and those leniently."""
+    if field.type in ("Number", "Date"):
+        return parser(field._replace(lenient_number=True, lenient_date=True))
+    if field.type == "Boolean":
+        return lambda text: text.upper() in ("Y", "TRUE")
+    if field.type == "Timestamp":
+        return lambda text: _timestamp(field, text)
+    return parser(Field(field.name, field.type))
+
+
+def _timestamp(field: Field, text: str) -> object:
+    whole, _, fraction = text.strip().partition(".")
+    read = parser(field._replace(mask="yyyy-MM-dd HH:mm:ss.SSSSSSSSS"))
+    return read(f"{whole}.{fraction:0<9}")

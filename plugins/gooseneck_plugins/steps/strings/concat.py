@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -43,7 +44,7 @@ async def concat_fields(settings: ConcatFields, step: Step) -> None:
     layout = await step.input.layout()
     terms = read_all(layout)
     listed = [(read(layout, spec.name), spec) for spec in settings.fields]
-    sources = listed or [(term, None) for term in terms]
+    sources: Sequence[tuple[Term, Joined | None]] = listed or [(term, None) for term in terms]
     cell = _plain_cell if settings.fast_dump else _cell
     cells = [cell(settings, term, spec) for term, spec in sources] or [constant("String", "")]
     if settings.remove:

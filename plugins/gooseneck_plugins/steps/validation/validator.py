@@ -34,8 +34,8 @@ async def data_validator(settings: Validator, step: Step) -> None:
     async for batch in step.input:
         evaluation = Evaluation(batch)
         passed = evaluation.column(negation(fails))
-        for error in evaluation.failures.values():
-            raise error
+        if evaluation.failures:
+            raise evaluation.failures[min(evaluation.failures)]
         failed = kept(batch, evaluation.column(fails))
         if len(failed) and step.rejects is None:
             step.send(batch[: list(passed).index(False)])

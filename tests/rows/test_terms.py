@@ -1,0 +1,95 @@
+"""Every Polars shortcut gives what its Python function gives."""
+
+import operator
+from datetime import datetime
+from decimal import Decimal
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gooseneck_plugins.rows import Batch, Field, Layout, RowError
+from gooseneck_plugins.rows.comparisons import comparison
+from gooseneck_plugins.rows.terms import Evaluation, apply, layout_of, looked_up, read_all
+from gooseneck_plugins.steps.calculator import arithmetic, dates, rounding, texts
+
+VALUES = {
+    "Integer": st.integers(-(2**63), 2**63 - 1) | st.integers(-3, 12),
+    "Number": st.floats() | st.integers(-9999, 9999).map(lambda whole: whole / 1000),
+    "BigNumber": st.integers(-999, 999).map(lambda whole: Decimal(whole) / 100),
+    "String": st.text("aZß Σé1٣'\r\n\t😀", max_size=4),
+    "Boolean": st.booleans(),
+    "Date": st.datetimes(datetime(1600, 1, 1), datetime(9999, 12, 1)).map(
+        lambda one: one.replace(microsecond=0, fold=0)
+    ),
+}
+NOTHING_SET = SimpleNamespace(text=lambda _: None)
+STEP = SimpleNamespace(space=NOTHING_SET, engine=SimpleNamespace(globals=NOTHING_SET), expand=str)
+NUMBERS = [("Integer", "Integer"), ("Number", "Number"), ("Number", "Integer")]
+CALCULATIONS = [
+    *((function, types) for function in arithmetic.FUNCTIONS.items() for types in NUMBERS),
+    *((function, ("Number", "Integer")) for function in rounding.FUNCTIONS.items()),
+    *((function, ("String", "String")) for function in texts.FUNCTIONS.items()),
+    *(
+        (function, ("Date", "Date" if "DIFF" in function[0] else "Integer"))
+        for function in dates.FUNCTIONS.items()
+        if function[0] != "ADD_TIME_TO_DATE"
+    ),
+]
+
+
+def assert_forms_agree(data, types, make_term):
+    layout = Layout(Field(f"f{at}", type_) for at, type_ in enumerate(types))
+    row = st.tuples(*(VALUES[type_] | st.none() for type_ in types))
+    rows = data.draw(st.lists(row, min_size=1, max_size=3))
+    term = make_term(*read_all(layout))
+    outcomes = []
+    for batch in Batch(layout, rows), Batch.of_columns(layout, Batch(layout, rows).columns):
+        evaluation = Evaluation(batch)
+        values = evaluation.batch_of(layout_of([term]), [term]).rows
+        outcomes.append((repr(values), sorted(evaluation.failures)))
+    assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.parametrize(
+    ("function", "types"),
+    [
+        pytest.param(code, types, id="-".join((name, *types)))
+        for (name, code), types in CALCULATIONS
+    ],
+)
+@settings(max_examples=15)
+@given(st.data())
+def test_calculations(function, types, data):
+    calculation = SimpleNamespace(type=types[0])
+    assert_forms_agree(
+        data,
+        types,
+        lambda a, b: function(SimpleNamespace(a=a, b=b, c=b, step=STEP, calculation=calculation)),
+    )
+
+
+@pytest.mark.parametrize("type_", VALUES)
+@given(st.data(), st.sampled_from([operator.eq, operator.lt, operator.ge]), st.booleans())
+def test_comparisons(type_, data, test, empty_is_null):
+    assert_forms_agree(
+        data, (type_, type_), lambda a, b: comparison(test, a, b, empty_is_null=empty_is_null)
+    )
+
+
+@given(st.data(), st.dictionaries(st.sampled_from(["a", "", None]), st.sampled_from(["x", None])))
+def test_look_ups(data, table):
+    assert_forms_agree(data, ["String"], lambda key: looked_up("String", key, table, "other"))
+
+
+def test_a_failure_is_noted_and_the_other_rows_go_on():
+    def halve(number):
+        if number % 2:
+            raise RowError("odd")
+        return number // 2
+
+    layout = Layout([Field("n", "Integer")])
+    evaluation = Evaluation(Batch(layout, [(2,), (3,), (None,), (5,), (8,)]))
+    assert evaluation.values(apply("Integer", halve, *read_all(layout))) == [1, None, None, None, 4]
+    assert list(evaluation.failures) == [1, 3]
