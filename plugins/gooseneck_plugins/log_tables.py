@@ -1,1 +1,33 @@
-"""Kettle's job and transformation log tables."""
+"""Kettle's job and transformation log tables. Imported at every start, so it only dispatches."""
+
+from gooseneck import Engine, Result, Run, hookimpl
+
+_TABLES = {"job": "KETTLE_JOB_LOG_TABLE", "transformation": "KETTLE_TRANS_LOG_TABLE"}
+_UNWRITTEN = "entry", "step", "performance", "channel", "metrics"
+
+
+@hookimpl
+def gooseneck_configure(engine: Engine) -> None:
+    engine.registry.add("gooseneck_plugins.database.checks")
+
+
+@hookimpl
+def gooseneck_run_started(run: Run) -> None:
+    engine, settings = run.engine, run.definition.settings
+    if engine.options.inspecting:
+        return
+    for kind in _UNWRITTEN:
+        if settings.get(f"{kind}_log_table") and engine.first_time(__name__, kind):
+            run.warn(f"{kind} log tables are not written")
+    is_named = settings.get("log_table", {}).get("table") or settings.get("old_log_table")
+    if is_named or run.space.text(_TABLES.get(run.definition.kind, "")):
+        from gooseneck_plugins.database.run_log import begin_record
+
+        if record := begin_record(run):
+            engine.state[__name__, run] = record
+
+
+@hookimpl
+def gooseneck_run_finished(run: Run, result: Result) -> None:
+    if record := run.engine.state.pop((__name__, run), None):
+        record.end(result)

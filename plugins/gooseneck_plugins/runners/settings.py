@@ -3,10 +3,12 @@
 from typing import Annotated, Literal
 
 from gooseneck_plugins.settings.components import Declared
-from gooseneck_plugins.settings.declaration import Annotations, Raw, Settings, setting
+from gooseneck_plugins.settings.declaration import Annotations, Late, Raw, Settings, setting
 
 Coordinate = Annotated[int, Annotations(type=["integer", "number", "string"], pattern="")]
 """A place on the canvas. Whatever a file says there, it can run."""
+
+_UNWRITTEN = "Not written; a run says so once."
 
 
 class StepOptions(Settings):
@@ -50,9 +52,41 @@ class ErrorHop(Settings):
     min_rows_for_percent: int = setting("min_pct_rows")
 
 
+class Attribute(Settings):
+    code: Raw = ""
+    value: str = setting("attribute")
+
+
+class Connection(Settings):
+    """A database connection. Its variables are substituted when a node uses it."""
+
+    name: Raw = ""
+    type: Raw = setting(doc="Kettle's code, such as POSTGRESQL, MYSQL, SQLITE or GENERIC.")
+    access: Raw = setting(default="Native", doc="Native, or JNDI with `database` as the name.")
+    host: str = setting("server")
+    port: str = ""
+    database: str = ""
+    user: str = setting("username")
+    password: str = setting(secret=True)
+    attributes: list[Attribute] = setting("attributes/attribute")
+
+    def attribute(self, code: str, default: str = "") -> str:
+        return next((one.value for one in self.attributes if one.code == code), "") or default
+
+
 class LogField(Settings):
     id: Raw = ""
+    enabled: bool = True
+    column: Raw = setting("name")
     subject: Raw = setting(doc="The step whose count of this name is the transformation's.")
+
+
+class LogTable(Settings):
+    connection: str = ""
+    schema: str = ""
+    table: str = ""
+    max_lines: int = setting("size_limit_lines", doc="How many of the log's last lines are stored.")
+    keep_days: float = setting("timeout_days", doc="Older records are deleted.")
 
 
 class TransformationSettings(Settings):
@@ -61,8 +95,26 @@ class TransformationSettings(Settings):
         "info/trans_type", doc="Makes no difference: every transformation runs on one scheduler."
     )
     error_hops: list[ErrorHop] = setting("step_error_handling/error")
+    connections: list[Connection] = setting("connection", expand="late")
+    shared_objects_file: Late = setting("info/shared_objects_file", path="read")
+    unique_connections: bool = setting(
+        "info/unique_connections", doc="Commit all steps' work together at the end, or none of it."
+    )
+    log_table: LogTable = setting(["info/log/trans-log-table", "info/log"], expand="late")
     log_fields: list[LogField] = setting("info/log/trans-log-table/field")
+    step_log_table: Raw = setting("info/log/step-log-table/table", doc=_UNWRITTEN)
+    performance_log_table: Raw = setting("info/log/perf-log-table/table", doc=_UNWRITTEN)
+    channel_log_table: Raw = setting("info/log/channel-log-table/table", doc=_UNWRITTEN)
+    metrics_log_table: Raw = setting("info/log/metrics-log-table/table", doc=_UNWRITTEN)
 
 
 class JobSettings(Settings):
     description: Raw = ""
+    connections: list[Connection] = setting("connection", expand="late")
+    shared_objects_file: Late = setting(path="read")
+    log_table: LogTable = setting("job-log-table", expand="late")
+    log_fields: list[LogField] = setting("job-log-table/field")
+    old_log_connection: Late = setting("logconnection", doc="As Kettle 3 names the log table.")
+    old_log_table: Late = setting("logtable", doc="As Kettle 3 names the log table.")
+    entry_log_table: Raw = setting("jobentry-log-table/table", doc=_UNWRITTEN)
+    channel_log_table: Raw = setting("channel-log-table/table", doc=_UNWRITTEN)

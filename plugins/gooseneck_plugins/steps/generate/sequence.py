@@ -1,12 +1,16 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, islice
 
+from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.sdk import Batch, Field, Raw, Settings, Step, setting, step
 
 
 class AddSequence(Settings):
     field: Raw = setting("valuename")
-    use_database: bool = setting(unsupported=True)
+    use_database: bool = False
+    connection: ConnectionName = setting(only_if="use_database")
+    schema: str = setting(only_if="use_database")
+    sequence: str = setting("seqname", only_if="use_database")
     use_counter: bool = True
     counter: Raw = setting("counter_name", doc="Steps that name one counter share its numbers.")
     start: int = setting("start_at", default=1)
@@ -14,20 +18,31 @@ class AddSequence(Settings):
     maximum: int = setting("max_value", default=999_999_999, doc="Past it, the count starts anew.")
 
 
-@step("Sequence", effect="pure")
+@step("Sequence", effect="pure", external_if="use_database")
 async def add_sequence(settings: AddSequence, step: Step) -> None:
     """Add sequence: numbers the rows."""
-    key = AddSequence, settings.counter or settings.field
-    numbers = step.flow.shared.setdefault(key, _numbers(settings))
+    if settings.use_database:
+        from gooseneck_plugins.database.connecting import connect
+
+        with connect(step, settings.connection) as session:
+            sequence = settings.schema, settings.sequence
+            await _number(settings, step, lambda size: session.next_values(*sequence, size))
+    else:
+        key = AddSequence, settings.counter or settings.field
+        numbers = step.flow.shared.setdefault(key, _numbers(settings))
+        await _number(settings, step, lambda size: list(islice(numbers, size)))
+
+
+async def _number(settings: AddSequence, step: Step, take: Callable[[int], list[int]]) -> None:
     layout = (await step.input.layout()).plus([Field.made(settings.field, "Integer", 10, 0)])
 
     def number(batch: Batch) -> Batch:
+        numbers = take(len(batch))
         if batch.is_columnar:
             from gooseneck_plugins.rows.columns import series_of
 
-            added = series_of("Integer", list(islice(numbers, len(batch))))
-            return Batch.of_columns(layout, [*batch.columns, added])
-        return Batch(layout, [(*row, next(numbers)) for row in batch.rows])
+            return Batch.of_columns(layout, [*batch.columns, series_of("Integer", numbers)])
+        return Batch(layout, [(*row, n) for row, n in zip(batch.rows, numbers, strict=True)])
 
     await step.map_batches(layout, number)
 

@@ -1,0 +1,1 @@
+"""Databases, for steps and entries. Start from `connecting.connect` and `writing.write_rows`."""

@@ -1,0 +1,1 @@
+"""What differs between drivers. Each module is imported when a connection needs it."""

@@ -1,0 +1,183 @@
+"""A DB-API connection, used in the ways that every driver allows. Subclasses add faster ones."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from typing import Any, Literal, NamedTuple
+
+from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.database.columns import Column, layout_of, read_rows
+from gooseneck_plugins.database.statements import Convert, Slot, Statement
+from gooseneck_plugins.database.target import Target
+from gooseneck_plugins.rows import BATCH_ROWS, Batch, Row, Type
+
+Direction = Literal["IN", "OUT", "INOUT"]
+
+
+class Traits(NamedTuple):
+    """What decides whether rows written together end as they would one by one."""
+
+    plain: bool = False
+    """A real table that rolls back, with no trigger or rule, and no reference to itself."""
+    counts: bool = True
+    """Whether an insert draws a generated number, which a rollback does not give back."""
+
+
+class Call(NamedTuple):
+    """A stored procedure or function. Its slots are those of its arguments, OUT ones too."""
+
+    name: str
+    slots: Sequence[Slot]
+    directions: Sequence[Direction]
+    result: Type | None
+
+
+class Backend(ABC):
+    """Commits each statement on its own, unless `begin` was called. Raises the driver's errors."""
+
+    errors: tuple[type[Exception], ...] = ()
+    errors_abort_transaction = False
+    readers_block_writers = True
+    compares_text_exactly = False
+    """Whether texts can be equal only if they are so but for case and trailing spaces."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.dialect = target.address.dialect
+        self.stamp: Type = "Timestamp" if target.has_timestamps else "Date"
+        self.server: object = self.dialect.name
+        """Equal for connections that may wait for each other's locks."""
+        self.in_transaction = False
+        self.connection = self.connect()
+
+    @abstractmethod
+    def connect(self) -> Any: ...
+
+    @abstractmethod
+    def columns(self, cursor: Any, statement: Statement, rows: Sequence[Row]) -> list[Column]:
+        """The columns of a cursor's result, of which `rows` are the first."""
+
+    @abstractmethod
+    def is_fatal(self, error: Exception) -> bool:
+        """Whether the connection or its whole transaction is gone, and not just one statement."""
+
+    def explain(self, error: Exception) -> str:
+        return str(error)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def text_of(self, pieces: Sequence[str], slots: Sequence[Slot]) -> str:
+        """SQL in the driver's style, from the text around its question marks."""
+        return "?".join(pieces)
+
+    def adapter(self, slot: Slot) -> Convert | None:
+        """For values that the driver does not take as they are."""
+        return None
+
+    def execute(self, text: str, values: Row = (), cursor: Any = None) -> Any:
+        cursor = cursor or self.connection.cursor()
+        cursor.execute(text, values) if values else cursor.execute(text)
+        return cursor
+
+    def begin(self) -> None:
+        self.execute("BEGIN")
+        self.in_transaction = True
+
+    def end(self, *, commit: bool) -> None:
+        self.in_transaction = False
+        self.connection.commit() if commit else self.connection.rollback()
+
+    def mark(self, action: Literal["", "RELEASE", "ROLLBACK TO"], name: str) -> None:
+        self.execute(f"{action} SAVEPOINT {name}")
+
+    def settle(self, *, failed: bool) -> None:  # noqa: B027
+        """Called after each use, for a driver that does not commit statements by itself."""
+
+    def limit_lock_waits(self) -> None:  # noqa: B027
+        """For a database that would wait for a lock for ever."""
+
+    def run(self, statement: Statement, row: Row = ()) -> int:
+        """How many rows the statement changed, or else gave."""
+        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+            return len(cursor.fetchall()) if cursor.description else max(cursor.rowcount, 0)
+
+    def query(self, statement: Statement, row: Row = (), limit: int = 0) -> Batch:
+        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+            return next(self.fetch(cursor, statement, limit, size=limit))
+
+    def describe(self, statement: Statement) -> list[Column]:
+        with closing(self.execute(statement.text, (None,) * len(statement.slots))) as cursor:
+            return self.columns(cursor, statement, cursor.fetchall())
+
+    def stream(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
+        """At least one batch. After one that is not full there is no other."""
+        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+            yield from self.fetch(cursor, statement, limit)
+
+    def fetch(
+        self, cursor: Any, statement: Statement, limit: int, size: int = BATCH_ROWS
+    ) -> Iterator[Batch]:
+        """Batches of `size` rows, or one of them all, up to `limit` rows if that is set."""
+        columns, left = None, limit
+        while True:
+            wanted = min(size, left) if limit else size
+            rows = []
+            if cursor.description is not None:
+                rows = cursor.fetchmany(wanted) if wanted else cursor.fetchall()
+            if columns is None:
+                columns = self.columns(cursor, statement, rows) if cursor.description else []
+                layout = layout_of(columns)
+            yield Batch(layout, read_rows(columns, rows))
+            left -= len(rows)
+            if len(rows) < size or (limit and not left):
+                return
+
+    def traits(self, table: str) -> Traits:
+        return Traits()
+
+    def native_types(self, table: str) -> dict[str, str]:
+        """Each column's type by its name, for a backend that makes use of `Slot.native`."""
+        return {}
+
+    def find_each(
+        self, select: Statement, keys: Sequence[Row], limit: int
+    ) -> list[tuple[int, Row]]:
+        """The first rows for each set of values, unread, with that set's position."""
+        with closing(self.connection.cursor()) as cursor:
+            return [
+                (at, tuple(row))
+                for at, key in enumerate(keys)
+                for row in self.execute(select.text, key, cursor).fetchmany(limit)
+            ]
+
+    def change_each(self, statement: Statement, rows: Sequence[Row]) -> None:
+        """Run an INSERT, UPDATE or DELETE for each row, in order."""
+        with closing(self.connection.cursor()) as cursor:
+            cursor.executemany(statement.text, statement.all_values(rows))
+
+    def change_all(self, head: str, statement: Statement, rows: Sequence[Row]) -> None:
+        """An UPDATE or DELETE for rows whose order does not matter. `head` precedes its WHERE."""
+        self.change_each(statement, rows)
+
+    def insert_all(self, into: str, statement: Statement, batch: Batch) -> None:
+        """An INSERT into a plain table. `into` is its name with the list of columns."""
+        self.change_each(statement, batch.rows)
+
+    def insert_for_key(self, statement: Statement, row: Row, table: str, column: str) -> Any:
+        """Insert one row, and give the key that was generated in `column`, if that is known."""
+        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+            return getattr(cursor, "lastrowid", None) or None
+
+    def next_values(self, sequence: str, count: int) -> list[int]:
+        sql = self.dialect.next_value.format(sequence)
+        return [int(self.execute(sql).fetchall()[0][0]) for _ in range(count)]
+
+    def call(self, call: Call, values: Row) -> Batch:
+        """One row: the result, if one is wanted, and then the OUT and INOUT arguments."""
+        raise UnsupportedError("stored procedures are not supported on this database")
+
+    def select(self, text: str, values: Row = ()) -> Batch:
+        """The rows of a statement that is in the driver's style already."""
+        with closing(self.execute(text, values)) as cursor:
+            return next(self.fetch(cursor, Statement(text, (), text, ()), 0, size=0))

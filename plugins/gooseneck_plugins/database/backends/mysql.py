@@ -1,0 +1,239 @@
+"""MySQL and MariaDB, through PyMySQL."""
+
+import ssl
+from collections.abc import Generator, Sequence
+from datetime import datetime, timedelta, tzinfo
+from typing import Any, Literal
+
+import pymysql
+from pymysql.constants import CLIENT, CR, ER, FLAG
+from pymysql.constants import FIELD_TYPE as TYPE
+from pymysql.converters import conversions, encoders
+from pymysql.cursors import SSCursor
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.database.backends.base import Backend, Call, Traits
+from gooseneck_plugins.database.columns import Column, decimal, integer, moment, to_datetime
+from gooseneck_plugins.database.options import CONNECT_SECONDS
+from gooseneck_plugins.database.statements import Convert, Slot, Statement
+from gooseneck_plugins.database.target import Target
+from gooseneck_plugins.rows import Batch, Field, Row
+from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.rows.instants import to_local
+
+_INTEGER_LENGTHS = {TYPE.TINY: 2, TYPE.SHORT: 4, TYPE.INT24: 9, TYPE.LONG: 9, TYPE.LONGLONG: 15}
+_BINARY_CHARSET = 63
+_LONGEST_VARCHAR = 16_383
+_KEYS_PER_QUERY = 100
+_FATAL = {ER.LOCK_DEADLOCK, ER.SERVER_SHUTDOWN, CR.CR_SERVER_GONE_ERROR, CR.CR_SERVER_LOST, 1927}
+
+# Dates are read from their text, so that a zero date is seen for what it is.
+_CONVERSIONS: dict[Any, Any] = {
+    **encoders,
+    **{type_: conversions[type_] for type_ in (*_INTEGER_LENGTHS, TYPE.FLOAT, TYPE.DOUBLE)},
+    TYPE.TIME: conversions[TYPE.TIME],
+}
+
+_TRAITS = """
+    SELECT e.transactions = 'YES'
+       AND NOT EXISTS (SELECT 1 FROM information_schema.triggers
+                       WHERE event_object_schema = {0} AND event_object_table = %(table)s)
+       AND NOT EXISTS (SELECT 1 FROM information_schema.referential_constraints
+                       WHERE constraint_schema = {0} AND table_name = %(table)s
+                         AND referenced_table_name = table_name),
+       t.auto_increment IS NOT NULL
+    FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
+    WHERE t.table_schema = {0} AND t.table_name = %(table)s
+""".format("COALESCE(%(schema)s, DATABASE())")
+
+
+class MySQL(Backend):
+    errors = (pymysql.Error,)
+
+    def connect(self) -> Any:
+        target, address = self.target, self.target.address
+        self._zone = _server_zone(target)
+        seconds = int(target.option("connectTimeout", "0")) / 1000 or CONNECT_SECONDS
+        flags = 0 if target.flag("useAffectedRows") else CLIENT.FOUND_ROWS
+        connection: Any = pymysql.connect(
+            host=address.host,
+            port=int(address.port or 3306),
+            database=address.database or None,
+            user=target.option("user"),
+            password=target.option("password").encode(),
+            charset="utf8mb4",
+            conv=_CONVERSIONS,
+            autocommit=True,
+            client_flag=flags | CLIENT.MULTI_STATEMENTS * target.flag("allowMultiQueries"),
+            local_infile=target.flag("allowLoadLocalInfile"),
+            init_command="SET " + ", ".join(_session_variables(target)),
+            connect_timeout=seconds,
+            read_timeout=seconds,
+            **_tls(target),
+        )
+        # Only the read timeout covers the handshake, and only this lifts it afterwards.
+        connection._read_timeout = int(target.option("socketTimeout", "0")) / 1000 or None
+        self.server = self.execute("SELECT @@hostname, @@port", (), connection.cursor()).fetchone()
+        return connection
+
+    def is_fatal(self, error: Exception) -> bool:
+        return not self.connection.open or (bool(error.args) and error.args[0] in _FATAL)
+
+    def explain(self, error: Exception) -> str:
+        return str(error.args[-1] if error.args else error) or "the connection is closed"
+
+    def close(self) -> None:
+        if self.connection.open:
+            self.connection.close()
+
+    def text_of(self, pieces: Sequence[str], slots: Sequence[Slot]) -> str:
+        return "%s".join(piece.replace("%", "%%") for piece in pieces)
+
+    def adapter(self, slot: Slot) -> Convert | None:
+        if slot.field.type not in TEMPORAL:
+            return None
+        if zone := self._zone:
+            return lambda moment: str(moment.astimezone(zone).replace(tzinfo=None))
+        return str
+
+    def mark(self, action: Literal["", "RELEASE", "ROLLBACK TO"], name: str) -> None:
+        # The next one of its name replaces a savepoint, and DDL may have dropped it already.
+        if action != "RELEASE":
+            super().mark(action, name)
+
+    def stream(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
+        cursor = self.connection.cursor(SSCursor)
+        if limit:
+            self.execute(f"SET sql_select_limit = {limit:d}")
+        try:
+            self.execute(statement.text, statement.values(row), cursor)
+            yield from self.fetch(cursor, statement, limit)
+        except GeneratorExit:
+            if not self.in_transaction:
+                self.close()  # Rather than read all the rows that are still to come.
+            raise
+        finally:
+            if self.connection.open:
+                cursor.close()
+                if limit:
+                    self.execute("SET sql_select_limit = DEFAULT")
+            elif cursor._result:
+                cursor._result.unbuffered_active = False
+                cursor.connection = None
+
+    def columns(self, cursor: Any, statement: Statement, rows: Sequence[Row]) -> list[Column]:
+        # The public description lacks the sign and the character set.
+        return [self._column(described) for described in cursor._result.fields]
+
+    def traits(self, table: str) -> Traits:
+        schema, _, name = table.replace("`", "").rpartition(".")
+        cursor = self.connection.cursor()
+        cursor.execute(_TRAITS, {"schema": schema or None, "table": name})
+        return Traits(*map(bool, cursor.fetchone() or ()))
+
+    def find_each(
+        self, select: Statement, keys: Sequence[Row], limit: int
+    ) -> list[tuple[int, Row]]:
+        one = f"(SELECT %s,{select.text.removeprefix('SELECT')} LIMIT {limit})"
+        found = []
+        for start in range(0, len(keys) if select.slots else 0, _KEYS_PER_QUERY):
+            part = keys[start : start + _KEYS_PER_QUERY]
+            values = tuple(value for at, key in enumerate(part, start) for value in (at, *key))
+            rows = self.execute(" UNION ALL ".join([one] * len(part)), values).fetchall()
+            found += [(row[0], row[1:]) for row in rows]
+        return found if select.slots else super().find_each(select, keys, limit)
+
+    def call(self, call: Call, values: Row) -> Batch:
+        if call.result:
+            return self.select(f"SELECT {call.name}({', '.join(['%s'] * len(values))})", values)
+        names = [f"@gooseneck_{at}" for at in range(len(values))]
+        if names:
+            self.execute("SET " + ", ".join(f"{name} = %s" for name in names), values)
+        self.execute(f"CALL {call.name}({', '.join(names)})").close()
+        outputs = [name for name, way in zip(names, call.directions, strict=True) if way != "IN"]
+        return self.select(f"SELECT {', '.join(outputs) or 1}")
+
+    def _column(self, described: Any) -> Column:
+        name, type_, length = described.name, described.type_code, described.length
+        unsigned = bool(described.flags & FLAG.UNSIGNED)
+        if type_ == TYPE.TINY and length == 1 and self.target.flag("tinyInt1isBit", True):
+            return Column(Field(name, "Boolean"), bool)
+        if type_ == TYPE.BIT:
+            return Column(Field(name, "Boolean"), lambda bits: bits not in ("0", b"0", b"\0"))
+        if type_ == TYPE.LONGLONG and unsigned:
+            return decimal(name, 20, 0)
+        if type_ in _INTEGER_LENGTHS:
+            return integer(name, _INTEGER_LENGTHS[type_])
+        if type_ in (TYPE.DECIMAL, TYPE.NEWDECIMAL):
+            return decimal(name, length - (not unsigned) - bool(described.scale), described.scale)
+        if type_ in (TYPE.FLOAT, TYPE.DOUBLE):
+            size = (length, described.scale) if 0 < described.scale < length <= 15 else ()
+            return Column(Field.made(name, "Number", *size))
+        if column := self._temporal(name, type_, described.scale):
+            return column
+        if described.charsetnr == _BINARY_CHARSET and type_ not in (TYPE.JSON, TYPE.NULL):
+            return Column(Field(name, "Binary"))
+        is_bounded = type_ in (TYPE.STRING, TYPE.VAR_STRING) and length // 4 <= _LONGEST_VARCHAR
+        return Column(Field(name, length=length // 4 if is_bounded else -1))
+
+    def _temporal(self, name: str, type_: int, scale: int) -> Column | None:
+        if type_ in (TYPE.DATETIME, TYPE.TIMESTAMP):
+            return moment(name, self.stamp, scale, lambda text: self._moment(text, self._zone))
+        if type_ in (TYPE.DATE, TYPE.NEWDATE):
+            return moment(name, "Date", parse=self._moment)
+        if type_ == TYPE.TIME:
+            return moment(name, "Date", parse=lambda span: datetime(1970, 1, 1) + span)
+        if type_ == TYPE.YEAR and self.target.flag("yearIsDateType", True):
+            return moment(name, "Date", parse=lambda year: self._moment(f"{year:0>4}-01-01"))
+        return decimal(name, 4, 0) if type_ == TYPE.YEAR else None
+
+    def _moment(self, text: str, zone: tzinfo | None = None) -> datetime | None:
+        if not text.startswith("0000"):
+            found = to_datetime(text)
+            return to_local(found.replace(tzinfo=zone)) if zone else found
+        behaviour = self.target.option("zeroDateTimeBehavior").lower().replace("_", "")
+        if behaviour not in ("converttonull", "round"):
+            raise ValueError(f"{text} is no date; set zeroDateTimeBehavior to convertToNull")
+        return datetime.min if behaviour == "round" else None
+
+
+def _session_variables(target: Target) -> list[str]:
+    # A server gives up on a reader that pauses for longer than this.
+    variables = ["net_write_timeout = 3600"]
+    if target.flag("jdbcCompliantTruncation", True):
+        variables.append("sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_TRANS_TABLES')")
+    if collation := target.option("connectionCollation"):
+        variables.append(f"collation_connection = {collation}")
+    return [*variables, *filter(None, [target.option("sessionVariables")])]
+
+
+def _server_zone(target: Target) -> tzinfo | None:
+    from datetime import timezone
+    from zoneinfo import ZoneInfo
+
+    name = target.option("serverTimezone") or target.option("connectionTimeZone", "LOCAL")
+    if name == "LOCAL":
+        return None
+    try:
+        if (offset := name.removeprefix("GMT").removeprefix("UTC"))[:1] in ("+", "-", " "):
+            hours, _, minutes = offset[1:].partition(":")
+            span = timedelta(hours=int(hours), minutes=int(minutes or 0))
+            return timezone(-span if offset[0] == "-" else span)
+        return ZoneInfo(name)
+    except (KeyError, ValueError):
+        raise GooseneckError(f"serverTimezone: there is no time zone {name!r}") from None
+
+
+def _tls(target: Target) -> dict[str, Any]:
+    """By default TLS is used if the server offers it. Asking for it verifies the server."""
+    mode = target.option("sslMode").lower().replace("-", "_")
+    if mode in ("disabled", "disable") or not (mode or target.flag("useSSL", True)):
+        return {"ssl_disabled": True}
+    if mode == "preferred" or not (mode or target.flag("useSSL") or target.flag("requireSSL")):
+        return {}
+    trusting = target.flag("trustServerCertificate") or mode in ("required", "trust")
+    context = ssl.create_default_context(cafile=target.option("serverSslCert") or None)
+    context.check_hostname = mode in ("verify_identity", "verify_full") and not trusting
+    if trusting or not (mode or target.flag("verifyServerCertificate", True)):
+        context.verify_mode = ssl.CERT_NONE
+    return {"ssl": context}

@@ -1,0 +1,237 @@
+"""PostgreSQL, through psycopg."""
+
+import json
+import re
+from collections.abc import Generator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import psycopg
+from tzlocal import get_localzone_name
+
+from gooseneck_plugins.database.backends.base import Backend, Call, Traits
+from gooseneck_plugins.database.backends.postgres_types import adapters, as_text, cast_of, column_of
+from gooseneck_plugins.database.columns import Column
+from gooseneck_plugins.database.options import CONNECT_SECONDS
+from gooseneck_plugins.database.scripts import around_marks, statements_of, verb_of
+from gooseneck_plugins.database.statements import Convert, Slot, Statement
+from gooseneck_plugins.database.target import Target
+from gooseneck_plugins.rows import Batch, Row
+from gooseneck_plugins.rows.fields import TEMPORAL
+
+_ROWS_WORTH_A_COPY = 1000
+_WRITES_OR_LOCKS = re.compile(r"\b(INSERT|UPDATE|DELETE|MERGE|INTO|SHARE)\b", re.IGNORECASE)
+
+_TYPES = """
+    SELECT attname, format_type(atttypid, -1) FROM pg_attribute
+    WHERE attrelid = to_regclass($1) AND attnum > 0"""
+_TRAITS = """
+    SELECT relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity
+       AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.oid AND NOT tgisinternal)
+       AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = t.oid AND confrelid = t.oid)
+       AND NOT EXISTS (SELECT FROM information_schema.columns
+                       WHERE table_name = relname AND identity_generation = 'ALWAYS'),
+       EXISTS (SELECT FROM information_schema.columns WHERE table_name = relname
+               AND (is_identity = 'YES' OR column_default LIKE '%nextval(%'))
+    FROM pg_class t WHERE oid = to_regclass($1)"""
+_ROUTINE_KIND = """
+    SELECT prokind FROM pg_proc, parse_ident($1) AS parts
+    WHERE proname = parts[cardinality(parts)] AND CASE cardinality(parts)
+        WHEN 1 THEN pg_function_is_visible(oid)
+        ELSE pronamespace = to_regnamespace(quote_ident(parts[cardinality(parts) - 1])) END"""
+_GENERATED = """
+    SELECT quote_ident(attname) FROM pg_attribute
+    WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped
+    ORDER BY pg_get_serial_sequence($1, attname) IS NULL, attnum LIMIT 1"""
+
+
+class Postgres(Backend):
+    errors = (psycopg.Error,)
+    errors_abort_transaction = True
+    readers_block_writers = False
+    compares_text_exactly = True
+
+    def connect(self) -> Any:
+        self._generated = lru_cache(lambda table: self.execute(_GENERATED, (table,)).fetchone()[0])
+        connection = psycopg.connect(
+            autocommit=True,
+            context=adapters(),
+            cursor_factory=psycopg.RawCursor,
+            prepare_threshold=int(self.target.option("prepareThreshold", "5")) or None,
+            **_parameters(self.target),
+        )
+        # The Java driver also puts the session in the client's time zone.
+        connection.execute(
+            "SELECT set_config('DateStyle', 'ISO', false), set_config('TimeZone', $1, false)",
+            (get_localzone_name() or "UTC",),
+        )
+        return connection
+
+    def is_fatal(self, error: Exception) -> bool:
+        return bool(self.connection.closed) or getattr(error, "sqlstate", "") == "55P03"
+
+    def explain(self, error: Exception) -> str:
+        if isinstance(error, psycopg.Error) and (told := error.diag).message_primary:
+            line = told.context if (told.context or "").startswith("COPY") else None
+            return "; ".join(filter(None, (told.message_primary, told.message_detail, line)))
+        return " ".join(str(error).split())
+
+    def end(self, *, commit: bool) -> None:
+        # The server would answer this COMMIT with a rollback, and no error.
+        if (
+            commit
+            and self.connection.info.transaction_status == psycopg.pq.TransactionStatus.INERROR
+        ):
+            super().end(commit=False)
+            raise psycopg.DatabaseError("an earlier statement of the transaction had failed")
+        super().end(commit=commit)
+
+    def limit_lock_waits(self) -> None:
+        self.execute("SET LOCAL lock_timeout = '60s'")
+
+    def text_of(self, pieces: Sequence[str], slots: Sequence[Slot]) -> str:
+        marks = (f"${at}{self._cast(slot)}" for at, slot in enumerate(slots, 1))
+        return pieces[0] + "".join(map(str.__add__, marks, pieces[1:]))
+
+    def adapter(self, slot: Slot) -> Convert | None:
+        # As text, a moment that is compared with a date column becomes a date, as over JDBC.
+        return str if slot.field.type in TEMPORAL else None
+
+    def execute(self, text: str, values: Row = (), cursor: Any = None) -> Any:
+        cursor = cursor or self.connection.cursor()
+        return cursor.execute(text, values) if values else cursor.execute(text, prepare=False)
+
+    def columns(self, cursor: Any, statement: Statement, rows: Sequence[Row]) -> list[Column]:
+        return [column_of(described, self.stamp) for described in cursor.description]
+
+    def native_types(self, table: str) -> dict[str, str]:
+        return dict(self.execute(_TYPES, (table,)).fetchall())
+
+    def stream(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
+        text = statement.text
+        is_query = verb_of(text) in ("SELECT", "WITH", "VALUES", "TABLE")
+        if (
+            not is_query
+            or len(statements_of(text, self.dialect, bodies=True)) > 1
+            or (verb_of(text) == "WITH" and _WRITES_OR_LOCKS.search(text))
+        ):
+            yield from self._whole(statement, row, limit)
+        else:
+            with (
+                self.connection.transaction(),
+                psycopg.RawServerCursor(self.connection, "gooseneck") as cursor,
+            ):
+                cursor.execute(text, statement.values(row) or None)
+                yield from self.fetch(cursor, statement, limit)
+
+    def traits(self, table: str) -> Traits:
+        return Traits(*self.execute(_TRAITS, (table,)).fetchone() or ())
+
+    def find_each(
+        self, select: Statement, keys: Sequence[Row], limit: int
+    ) -> list[tuple[int, Row]]:
+        if len(keys) == 1:
+            rows = self.execute(f"{select.text} LIMIT {limit}", keys[0]).fetchall()
+            return [(0, row) for row in rows]
+        each = self._from_given(select.sql, select)
+        sql = f"SELECT given_at - 1, found.* FROM {{}}, LATERAL ({each} LIMIT {limit}) found"
+        return [(row[0], row[1:]) for row in self._for_all(sql, select, keys).fetchall()]
+
+    def change_all(self, head: str, statement: Statement, rows: Sequence[Row]) -> None:
+        source = " USING {}" if head.startswith("DELETE") else " FROM {}"
+        sql = self._from_given(head + source + statement.sql.removeprefix(head), statement)
+        self._for_all(sql, statement, statement.all_values(rows))
+
+    def insert_all(self, into: str, statement: Statement, batch: Batch) -> None:
+        is_verbatim = all(slot.verbatim for slot in statement.slots)
+        if is_verbatim or batch.is_columnar or len(batch) >= _ROWS_WORTH_A_COPY:
+            from gooseneck_plugins.database.backends.postgres_copy import copy_in
+
+            if copy_in(self.connection, into, statement, batch):
+                return
+        sql = f"INSERT INTO {into} SELECT {', '.join('?' * len(statement.slots))} FROM {{}}"
+        self._for_all(self._from_given(sql, statement), statement, statement.all_values(batch.rows))
+
+    def insert_for_key(self, statement: Statement, row: Row, table: str, column: str) -> Any:
+        text = f"{statement.text} RETURNING {column or self._generated(table)}"
+        found = self.execute(text, statement.values(row)).fetchone()
+        return found and found[0]
+
+    def next_values(self, sequence: str, count: int) -> list[int]:
+        sql = "SELECT nextval($1::regclass) FROM generate_series(1, $2::int8)"
+        return [value for (value,) in self.execute(sql, (sequence, count))]
+
+    def call(self, call: Call, values: Row) -> Batch:
+        is_procedure = self.execute(_ROUTINE_KIND, (call.name,)).fetchone() == ("p",)
+        given = [at for at, way in enumerate(call.directions) if way != "OUT"]
+        marks = [
+            f"${given.index(at) + 1}{self._cast(slot)}" if at in given else "NULL"
+            for at, slot in enumerate(call.slots)
+            if at in given or is_procedure
+        ]
+        verb = "CALL" if is_procedure else "SELECT * FROM"
+        return self.select(
+            f"{verb} {call.name}({', '.join(marks)})", tuple(values[at] for at in given)
+        )
+
+    def _whole(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
+        """For what a cursor cannot be declared for. The rows are those of the last statement."""
+        with self.execute(statement.text, statement.values(row)) as cursor:
+            while cursor.nextset():
+                pass
+            yield from self.fetch(cursor, statement, limit)
+
+    def _cast(self, slot: Slot) -> str:
+        cast = cast_of(slot, has_booleans=self.target.has_booleans)
+        is_text = not slot.column and slot.field.type not in TEMPORAL
+        if not cast and is_text and self.target.option("stringtype") != "unspecified":
+            cast = "varchar"
+        return cast and f"::{cast}"
+
+    def _from_given(self, sql: str, statement: Statement) -> str:
+        """SQL whose question marks are columns of the relation that `_for_all` provides."""
+        first, *rest = around_marks(sql, self.dialect)
+        return first + "".join(f"given_{at}{piece}" for at, piece in enumerate(rest))
+
+    def _for_all(self, sql: str, statement: Statement, values: Sequence[Row]) -> Any:
+        """Run one statement for many rows, which are bound as one parameter at `{}`."""
+        casts = "".join(
+            f", (cells->>{at}){self._cast(slot)} AS given_{at}"
+            for at, slot in enumerate(statement.slots)
+        )
+        given = (
+            f"(SELECT given_at{casts} FROM jsonb_array_elements($1::jsonb)"
+            " WITH ORDINALITY AS listed (cells, given_at) OFFSET 0) given"
+        )
+        # Not prepared: a plan that was made while the table was empty would read all of it.
+        text = sql.replace(" {}", f" {given}", 1)
+        return self.connection.execute(text, (_json(values),), prepare=False)
+
+
+def _json(values: Sequence[Row]) -> str:
+    try:
+        return json.dumps(values, default=as_text, allow_nan=False)
+    except ValueError:
+        return _json([tuple(str(one) if type(one) is float else one for one in v) for v in values])
+
+
+def _parameters(target: Target) -> dict[str, Any]:
+    """libpq's, from JDBC's. As there, asking for TLS verifies the server."""
+    option, address = target.option, target.address
+    trusting = "NonValidating" in option("sslfactory")
+    asked = ("require" if trusting else "verify-full") if target.flag("ssl") else ""
+    search_path = option("currentSchema").replace("\\", "\\\\").replace(" ", "\\ ")
+    parameters = {
+        "host": address.host or "localhost",
+        "port": address.port or "5432",
+        "dbname": address.database,
+        "client_encoding": "UTF8",
+        "application_name": option("ApplicationName", "Gooseneck"),
+        "connect_timeout": int(option("connectTimeout") or option("loginTimeout", "0"))
+        or CONNECT_SECONDS,
+        "options": option("options") + (search_path and f" -c search_path={search_path}"),
+        "sslmode": option("sslmode", asked),
+    }
+    for name in ("user", "password", "sslcert", "sslkey", "sslpassword", "sslrootcert"):
+        parameters[name] = option(name)
+    return {name: value for name, value in parameters.items() if value}

@@ -1,0 +1,57 @@
+"""COPY, with Polars writing the text. Importing this imports Polars."""
+
+from typing import Any
+
+import polars as pl
+
+from gooseneck_plugins.database.statements import Convert, Slot, Statement, converted
+from gooseneck_plugins.rows import Batch, Type
+from gooseneck_plugins.rows.columns import series_of, values_of
+
+_TEXTS = {"text", "character varying", "bpchar"}
+_READS_AS_IT_CASTS: dict[Type, set[str]] = {
+    "Integer": {"smallint", "integer", "bigint", "numeric", "double precision", *_TEXTS},
+    "Number": {"double precision"},
+    "BigNumber": {"numeric", "double precision"},
+    "Boolean": {"boolean"},
+    "Binary": {"bytea"},
+}
+"""The columns that get the same value from a field's text as from a parameter. Text and dates
+are sent as text either way."""
+
+
+def copy_in(connection: Any, into: str, statement: Statement, batch: Batch) -> bool:
+    """False, with nothing done, if COPY might store other values than INSERT would."""
+    if not all(map(_can_copy, statement.slots)):
+        return False
+    pairs = zip(statement.slots, statement.converters, strict=True)
+    columns = [_column(slot, convert, batch) for slot, (_, convert) in pairs]
+    frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
+    # Quoting all text keeps it apart from null, and from the line that ends the data.
+    text = frame.write_csv(
+        include_header=False, quote_style="non_numeric", datetime_format="%Y-%m-%d %H:%M:%S%.f"
+    )
+    with connection.cursor().copy(f"COPY {into} FROM STDIN (FORMAT csv)") as copy:
+        copy.write(text)
+    return True
+
+
+def _can_copy(slot: Slot) -> bool:
+    return slot.verbatim or slot.native in _READS_AS_IT_CASTS.get(slot.field.type, {slot.native})
+
+
+def _column(slot: Slot, convert: Convert | None, batch: Batch) -> pl.Series:
+    field = slot.field
+    if batch.is_columnar:
+        series = batch.frame.to_series(slot.at)
+    else:
+        series = series_of(field.type, [row[slot.at] for row in batch.rows])
+    if field.type == "Binary":
+        return "\\x" + series.bin.encode("hex")
+    if field.type == "Boolean":
+        return series.cast(pl.Int8)
+    if convert is None or field.type not in ("String", "Number"):
+        return series
+    if field.type == "String" and field.trim == "none":
+        return series if convert("") == "" else series.set(series == "", None)
+    return series_of(field.type, converted(values_of(field.type, series), convert))

@@ -1,0 +1,74 @@
+"""PostgreSQL's types as Kettle's, and back."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import psycopg
+from psycopg.adapt import AdaptersMap
+from psycopg.types.string import TextLoader
+
+from gooseneck_plugins.database.columns import Column, decimal, integer, moment
+from gooseneck_plugins.database.statements import Slot
+from gooseneck_plugins.rows import Field, Type
+
+_INTEGER_LENGTHS = {"int2": 4, "int4": 9, "int8": 15, "oid": 15}
+_LOADED = {*_INTEGER_LENGTHS, "float4", "float8", "bool", "bytea"}
+_INFINITE = {"infinity": datetime.max, "-infinity": datetime.min}
+_CASTS: dict[Type, str] = {
+    "Integer": "int8",
+    "Number": "float8",
+    "BigNumber": "numeric",
+    "Binary": "bytea",
+}
+
+
+@cache
+def adapters() -> AdaptersMap:
+    """Leaves all but the simplest types as the server's text, as a JDBC string would be."""
+    chosen = AdaptersMap(psycopg.adapters)
+    for info in chosen.types:
+        for oid in filter(None, (info.array_oid, info.name not in _LOADED and info.oid)):
+            chosen.register_loader(oid, TextLoader)
+    return chosen
+
+
+def column_of(described: psycopg.Column, stamp: Type) -> Column:
+    info = adapters().types.get(described.type_code)
+    native = info.name if info and info.oid == described.type_code else ""
+    name = described.name
+    if native in _INTEGER_LENGTHS:
+        return integer(name, _INTEGER_LENGTHS[native])
+    if native == "numeric":
+        return decimal(name, described.precision or 0, described.scale or 0)
+    if native in ("float4", "float8"):
+        return Column(Field.made(name, "Number", *((8, 8) if native == "float4" else ())))
+    if native in ("timestamp", "timestamptz"):
+        digits = described.precision
+        return moment(name, stamp, 6 if digits is None else digits, _moment)
+    if native == "date":
+        return moment(name, "Date", parse=_moment)
+    if native in ("time", "timetz"):
+        return moment(name, "Date", parse=lambda text: _moment(f"1970-01-01 {text}"))
+    if native in ("bool", "bytea"):
+        return Column(Field(name, "Boolean" if native == "bool" else "Binary"))
+    is_bounded = native in ("varchar", "bpchar") and described.display_size
+    return Column(Field(name, length=described.display_size or -1 if is_bounded else -1))
+
+
+def _moment(text: str) -> datetime:
+    """An offset is that of the session, which is in the local time zone."""
+    found = _INFINITE.get(text) or datetime.fromisoformat(text)
+    return found.replace(tzinfo=None) if found.tzinfo else found
+
+
+def cast_of(slot: Slot, *, has_booleans: bool) -> str:
+    """The type that a value is sent as. Text and dates take that of their column, if any."""
+    if slot.field.type == "Boolean" and has_booleans:
+        return "bool"
+    return _CASTS.get(slot.field.type, slot.native)
+
+
+def as_text(value: Any) -> str:
+    """For values that JSON has no form for."""
+    return "\\x" + value.hex() if isinstance(value, bytes) else str(value)

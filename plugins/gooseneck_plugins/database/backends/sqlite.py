@@ -1,0 +1,106 @@
+"""SQLite, through the standard library."""
+
+import re
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.database.backends.base import Backend, Traits
+from gooseneck_plugins.database.columns import Column, inferred, moment, whole
+from gooseneck_plugins.database.options import CONNECT_SECONDS
+from gooseneck_plugins.database.scripts import around_marks, literal
+from gooseneck_plugins.database.statements import Convert, Slot, Statement
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.rows import Field, Row
+from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.rows.instants import to_millis
+
+_TRAITS = """
+    SELECT NOT EXISTS (SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND tbl_name = t.name
+                       COLLATE NOCASE)
+       AND NOT EXISTS (SELECT 1 FROM pragma_foreign_key_list(t.name) WHERE "table" = t.name
+                       COLLATE NOCASE)
+    FROM sqlite_master t WHERE type = 'table' AND name = ? COLLATE NOCASE"""
+
+
+class SQLite(Backend):
+    errors = (sqlite3.Error,)
+
+    def connect(self) -> sqlite3.Connection:
+        name = self.target.address.database
+        if name not in ("", ":memory:"):
+            self.server = name = str(to_path(name).resolve())
+        seconds = int(self.target.option("busy_timeout", "0")) / 1000 or CONNECT_SECONDS
+        connection = sqlite3.connect(name, seconds, isolation_level=None, check_same_thread=False)
+        try:
+            connection.execute("PRAGMA schema_version")
+            for pragma in ("foreign_keys", "journal_mode", "synchronous"):
+                if value := self.target.option(pragma):
+                    connection.execute(f"PRAGMA {pragma} = {literal(value, self.dialect)}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        self._declared_types = lru_cache(maxsize=16)(self._declared_types_of)
+        return connection
+
+    def is_fatal(self, error: Exception) -> bool:
+        is_locked = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+        return is_locked or (self.in_transaction and not self.connection.in_transaction)
+
+    def begin(self) -> None:
+        # Two deferred transactions that have both read cannot both go on to write.
+        self.execute("BEGIN IMMEDIATE")
+        self.in_transaction = True
+
+    def adapter(self, slot: Slot) -> Convert | None:
+        if slot.field.type not in TEMPORAL:
+            return str if slot.field.type == "BigNumber" else None
+        if self.target.option("date_class").lower() == "text":
+            return lambda moment: moment.isoformat(" ", "milliseconds")
+        return to_millis
+
+    def columns(
+        self, cursor: sqlite3.Cursor, statement: Statement, rows: Sequence[Row]
+    ) -> list[Column]:
+        declared = self._declared_types(statement.sql)
+        return [
+            self._column(name, declared[at] if declared else "")
+            or inferred(name, [row[at] for row in rows], self.stamp)
+            for at, (name, *_) in enumerate(cursor.description)
+        ]
+
+    def traits(self, table: str) -> Traits:
+        found = self.execute(_TRAITS, (table.strip('"'),)).fetchall()
+        return Traits(plain=bool(found and found[0][0]), counts=False)
+
+    def next_values(self, sequence: str, count: int) -> list[int]:
+        raise GooseneckError("SQLite has no sequences")
+
+    def _declared_types_of(self, sql: str) -> list[str]:
+        """Python's driver does not tell them, but a view of the query does."""
+        with suppress(sqlite3.Error):
+            query = "NULL".join(around_marks(sql, self.dialect))
+            self.execute(f"CREATE TEMP VIEW gooseneck_described AS {query}")
+            try:
+                described = self.execute("PRAGMA temp.table_info(gooseneck_described)").fetchall()
+                return [column[2].upper() for column in described]
+            finally:
+                self.execute("DROP VIEW temp.gooseneck_described")
+        return []
+
+    def _column(self, name: str, declared: str) -> Column | None:
+        """Any column may hold any value, so each is converted to the declared type."""
+        length = int(size[0]) if (size := re.search(r"\d+", declared)) else -1
+        if "BOOL" in declared:
+            return Column(Field(name, "Boolean"), lambda flag: flag in (1, "Y", "true", "TRUE"))
+        if "INT" in declared:
+            return Column(Field.made(name, "Integer", 15 if "BIG" in declared else 9, 0), whole)
+        if re.search("DATE|TIMESTAMP", declared):
+            return moment(name, self.stamp if "STAMP" in declared else "Date")
+        if re.search("CHAR|TEXT|CLOB", declared):
+            return Column(Field(name, length=length), str)
+        if re.search("REAL|FLOA|DOUB|DEC|NUMERIC", declared):
+            return Column(Field.made(name, "Number"), float)
+        return None

@@ -1,0 +1,107 @@
+"""The Kettle field that a database column becomes."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from gooseneck_plugins.database.statements import Convert, converted
+from gooseneck_plugins.rows import Field, Layout, Row, RowError, Type
+from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, to_local
+
+_NUMBER_READERS: dict[Type, Convert] = {
+    "Integer": int,
+    "Number": float,
+    "BigNumber": lambda number: Decimal(str(number)),
+}
+
+
+class Column(NamedTuple):
+    field: Field
+    read: Convert | None = None
+    """From what the driver gives, if that is not yet the field's kind of value."""
+
+
+def layout_of(columns: Sequence[Column]) -> Layout:
+    return Layout().plus(column.field for column in columns)
+
+
+def read_rows(columns: Sequence[Column], rows: Sequence[Row]) -> Sequence[Row]:
+    if not rows or not any(column.read for column in columns):
+        return rows
+    return list(zip(*map(read_values, columns, zip(*rows, strict=True)), strict=True))
+
+
+def read_values(column: Column, values: Sequence[Any]) -> Sequence[Any]:
+    try:
+        return converted(values, column.read)
+    except (ValueError, TypeError, ArithmeticError) as error:
+        name, type_ = column.field[:2]
+        raise RowError(f"column {name!r} cannot be read as {type_}: {error}", name) from None
+
+
+def integer(name: str, length: int) -> Column:
+    return Column(Field.made(name, "Integer", length, 0))
+
+
+def decimal(name: str, digits: int, scale: int) -> Column:
+    """An exact number. No `digits` means that it has no limit."""
+    if digits <= 0:
+        field = Field.made(name, "BigNumber")
+    elif scale == 0:
+        field = Field.made(name, "Integer" if digits <= 18 else "BigNumber", digits, 0)
+    else:
+        field = Field.made(name, "Number" if digits <= 15 else "BigNumber", digits, scale)
+    return Column(field, _NUMBER_READERS[field.type])
+
+
+def moment(name: str, type_: Type, length: int = -1, parse: Convert | None = None) -> Column:
+    """A Date or Timestamp. `parse` gives a datetime, or None for a value that means null."""
+    parse = parse or to_datetime
+
+    def read(value: Any) -> datetime | None:
+        found: datetime | None = parse(value)
+        if found is None:
+            return None
+        if type_ == "Timestamp":
+            return Timestamp.combine(found, found.time())
+        return as_date(found) if found.microsecond % 1000 else found
+
+    return Column(Field(name, type_, length), read)
+
+
+def to_datetime(value: Any) -> datetime:
+    """A naive local time from any way that drivers have of giving one."""
+    if isinstance(value, str):
+        value = datetime.fromisoformat(value)
+    if isinstance(value, datetime):
+        return to_local(value) if value.tzinfo else value
+    if isinstance(value, date):
+        return datetime.combine(value, time())
+    if isinstance(value, time):
+        return datetime.combine(date(1970, 1, 1), value.replace(tzinfo=None))
+    return from_millis(int(value))
+
+
+def inferred(name: str, values: Sequence[Any], stamp: Type) -> Column:
+    """For a driver that does not tell a column's type: the one that fits its first values."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {bool}:
+        return Column(Field(name, "Boolean"))
+    if kinds == {int}:
+        return Column(Field.made(name, "Integer", 9, 0), whole)
+    if kinds and kinds <= {int, float, Decimal}:
+        type_: Type = "BigNumber" if Decimal in kinds else "Number"
+        return Column(Field.made(name, type_), _NUMBER_READERS[type_])
+    if kinds and kinds <= {datetime, date, time}:
+        return moment(name, stamp if datetime in kinds else "Date")
+    if kinds and kinds <= {bytes, bytearray, memoryview}:
+        return Column(Field(name, "Binary"), bytes)
+    return Column(Field(name), str)
+
+
+def whole(number: Any) -> int:
+    """Refuses to drop a fraction."""
+    if int(number) != number:
+        raise ValueError(f"{number!r} is not a whole number")
+    return int(number)

@@ -1,0 +1,71 @@
+"""Opening a named connection for a step, an entry or a run."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from gooseneck import Context, GooseneckError, Run
+from gooseneck_plugins.database.session import Session
+from gooseneck_plugins.database.streams import Stream
+from gooseneck_plugins.database.target import Target, resolve
+from gooseneck_plugins.rows.compare import empty_is_null
+from gooseneck_plugins.runners.flow.step import Step
+
+
+@contextmanager
+def connect(place: Context | Run, name: str, *, database: str = "") -> Iterator[Session]:
+    """A session of its own, unless a transactional transformation is around.
+
+    That one's steps share a session, and so does all that they call, which would otherwise wait
+    for locks that only its own caller can give up.
+    """
+    run = place if isinstance(place, Run) else place.run
+    target = resolve(name, run.definition, place, database)
+    owner = next(filter(_is_transactional, reversed(list(_steps_around(place)))), None)
+    if owner:
+        yield _shared(owner, target)
+    else:
+        with closing(_open(place, target)) as session:
+            yield session
+
+
+def _is_transactional(step: Step) -> bool:
+    """A transactional mapping holds its locks to the end, so the steps after it must join in."""
+    return step.flow.settings.unique_connections or Session in step.flow.scheduler.shared
+
+
+def _steps_around(place: Context | Run) -> Iterator[Step]:
+    """The step itself, and those that wait for it to return."""
+    context = place.call.caller if isinstance(place, Run) else place
+    while context:
+        if isinstance(context, Step):
+            yield context
+        context = context.run.call.caller
+
+
+def _open(place: Context | Run, target: Target) -> Session:
+    readers = [step.flow.scheduler.shared.setdefault(Stream, []) for step in _steps_around(place)]
+    session = Session(target, readers or [[]], empty_is_null(place))
+    try:
+        session.script(target.connect_sql)(()) if target.connect_sql else None
+    except GooseneckError as error:
+        session.close()
+        raise GooseneckError(f"connection {target.name!r}: {error.message}") from None
+    return session
+
+
+def _shared(owner: Step, target: Target) -> Session:
+    scheduler = owner.flow.scheduler
+    sessions: list[Session] = scheduler.shared.setdefault(Session, [])
+    for session in sessions:
+        if session.target.works_like(target):
+            return session
+    session = scheduler.resources.enter_context(closing(_open(owner, target)))
+    session.make_way()
+    scheduler.resources.enter_context(session.outermost())
+    session.is_shared = True
+    rivals = [one for one in sessions if one.backend.server == session.backend.server]
+    for one in rivals and [*rivals, session]:
+        with one.using() as backend:
+            backend.limit_lock_waits()
+    sessions.append(session)
+    return session

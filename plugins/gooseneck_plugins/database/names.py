@@ -1,0 +1,52 @@
+"""Quoting the names of tables and columns, as Kettle does."""
+
+import re
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.database.dialects import BY_KETTLE_TYPE, OTHER, POSTGRESQL, Dialect
+from gooseneck_plugins.runners.settings import Connection
+
+_PLAIN = re.compile(r"[\w$#]+")
+
+
+class Names:
+    def __init__(self, connection: Connection, dialect: Dialect) -> None:
+        def flag(code: str, default: str = "N") -> bool:
+            return connection.attribute(code, default).upper() == "Y"
+
+        self._dialect = dialect
+        self._quote_all = flag("QUOTE_ALL_FIELDS")
+        self._lower = flag("FORCE_IDENTIFIERS_TO_LOWERCASE")
+        self._upper = flag("FORCE_IDENTIFIERS_TO_UPPERCASE")
+        self._keep_reserved_case = flag("PRESERVE_RESERVED_WORD_CASE", "Y")
+        self._default_schema = connection.attribute("PREFERRED_SCHEMA_NAME")
+        self._separator = ".." if flag("MSSQL_DOUBLE_DECIMAL_SEPARATOR") else "."
+        part = r"(?:[\w$#]+|Q(?:[^Q]|QQ)+Q)".replace("Q", dialect.quote)
+        self._well_quoted = re.compile(rf"{part}(?:\.{part})*")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Names) and vars(self) == vars(other)
+
+    def field(self, name: str) -> str:
+        """A name as it is written in SQL. Whatever it holds, it stays a name."""
+        name = name.lower() if self._lower else name.upper() if self._upper else name
+        quote = self._dialect.quote
+        if quote in name and self._well_quoted.fullmatch(name):
+            return name
+        if name.lower() in self._dialect.reserved:
+            if not self._keep_reserved_case:
+                name = name.lower() if self._dialect is POSTGRESQL else name.upper()
+        elif not self._quote_all and _PLAIN.fullmatch(name):
+            return name
+        return quote + name.replace(quote, quote * 2) + quote
+
+    def table(self, schema: str | None, name: str | None) -> str:
+        if not name:
+            raise GooseneckError("no table is named")
+        parts = filter(None, (schema or self._default_schema, name))
+        return self._separator.join(map(self.field, parts))
+
+
+def quote_field(connection: Connection, name: str) -> str:
+    """A name as Kettle writes it for this connection. No database is reached."""
+    return Names(connection, BY_KETTLE_TYPE.get(connection.type.upper(), OTHER)).field(name)

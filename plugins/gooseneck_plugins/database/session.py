@@ -1,0 +1,241 @@
+"""An open connection, which speaks in Kettle's values and in errors worded for the user."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pkgutil import resolve_name
+from threading import RLock
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.database.backends.base import Backend
+from gooseneck_plugins.database.scripts import (
+    around_marks,
+    statements_of,
+    verb_of,
+    without_comments,
+)
+from gooseneck_plugins.database.statements import Convert, Slot, Statement, binder
+from gooseneck_plugins.database.streams import Stream
+from gooseneck_plugins.database.target import Target
+from gooseneck_plugins.rows import Batch, Layout, Row, RowError
+
+_COUNTED_AS = {"INSERT": "output", "UPDATE": "updated", "DELETE": "deleted", "SELECT": "read"}
+
+
+class Session:
+    """A statement that fails raises a RowError; a lost connection, a plain GooseneckError.
+
+    A step that has begun a transaction must end it before its next `await`, since the step that
+    runs next may need its locks. `writing.write_rows` sees to that.
+    """
+
+    def __init__(
+        self, target: Target, readers: Sequence[list[Stream]], empty_is_null: bool
+    ) -> None:
+        """`readers` are the open streams of this run and then of those that wait for it."""
+        self.target = target
+        self.dialect = target.address.dialect
+        self.names = target.names
+        self.is_shared = False
+        """Whether it is in the one transaction of a whole transformation."""
+        self.backend = _open(target)
+        self._readers = readers
+        self._empty_is_null = empty_is_null
+        self._lock = RLock()
+        self._stream: Stream | None = None
+        self._depth = 0
+
+    def close(self) -> None:
+        with suppress(*self.backend.errors):
+            self.backend.close()
+
+    def statement(self, sql: str, slots: Sequence[Slot] = ()) -> Statement:
+        """Each question mark is bound to the slot of its position."""
+        if not slots:
+            return Statement(sql, (), sql, ())
+        pieces = around_marks(sql, self.dialect)
+        if len(pieces) - 1 != len(slots):
+            counts = f"{len(pieces) - 1} question marks, but {len(slots)} values are given"
+            raise GooseneckError(f"the SQL has {counts}")
+        converters = [(slot.at, self._converter(slot)) for slot in slots]
+        return Statement(sql, slots, self.backend.text_of(pieces, slots), converters)
+
+    def user_query(self, sql: str, slots: Sequence[Slot] = ()) -> Statement:
+        """A query as people type it, with comments and perhaps a final semicolon."""
+        sql = without_comments(sql, self.dialect).rstrip("; \t\r\n")
+        if not sql:
+            raise GooseneckError("no SQL is given")
+        return self.statement(sql, [slot._replace(column="") for slot in slots])
+
+    def script(
+        self, script: str, slots: Sequence[Slot] = (), *, whole: bool = False
+    ) -> Callable[[Row], Counter[str]]:
+        """Prepare users' SQL. Running it gives the lines read, output, updated and deleted."""
+        if whole and not slots:
+            texts = list(filter(None, [without_comments(script, self.dialect)]))
+        else:
+            texts = statements_of(script, self.dialect, bodies=whole)
+        statements = list(self._sharing(texts, slots))
+        kinds = [_COUNTED_AS.get(verb_of(text), "") for text in texts]
+        together = self.transaction if whole and len(texts) > 1 else self.guarded
+
+        def run(row: Row) -> Counter[str]:
+            counts: Counter[str] = Counter()
+            self.make_way(exclusive=True)
+            with together(), self.using() as backend:
+                for statement, kind in zip(statements, kinds, strict=True):
+                    with self.using(statement.sql):
+                        counts[kind] += backend.run(statement, row)
+            del counts[""]
+            return counts
+
+        return run
+
+    def query(self, statement: Statement, row: Row = (), limit: int = 0) -> Batch:
+        """All the rows at once, for a query that gives few."""
+        with self.guarded(), self.using(statement.sql) as backend:
+            return backend.query(statement, row, limit)
+
+    def stream(self, statement: Statement, row: Row = (), limit: int = 0) -> Stream:
+        """The rows in batches, from a cursor on the server. Use it in a `with` block."""
+
+        def batches() -> Generator[Batch, None, None]:
+            with self._worded(statement.sql):
+                yield from self.backend.stream(statement, row, limit)
+
+        self._finish_stream()
+        self._stream = Stream(batches(), self.backend.server, self._readers[0])
+        if " FOR UPDATE" in " ".join(statement.sql.upper().split()):
+            self._finish_stream()
+        return self._stream
+
+    def layout_of(self, query: Statement) -> Layout:
+        """The fields that a query would give, without running it; none if that cannot be told."""
+        empty = self.statement(f"SELECT * FROM ({query.sql}) described WHERE 1 = 0", query.slots)
+        try:
+            return self.query(
+                empty, (None,) * max((s.at + 1 for s in query.slots), default=0)
+            ).layout
+        except RowError:
+            return Layout()
+
+    def next_values(self, schema: str, sequence: str, count: int) -> list[int]:
+        with self.using() as backend:
+            return backend.next_values(self.names.table(schema, sequence), count)
+
+    @contextmanager
+    def using(self, sql: str = "") -> Iterator[Backend]:
+        """The backend, free of any stream, with its errors worded."""
+        with self._lock:
+            self._finish_stream()
+            with self._worded(sql):
+                yield self.backend
+
+    def make_way(self, *, exclusive: bool = False) -> None:
+        """Before writing: set aside the rest of each stream whose locks this would wait for.
+
+        `exclusive` is for what waits even for readers on a database with versioned rows.
+        """
+        if exclusive or self.backend.readers_block_writers:
+            for streams in self._readers:
+                for stream in list(streams):
+                    if stream.server == self.backend.server:
+                        stream.set_aside()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Commits, or else rolls back. Inside another transaction it is a savepoint."""
+        self.make_way()
+        with self._lock, self._savepoint() if self.backend.in_transaction else self.outermost():
+            yield
+
+    def guarded(self) -> AbstractContextManager[None]:
+        """For one statement whose failure must leave the open transaction, if any, usable."""
+        needed = self.backend.in_transaction and self.backend.errors_abort_transaction
+        return self.transaction() if needed else nullcontext()
+
+    @contextmanager
+    def outermost(self) -> Iterator[None]:
+        with self.using() as backend:
+            backend.begin()
+        try:
+            yield
+        except BaseException:
+            with suppress(GooseneckError), self.using():
+                backend.end(commit=False)
+            raise
+        try:
+            with self.using():
+                backend.end(commit=True)
+        except RowError as error:
+            raise GooseneckError(f"the commit failed: {error.message}") from None
+        except GooseneckError as error:
+            doubt = "whether its last commit was made is not known"
+            raise GooseneckError(f"{error.message}; {doubt}") from None
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        name = f"gooseneck_{self._depth}"
+        with self.using() as backend:
+            backend.mark("", name)
+        self._depth += 1
+        try:
+            yield
+        except GooseneckError as error:
+            try:
+                with self.using():
+                    backend.mark("ROLLBACK TO", name)
+                    backend.mark("RELEASE", name)
+            except GooseneckError:
+                raise GooseneckError(error.message) from None
+            raise
+        finally:
+            self._depth -= 1
+        with self.using():
+            backend.mark("RELEASE", name)
+
+    @contextmanager
+    def _worded(self, sql: str) -> Iterator[None]:
+        backend = self.backend
+        try:
+            yield
+            backend.settle(failed=False)
+        except (*backend.errors, UnicodeError, OverflowError) as error:
+            cause = backend.explain(error)
+            if backend.is_fatal(error):
+                where = f"connection {self.target.name!r} ({self.target.address})"
+                raise GooseneckError(f"{where} failed: {cause}") from None
+            backend.settle(failed=True)
+            shown = " ".join(sql.split())
+            shown = shown if len(shown) < 120 else f"{shown[:117]}..."
+            raise RowError(f"{cause} (in: {shown})" if sql else cause) from None
+
+    def _finish_stream(self) -> None:
+        if self._stream:
+            self._stream.set_aside()
+            self._stream = None
+
+    def _converter(self, slot: Slot) -> Convert | None:
+        has_booleans = self.target.has_booleans
+        bind = binder(slot, has_booleans=has_booleans, empty_is_null=self._empty_is_null)
+        return bind or self.backend.adapter(slot)
+
+    def _sharing(self, texts: Sequence[str], slots: Sequence[Slot]) -> Iterator[Statement]:
+        """Statements take the values in turn if there are that many, and else each takes all."""
+        counts = [len(around_marks(text, self.dialect)) - 1 if slots else 0 for text in texts]
+        start = 0
+        for text, count in zip(texts, counts, strict=True):
+            in_turn = sum(counts) == len(slots) or not count
+            yield self.statement(text, slots[start : start + count] if in_turn else slots)
+            start += count
+
+
+def _open(target: Target) -> Backend:
+    kind = resolve_name(f"gooseneck_plugins.database.backends.{target.address.dialect.backend}")
+    try:
+        backend: Backend = kind(target)
+    except Exception as error:
+        cause = " ".join(str(error).split())
+        where = f"connection {target.name!r} ({target.address})"
+        raise GooseneckError(f"cannot open {where}: {cause}") from None
+    return backend

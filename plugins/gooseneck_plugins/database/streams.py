@@ -1,0 +1,60 @@
+"""A query's rows while they are being read."""
+
+from collections.abc import Generator
+from threading import RLock
+from typing import Self
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.rows import BATCH_ROWS, Batch
+from gooseneck_plugins.runners.flow.channel import Channel
+
+
+class Stream:
+    """Holds locks for as long as its cursor is open. Whoever needs them sets the rest aside."""
+
+    def __init__(
+        self, batches: Generator[Batch, None, None], server: object, open_ones: list["Stream"]
+    ) -> None:
+        self.server = server
+        self._batches = batches
+        self._waiting = Channel("", "")
+        self._failure: GooseneckError | None = None
+        self._lock = RLock()
+        self._open_ones = open_ones
+        self.layout = self._fetch().layout
+        open_ones.append(self)
+
+    def set_aside(self) -> None:
+        """Read to the end now. What does not fit in memory waits on disk."""
+        with self._lock:
+            try:
+                for batch in self._batches:
+                    self._waiting.put(batch)
+            except GooseneckError as error:
+                self._failure = error
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Batch:
+        with self._lock:
+            while not self._waiting.pending:
+                if self._failure:
+                    raise self._failure
+                self._fetch()
+            return self._waiting.take()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open_ones.remove(self)
+        self._waiting.close()
+        self._batches.close()
+
+    def _fetch(self) -> Batch:
+        batch = next(self._batches)
+        self._waiting.put(batch)
+        if len(batch) < BATCH_ROWS:
+            self.set_aside()
+        return batch

@@ -1,0 +1,168 @@
+"""Reading and changing one table, for many rows at a time."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from gooseneck import GooseneckError
+from gooseneck.errors import suggest
+from gooseneck_plugins.database.backends.base import Traits
+from gooseneck_plugins.database.columns import Column, layout_of, read_rows
+from gooseneck_plugins.database.session import Session
+from gooseneck_plugins.database.statements import Clause, Slot, Statement
+from gooseneck_plugins.rows import Batch, Field, Layout, Row, RowError
+
+Change = Callable[[Sequence[Row]], None]
+
+
+class Table:
+    """Nothing is asked of the database until it is needed, so the table may be made later."""
+
+    def __init__(self, session: Session, schema: str | None, name: str | None) -> None:
+        self.session = session
+        self.name = session.names.table(schema, name)
+        self.quote = session.names.field
+
+    def exists(self, column: str = "") -> bool:
+        """Whether the table, or a column of it, can be read."""
+        try:
+            self.describe([column] if column else [])
+        except RowError:
+            return False
+        return True
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_of(self.describe([]))
+
+    @cached_property
+    def traits(self) -> Traits:
+        with self.session.using() as backend:
+            return backend.traits(self.name)
+
+    def field(self, column: str) -> Field:
+        at = self.layout.find(column.strip(self.session.dialect.quote))
+        if at is None:
+            near = suggest(column, self.layout.names)
+            raise GooseneckError(f"table {self.name} has no column {column!r}{near}")
+        return self.layout[at]
+
+    def describe(self, columns: Sequence[str]) -> list[Column]:
+        # With the table's name, SQLite does not take an unknown quoted column for a string.
+        listed = ", ".join(f"described.{self.quote(column)}" for column in columns) or "*"
+        sql = f"SELECT {listed} FROM {self.name} described WHERE 1 = 0"
+        with self.session.guarded(), self.session.using(sql) as backend:
+            return backend.describe(self.session.statement(sql))
+
+    def statement(self, sql: str, slots: Sequence[Slot] = ()) -> Statement:
+        """Like the session's, with each value sent as its column needs it."""
+        types = self._native_types
+        folded = {name.lower(): native for name, native in types.items()}
+        names = [slot.column.strip(self.session.dialect.quote) for slot in slots]
+        natives = [types.get(name) or folded.get(name.lower(), "") for name in names]
+        typed = [slot._replace(native=native) for slot, native in zip(slots, natives, strict=True)]
+        return self.session.statement(sql, typed)
+
+    def truncate(self) -> None:
+        # On some databases TRUNCATE would commit the open transaction.
+        session = self.session
+        deletes = session.is_shared or (
+            session.backend.in_transaction and session.dialect.name == "mysql"
+        )
+        session.script(
+            ("DELETE FROM {}" if deletes else session.dialect.truncate).format(self.name)
+        )(())
+
+    def finder(
+        self, columns: Sequence[str], where: Sequence[Clause], order: str = "", limit: int = 1
+    ) -> Callable[[Sequence[Row]], list[list[Row]]]:
+        """Gives, for each row, the first `limit` matches. The database does the comparing."""
+        described = self.describe(columns) if columns else []
+        listed = ", ".join(map(self.quote, columns)) or "1"
+        select = self._where(f"SELECT {listed} FROM {self.name}", where, order=order)
+
+        def find(rows: Sequence[Row]) -> list[list[Row]]:
+            keys = select.all_values(rows)
+            found: dict[Row, list[Row]] = {key: [] for key in keys}
+            if found:
+                with self.session.guarded(), self.session.using(select.sql) as backend:
+                    pairs = backend.find_each(select, list(found), limit)
+                lists = list(found.values())
+                matches = read_rows(described, [match for _, match in pairs])
+                for (at, _), match in zip(pairs, matches, strict=True):
+                    lists[at].append(match if columns else ())
+            return [found[key] for key in keys]
+
+        return find
+
+    def inserter(self, slots: Sequence[Slot]) -> Callable[[Batch], None]:
+        into, insert = self._insert(slots)
+
+        def run(batch: Batch) -> None:
+            with self.session.using(f"INSERT INTO {self.name}") as backend:
+                if len(batch) == 1:
+                    backend.run(insert, batch.rows[0])
+                elif len(batch) and self.traits.plain:
+                    backend.insert_all(into, insert, batch)
+                elif len(batch):
+                    backend.change_each(insert, batch.rows)
+
+        return run
+
+    def key_generator(self, slots: Sequence[Slot], column: str = "") -> Callable[[Row], int]:
+        """Inserts one row, and gives the key that the database made for it."""
+        _, insert = self._insert(slots)
+
+        def run(row: Row) -> int:
+            with self.session.using(f"INSERT INTO {self.name}") as backend:
+                key = backend.insert_for_key(insert, row, self.name, column and self.quote(column))
+            try:
+                return int(key)
+            except (TypeError, ValueError):
+                raise GooseneckError(f"table {self.name} generated no whole-number key") from None
+
+        return run
+
+    def updater(self, slots: Sequence[Slot], where: Sequence[Clause]) -> Change:
+        """No two of the rows that it is given at once may reach the same row of the table."""
+        if not slots:
+            return lambda rows: None
+        changes = ", ".join(f"{self.quote(slot.column)} = ?" for slot in slots)
+        return self._changer(f"UPDATE {self.name} SET {changes}", slots, where)
+
+    def deleter(self, where: Sequence[Clause]) -> Change:
+        return self._changer(f"DELETE FROM {self.name}", [], where)
+
+    @cached_property
+    def _native_types(self) -> dict[str, str]:
+        with self.session.using() as backend:
+            return backend.native_types(self.name)
+
+    def _insert(self, slots: Sequence[Slot]) -> tuple[str, Statement]:
+        if not slots:
+            raise GooseneckError(f"there are no fields to insert into {self.name}")
+        into = f"{self.name} ({', '.join(self.quote(slot.column) for slot in slots)})"
+        marks = ", ".join("?" * len(slots))
+        return into, self.statement(f"INSERT INTO {into} VALUES ({marks})", slots)
+
+    def _where(
+        self, head: str, where: Sequence[Clause], slots: Sequence[Slot] = (), order: str = ""
+    ) -> Statement:
+        if not where:
+            raise GooseneckError(f"no key is given to find the rows of {self.name} by")
+        sql = f"{head} WHERE {' AND '.join(clause.sql for clause in where)}"
+        slots = [*slots, *(slot for clause in where for slot in clause.slots)]
+        return self.statement(f"{sql} ORDER BY {order}" if order.strip() else sql, slots)
+
+    def _changer(self, head: str, slots: Sequence[Slot], where: Sequence[Clause]) -> Change:
+        statement = self._where(head, where, slots)
+
+        def run(rows: Sequence[Row]) -> None:
+            with self.session.using(statement.sql) as backend:
+                if len(rows) == 1 or (rows and not statement.slots):
+                    backend.run(statement, rows[0])
+                elif rows and self.traits.plain:
+                    backend.change_all(head, statement, rows)
+                elif rows:
+                    backend.change_each(statement, rows)
+
+        return run

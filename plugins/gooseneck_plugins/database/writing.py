@@ -1,0 +1,163 @@
+"""Writing a step's rows with Kettle's commit size and error hop, and never waiting for oneself.
+
+Rows are gathered until a commit is due, and then written and committed in a single turn. So no
+other step runs while a lock is held, and rows travel on only once they are committed.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.database.backends.base import Traits
+from gooseneck_plugins.database.session import Session
+from gooseneck_plugins.rows import Batch, Layout, RowError
+from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.step import Step
+
+_IGNORED_ERRORS_SHOWN = 20
+
+
+@dataclass
+class Writer:
+    layout: Layout
+    """Of the rows that travel on."""
+    write: Callable[[Batch], Batch]
+    """Writes some rows in their order, and gives those to pass on. A RowError refuses them."""
+    code: str = ""
+    """Kettle's code for a refused row."""
+    traits: Callable[[], Traits] = Traits
+    """Of the table. If they allow it, rows that are refused together are tried again in halves."""
+    first: Callable[[], None] = lambda: None
+    """Done in the first transaction, before any row is written."""
+    ignores_errors: bool = False
+    """Whether, with no error hop, a refused row is logged and passed on."""
+
+
+async def write_rows(step: Step, session: Session, commit_size: int, writer: Writer) -> None:
+    """Write a step's input, committing after every `commit_size` rows; with 0, at the end."""
+    step.declare(writer.layout)
+    with closing(_Load(step, session, writer)) as load:
+        async for batch in step.input:
+            size = len(batch) if session.is_shared else commit_size
+            start = 0
+            while size > 0 and load.waiting + len(batch) - start >= size:
+                end = start + size - load.waiting
+                load.add(batch[start:end])
+                load.commit()
+                start = end
+            load.add(batch[start:])
+            load.send()
+            await step.start()
+        load.commit()
+        while load.done.pending:
+            await step.emit(load.next_done())
+
+
+def is_first_copy(step: Step) -> bool:
+    """True for whichever copy of a step asks first. A later one would truncate the others' rows."""
+    return step.flow.shared.setdefault((is_first_copy, step.node.name), step) is step
+
+
+class _Load:
+    def __init__(self, step: Step, session: Session, writer: Writer) -> None:
+        self.step, self.session, self.writer = step, session, writer
+        self.gathered, self.done = Channel("", ""), Channel("", "")
+        self.waiting = self.committed = self.ignored = 0
+        self.is_first = True
+        self.is_tolerant = step.rejects is not None or writer.ignores_errors
+
+    def add(self, batch: Batch) -> None:
+        self.gathered.put(batch)
+        self.waiting += len(batch)
+
+    def commit(self) -> None:
+        if not (self.waiting or self.is_first):
+            return
+        refused = self._refused()
+        with closing(Channel("", "")) as written:
+            try:
+                with self.session.transaction():
+                    self._write_gathered(written)
+            except GooseneckError as error:
+                self.send()
+                kept = "" if self.session.is_shared else f"; {self.committed} rows were committed"
+                raise GooseneckError(error.message + kept, error.location) from None
+            while written.pending:
+                self.done.put(written.take())
+        self.committed += self.waiting - (self._refused() - refused)
+        self.waiting = 0
+
+    def next_done(self) -> Batch:
+        """Small commits do not make small batches for the steps that follow."""
+        pieces = [self.done.take()]
+        size = len(pieces[0])
+        while self.done.pending and size < 1000:
+            pieces.append(self.done.take())
+            size += len(pieces[-1])
+        if len(pieces) == 1:
+            return pieces[0]
+        return Batch(self.writer.layout, [row for piece in pieces for row in piece.rows])
+
+    def send(self) -> None:
+        while self.done.pending:
+            self.step.send(self.next_done())
+
+    def close(self) -> None:
+        self.gathered.close()
+        self.done.close()
+
+    def _refused(self) -> int:
+        return self.step.counts["rejected"] + self.ignored
+
+    def _write_gathered(self, written: Channel) -> None:
+        if self.is_first:
+            self.is_first = False
+            self.writer.first()
+        while self.gathered.pending:
+            for batch in self._attempt(self.gathered.take()):
+                if self.step.outbound:
+                    written.put(batch)
+                else:
+                    self.step.counts["written"] += len(batch)
+
+    def _attempt(self, batch: Batch) -> Iterator[Batch]:
+        if len(batch) == 1:
+            yield from self._one(batch)
+            return
+        plain, counts = self.writer.traits()
+        if self.is_tolerant and (counts or not plain):
+            for at in range(len(batch)):
+                yield from self._one(batch[at : at + 1])
+        elif not plain:
+            yield self.writer.write(batch)
+        else:
+            before = self.step.counts.copy()
+            try:
+                with self.session.transaction():
+                    passed = self.writer.write(batch)
+            except RowError:
+                self.step.counts.subtract(self.step.counts - before)
+                yield from self._attempt(batch[: len(batch) // 2])
+                yield from self._attempt(batch[len(batch) // 2 :])
+            else:
+                yield passed
+
+    def _one(self, batch: Batch) -> Iterator[Batch]:
+        try:
+            if self.is_tolerant:
+                with self.session.guarded():
+                    passed = self.writer.write(batch)
+            else:
+                passed = self.writer.write(batch)
+        except RowError as error:
+            error.code = error.code or self.writer.code
+            if self.step.rejects or not self.writer.ignores_errors:
+                self.step.reject(batch.layout, batch.rows[0], error)
+                return
+            self.ignored += 1
+            if self.ignored <= _IGNORED_ERRORS_SHOWN:
+                self.step.warn(f"a row is not stored: {error.message}")
+            nulls = (None,) * (len(self.writer.layout) - len(batch.layout))
+            passed = Batch(self.writer.layout, [batch.rows[0] + nulls])
+        yield passed

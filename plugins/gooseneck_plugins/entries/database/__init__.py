@@ -1,0 +1,1 @@
+"""Entries that run SQL and look at tables."""

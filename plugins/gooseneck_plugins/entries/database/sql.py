@@ -1,0 +1,31 @@
+from gooseneck import Location
+from gooseneck_plugins.database.connecting import connect
+from gooseneck_plugins.database.settings import ConnectionName
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.sdk import Entry, Settings, entry, setting
+
+_T_OR_F = {"T": True, "F": False}
+
+
+class Sql(Settings):
+    connection: ConnectionName = ""
+    sql: str = setting(expand_if="substitute", only_if="!from_file")
+    substitute: bool = setting("useVariableSubstitution", codes=_T_OR_F)
+    from_file: bool = setting("sqlfromfile", codes=_T_OR_F)
+    filename: str = setting("sqlfilename", only_if="from_file", path="read")
+    one_statement: bool = setting("sendOneStatement", codes=_T_OR_F)
+
+
+@entry("SQL")
+def sql(settings: Sql, entry: Entry) -> bool | None:
+    """SQL: runs a script. Each statement is committed on its own."""
+    script = settings.sql
+    if settings.from_file:
+        script = read_config_text(path := to_path(settings.filename))
+        script = entry.expand(script, Location(path)) if settings.substitute else script
+    elif not script:
+        return None
+    with connect(entry, settings.connection) as session:
+        session.script(script, whole=settings.one_statement)(())
+    return True

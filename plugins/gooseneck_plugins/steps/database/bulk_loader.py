@@ -1,0 +1,66 @@
+from typing import Literal
+
+from gooseneck_plugins.database.connecting import connect
+from gooseneck_plugins.database.settings import ConnectionName
+from gooseneck_plugins.database.statements import Slot
+from gooseneck_plugins.database.tables import Table
+from gooseneck_plugins.database.writing import Writer, is_first_copy, write_rows
+from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.sdk import Batch, Field, Layout, Raw, Settings, Step, setting, step
+
+_MASKS = {"DATE": "yyyy-MM-dd", "DATETIME": "yyyy-MM-dd HH:mm:ss.SSS"}
+
+
+class LoadedField(Settings):
+    column: Raw = setting("stream_name")
+    field: Raw = setting("field_name", doc="By default the one named like the column.")
+    date_mask: Literal["PASS THROUGH", "DATE", "DATETIME"] = "PASS THROUGH"
+
+
+class BulkLoader(Settings):
+    connection: ConnectionName = ""
+    database: str = setting("dbname_override", doc="Instead of the connection's own.")
+    schema: str = ""
+    table: str = ""
+    action: str = setting("load_action", default="INSERT", doc="INSERT, or TRUNCATE first.")
+    fields: list[LoadedField] = setting("mapping")
+
+
+@step("PGBulkLoader")
+async def bulk_loader(settings: BulkLoader, step: Step) -> None:
+    """PostgreSQL bulk loader: stores all the rows with COPY, or none of them."""
+    with connect(step, settings.connection, database=settings.database) as session:
+        table = Table(session, settings.schema, settings.table)
+        layout = await step.input.layout()
+        positions = [layout.position(one.field or one.column) for one in settings.fields]
+        sources = [
+            layout[at]._replace(mask=_MASKS.get(one.date_mask, layout[at].mask))
+            for at, one in zip(positions, settings.fields, strict=True)
+        ]
+        sent = Layout(Field(one.name) if one.type in TEMPORAL else one for one in sources)
+        slots = [
+            Slot(sent[at], at, one.column, verbatim=True) for at, one in enumerate(settings.fields)
+        ]
+        insert = table.inserter(slots)
+
+        def write(batch: Batch) -> Batch:
+            from gooseneck_plugins.rows.convert_columns import convert_column
+
+            columns = [
+                convert_column(source, field.type, batch.frame.to_series(at))
+                for at, source, field in zip(positions, sources, sent, strict=True)
+            ]
+            insert(Batch.of_columns(sent, columns))
+            step.counts["output"] += len(batch)
+            return batch
+
+        def truncate() -> None:
+            # Unlike Table output, it leaves the table alone if no row comes.
+            if (
+                settings.action.upper() == "TRUNCATE"
+                and step.counts["read"]
+                and is_first_copy(step)
+            ):
+                table.truncate()
+
+        await write_rows(step, session, 0, Writer(layout, write, first=truncate))

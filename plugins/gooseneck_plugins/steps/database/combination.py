@@ -1,0 +1,112 @@
+import struct
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import cache, reduce
+from operator import xor
+from typing import Any
+
+from gooseneck_plugins.database.connecting import connect
+from gooseneck_plugins.database.matching import Match, clauses, separator
+from gooseneck_plugins.database.statements import Slot
+from gooseneck_plugins.database.tables import Table
+from gooseneck_plugins.database.writing import Writer, write_rows
+from gooseneck_plugins.rows import Type, is_null
+from gooseneck_plugins.rows.instants import now, to_millis
+from gooseneck_plugins.sdk import Batch, Field, Layout, Raw, Row, Step, setting, step
+from gooseneck_plugins.steps.database.technical_keys import WithTechnicalKey, keyed_inserter
+
+
+class CombinationLookup(WithTechnicalKey):
+    remove_keys: bool = setting("replace", inject="REPLACE_FIELDS")
+    use_hash: bool = setting("crc", inject="USE_HASH")
+    hash_column: Raw = setting("crcfield", only_if="use_hash", inject="HASH_FIELD")
+    inserted_at_column: Raw = setting("last_update_field", inject="LAST_UPDATE_FIELD")
+
+
+@step("CombinationLookup")
+async def combination_lookup(settings: CombinationLookup, step: Step) -> None:
+    """Combination lookup/update: adds the key of each combination, inserting the new ones."""
+    with connect(step, settings.connection) as session:
+        table = Table(session, settings.schema, settings.table)
+        source = await step.input.layout()
+        slots = [Slot.of(source, key.field, key.column) for key in settings.keys]
+        removed = {slot.at for slot in slots} if settings.remove_keys else set()
+        whole = source.plus([Field.made(settings.key_column, "Integer", 10, 0)])
+        kept = [at for at in range(len(whole)) if at not in removed]
+        layout = Layout(whole[at] for at in kept)
+        prepared = cache(lambda: _key_finder(settings, step, table, source, slots))
+
+        def write(batch: Batch) -> Batch:
+            keyed = zip(batch.rows, prepared()(batch.rows), strict=True)
+            return Batch(whole, [(*row, key) for row, key in keyed]).select(layout, kept)
+
+        await write_rows(
+            step, session, max(settings.commit_size, 1), Writer(layout, write, "CBL001")
+        )
+
+
+def _key_finder(
+    settings: CombinationLookup, step: Step, table: Table, source: Layout, slots: list[Slot]
+) -> Callable[[Sequence[Row]], list[int]]:
+    extra = Field(settings.hash_column, "Integer"), Field(settings.inserted_at_column, "Date")
+    hashed, dated = (Slot(field, at, field.name) for at, field in enumerate(extra, len(source)))
+    matches = [Match.equal(hashed)] * settings.use_hash
+    matches += [Match.equal(slot, "= ~NULL") for slot in slots]
+    written = [*slots, *[hashed] * settings.use_hash, *[dated] * bool(dated.column)]
+    find = table.finder([settings.key_column], clauses(table, matches))
+    runs = separator(table, matches, written, inserts=True)
+    insert = keyed_inserter(settings, step, table, Layout((*source, *extra)), written)
+
+    def hash_of(row: Row) -> int:
+        code = reduce(xor, (_hash_code(slot.field.type, row[slot.at]) for slot in slots), 0)
+        return (code + 2**31) % 2**32 - 2**31
+
+    def keys_of(rows: Sequence[Row]) -> list[int]:
+        combinations = [tuple([row[slot.at] for slot in slots]) for row in rows]
+        distinct = dict(zip(combinations, rows, strict=True)).values()
+        extended = [(*row, hash_of(row) if settings.use_hash else 0, now()) for row in distinct]
+        keys: list[int] = []
+        for run in runs(extended):
+            found = find(run)
+            new = [row for row, stored in zip(run, found, strict=True) if not stored]
+            made = iter(insert(new))
+            keys += (int(stored[0][0]) if stored else next(made) for stored in found)
+            step.counts.update(input=len(run), output=len(new))
+        known = dict(zip(dict.fromkeys(combinations), keys, strict=True))
+        return [known[combination] for combination in combinations]
+
+    return keys_of
+
+
+_NULL_ORDER = "Boolean", "Date", "Number", "String", "Integer", "BigNumber", "Binary", "Timestamp"
+
+
+def _hash_code(type_: Type, value: Any) -> int:
+    """Java's `hashCode`, since the rows that Kettle stored are found by it."""
+    if is_null(value):
+        return 1 << _NULL_ORDER.index(type_) if type_ in _NULL_ORDER else 0
+    if type_ == "Boolean":
+        return 1231 if value else 1237
+    if type_ == "String":
+        return _polynomial(
+            0, [unit for (unit,) in struct.iter_unpack(">H", value.encode("utf-16-be"))]
+        )
+    if type_ == "Binary":
+        return _polynomial(1, memoryview(value).cast("b"))
+    if type_ == "BigNumber":
+        return _decimal_hash_code(value)
+    if type_ == "Number":
+        (value,) = struct.unpack(">q", struct.pack(">d", value))
+    bits: int = (value if isinstance(value, int) else to_millis(value)) % 2**64
+    return bits ^ bits >> 32
+
+
+def _decimal_hash_code(number: Decimal) -> int:
+    sign, digits, exponent = number.as_tuple()
+    unscaled = int("".join(map(str, digits)))
+    words = [unscaled >> shift & 0xFFFFFFFF for shift in range(0, unscaled.bit_length(), 32)]
+    return 31 * _polynomial(0, words[::-1]) * (-1 if sign else 1) - int(exponent)
+
+
+def _polynomial(start: int, terms: Sequence[int]) -> int:
+    return reduce(lambda code, term: (31 * code + term) % 2**32, terms, start)

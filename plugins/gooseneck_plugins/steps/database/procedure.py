@@ -1,0 +1,95 @@
+from typing import Any
+
+from gooseneck_plugins.database.backends.base import Call, Direction
+from gooseneck_plugins.database.connecting import connect
+from gooseneck_plugins.database.settings import ConnectionName
+from gooseneck_plugins.database.statements import Slot
+from gooseneck_plugins.database.writing import Writer, write_rows
+from gooseneck_plugins.rows import Type, converter
+from gooseneck_plugins.rows.specs import TypeSetting
+from gooseneck_plugins.sdk import (
+    Batch,
+    Field,
+    GooseneckError,
+    Layout,
+    Raw,
+    Row,
+    Settings,
+    Step,
+    setting,
+    step,
+)
+
+_FOR_NULL: dict[Type, Any] = {"Integer": 0, "Number": 0.0, "Boolean": False}
+"""Kettle reads these types through Java's primitives, which have no null."""
+
+
+class ProcedureArgument(Settings):
+    field: Raw = setting("name")
+    direction: Direction = "IN"
+    type: TypeSetting = "None"
+
+    def slot(self, layout: Layout) -> Slot:
+        if self.direction != "OUT":
+            return Slot.of(layout, self.field)
+        return Slot(_field(self.field, self.type), len(layout))
+
+
+class CallProcedure(Settings):
+    connection: ConnectionName = ""
+    procedure: str = ""
+    arguments: list[ProcedureArgument] = setting("lookup/arg")
+    result_field: Raw = setting("result/name", doc="Set for a function.")
+    result_type: TypeSetting = setting("result/type")
+    auto_commit: bool = setting(default=True, doc="If not, all calls are committed at the end.")
+
+
+@step("DBProc")
+async def call_procedure(settings: CallProcedure, step: Step) -> None:
+    """Call DB procedure: calls a procedure or function for each row, or once without input."""
+    with connect(step, settings.connection) as session:
+        source = await step.input.layout()
+        slots = [argument.slot(source) for argument in settings.arguments]
+        directions = [argument.direction for argument in settings.arguments]
+        result = [_field(settings.result_field, settings.result_type)] * bool(settings.result_field)
+        call = Call(settings.procedure, slots, directions, result[0].type if result else None)
+        bound = session.statement(", ".join("?" * len(slots)), slots)
+        outputs = [Slot(field, len(source)) for field in result]
+        outputs += [slot for slot, way in zip(slots, directions, strict=True) if way != "IN"]
+        layout = source.plus(slot.field for slot in outputs if slot.at == len(source))
+
+        def run(row: Row) -> Row:
+            session.make_way(exclusive=True)
+            with session.guarded(), session.using(f"call of {call.name}") as backend:
+                returned = backend.call(call, bound.values((*row, None)))
+            return _with_outputs(row, outputs, returned)
+
+        if not step.input.connected:
+            await step.emit(Batch(layout, [run(())]))
+        elif settings.auto_commit:
+            await step.map_rows(layout, run, "DBP001")
+        else:
+            writer = Writer(
+                layout, lambda batch: Batch(layout, list(map(run, batch.rows))), "DBP001"
+            )
+            await write_rows(step, session, 0, writer)
+
+
+def _field(name: str, type_: Type) -> Field:
+    return Field.made(name, "String" if type_ == "None" else type_)
+
+
+def _with_outputs(row: Row, outputs: list[Slot], returned: Batch) -> Row:
+    """INOUT arguments replace their fields; the result and OUT arguments are added."""
+    if len(returned.layout) < len(outputs):
+        raise GooseneckError(f"{len(outputs)} values are expected, not {len(returned.layout)}")
+    values = list(row)
+    cells = returned.rows[0] if len(returned) else (None,) * len(outputs)
+    for slot, field, cell in zip(outputs, returned.layout, cells, strict=False):
+        value = converter(field, slot.field.type)(cell)
+        value = _FOR_NULL.get(slot.field.type) if value is None else value
+        if slot.at < len(row):
+            values[slot.at] = value
+        else:
+            values.append(value)
+    return tuple(values)

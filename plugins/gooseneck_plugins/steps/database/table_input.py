@@ -1,0 +1,55 @@
+from collections.abc import Sequence
+
+from gooseneck_plugins.database.connecting import connect
+from gooseneck_plugins.database.session import Session
+from gooseneck_plugins.database.settings import ConnectionName
+from gooseneck_plugins.database.statements import Statement, slots_of
+from gooseneck_plugins.sdk import GooseneckError, Layout, Raw, Row, Settings, Step, setting, step
+
+
+class TableInput(Settings):
+    connection: ConnectionName = setting(inject="CONNECTIONNAME")
+    sql: str = setting(expand_if="substitute", inject="SQL")
+    substitute: bool = setting("variables_active", inject="REPLACE_VARIABLES")
+    limit: int = setting(inject="LIMIT", doc="The most rows that a query gives; 0 for all.")
+    parameters_from: Raw = setting("lookup", doc="The step whose fields fill the question marks.")
+    each_row: bool = setting("execute_each_row", inject="EXECUTE_FOR_EACH_ROW")
+    lazy_conversion: bool = setting(
+        "lazy_conversion_active", inject="LAZY_CONVERSION", doc="Makes no difference."
+    )
+    cached_layout: bool = setting(
+        "cached_row_meta_active", inject="CACHED_ROW_META", doc="Makes no difference."
+    )
+
+
+@step("TableInput")
+async def table_input(settings: TableInput, step: Step) -> None:
+    """Table input: the rows of a query."""
+    source = settings.parameters_from and step.input_from(settings.parameters_from)
+    with connect(step, settings.connection) as session:
+        await step.start()
+        if not source:
+            rows: list[Row] = [] if settings.each_row else [()]
+            await _read(settings, step, session, session.user_query(settings.sql), rows)
+        elif not settings.each_row:
+            rows = await source.all_rows()
+            if not rows:
+                raise GooseneckError(f"no row came from {settings.parameters_from!r}")
+            slots = slots_of(Layout(await source.layout() * len(rows)))
+            values = tuple(value for row in rows for value in row)
+            await _read(settings, step, session, session.user_query(settings.sql, slots), [values])
+        else:
+            async for batch in source:
+                query = session.user_query(settings.sql, slots_of(batch.layout))
+                await _read(settings, step, session, query, batch.rows)
+
+
+async def _read(
+    settings: TableInput, step: Step, session: Session, query: Statement, rows: Sequence[Row]
+) -> None:
+    for row in rows:
+        with session.stream(query, row, max(settings.limit, 0)) as stream:
+            step.declare(stream.layout)
+            for batch in stream:
+                step.counts["input"] += len(batch)
+                await step.emit(batch)

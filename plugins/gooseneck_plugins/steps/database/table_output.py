@@ -1,0 +1,131 @@
+from collections.abc import Callable
+from functools import cache
+from itertools import groupby
+
+from gooseneck_plugins.database.backends.base import Traits
+from gooseneck_plugins.database.connecting import connect
+from gooseneck_plugins.database.settings import ConnectionName
+from gooseneck_plugins.database.statements import Slot, slots_of
+from gooseneck_plugins.database.tables import Table
+from gooseneck_plugins.database.writing import Writer, is_first_copy, write_rows
+from gooseneck_plugins.rows import formatter
+from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.sdk import (
+    Batch,
+    Field,
+    GooseneckError,
+    Layout,
+    Raw,
+    Row,
+    Settings,
+    Step,
+    setting,
+    step,
+)
+
+
+class ColumnMapping(Settings):
+    column: Raw = setting("column_name", inject="DATABASE_FIELD_NAME")
+    field: Raw = setting("stream_name", inject="DATABASE_STREAM_NAME")
+
+
+class TableOutput(Settings):
+    connection: ConnectionName = setting(inject="CONNECTIONNAME")
+    schema: str = setting(inject="TARGET_SCHEMA")
+    table: str = setting(inject="TARGET_TABLE")
+    commit_size: int = setting(
+        "commit", default=1000, inject="COMMIT_SIZE", doc="0 commits once, at the end."
+    )
+    truncate: bool = setting(inject="TRUNCATE_TABLE")
+    ignore_errors: bool = setting(
+        inject="IGNORE_INSERT_ERRORS", doc="Not together with `use_batch`."
+    )
+    use_batch: bool = setting(inject="USE_BATCH_UPDATE")
+    specify_fields: bool = setting(inject="SPECIFY_DATABASE_FIELDS")
+    fields: list[ColumnMapping] = setting("fields/field", only_if="specify_fields")
+    partitioned: bool = setting("partitioning_enabled", inject="PARTITION_OVER_TABLES")
+    partition_field: str = setting(
+        "partitioning_field", only_if="partitioned", inject="PARTITIONING_FIELD"
+    )
+    daily: bool = setting(
+        "partitioning_daily",
+        aliases={"day": True, "month": False},
+        inject="PARTITION_DATA_PER",
+        doc="A table for each day, instead of each month.",
+    )
+    table_in_field: bool = setting("tablename_in_field", inject="TABLE_NAME_DEFINED_IN_FIELD")
+    table_field: str = setting(
+        "tablename_field", only_if="table_in_field", inject="TABLE_NAME_FIELD"
+    )
+    store_table_field: bool = setting("tablename_in_table", default=True, absent=False)
+    return_key: bool = setting("return_keys", inject="RETURN_AUTO_GENERATED_KEY")
+    key_field: str = setting(
+        "return_field", only_if="return_key", inject="AUTO_GENERATED_KEY_FIELD"
+    )
+
+
+@step("TableOutput")
+async def table_output(settings: TableOutput, step: Step) -> None:
+    """Table output: inserts the rows into a table."""
+    with connect(step, settings.connection) as session:
+        table = cache(lambda name: Table(session, settings.schema, name))
+        source = await step.input.layout()
+        is_keyed = settings.return_key and bool(settings.key_field)
+        layout = source.plus([Field.made(settings.key_field, "Integer")]) if is_keyed else source
+        is_one_table = not (settings.table_in_field or settings.partitioned)
+
+        @cache
+        def inserter(name: str | None) -> Callable[[Batch], Batch]:
+            slots = _slots(settings, source)
+            if is_keyed:
+                keyed = table(name).key_generator(slots)
+                return lambda batch: Batch(layout, [(*row, keyed(row)) for row in batch.rows])
+            insert = table(name).inserter(slots)
+            return lambda batch: insert(batch) or batch
+
+        def write(batch: Batch) -> Batch:
+            if is_one_table:
+                passed = inserter(settings.table)(batch)
+            else:
+                groups = groupby(batch.rows, _table_namer(settings, source))
+                parts = [inserter(name)(Batch(source, list(rows))) for name, rows in groups]
+                passed = Batch(layout, [row for part in parts for row in part.rows])
+            step.counts["output"] += len(batch)
+            return passed
+
+        def truncate() -> None:
+            if settings.truncate and is_one_table and is_first_copy(step):
+                table(settings.table).truncate()
+
+        def traits() -> Traits:
+            return table(settings.table).traits if is_one_table else Traits()
+
+        in_batches = settings.use_batch and settings.commit_size > 0 and not settings.return_key
+        ignores = settings.ignore_errors and not in_batches
+        writer = Writer(layout, write, "TOP001", traits, truncate, ignores)
+        await write_rows(step, session, settings.commit_size, writer)
+
+
+def _slots(settings: TableOutput, layout: Layout) -> list[Slot]:
+    if settings.specify_fields:
+        return [Slot.of(layout, one.field, one.column) for one in settings.fields]
+    slots = slots_of(layout)
+    if settings.table_in_field and not settings.store_table_field:
+        del slots[layout.position(settings.table_field)]
+    return slots
+
+
+def _table_namer(settings: TableOutput, layout: Layout) -> Callable[[Row], str | None]:
+    at = layout.position(
+        settings.table_field if settings.table_in_field else settings.partition_field
+    )
+    if settings.table_in_field:
+        text = formatter(layout[at])
+        return lambda row: text(row[at])
+
+    def partition(row: Row) -> str:
+        if layout[at].type not in TEMPORAL or row[at] is None:
+            raise GooseneckError(f"field {layout[at].name!r} must hold a date, to choose a table")
+        return f"{settings.table}_{row[at]:{'%Y%m%d' if settings.daily else '%Y%m'}}"
+
+    return partition

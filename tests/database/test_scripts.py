@@ -1,0 +1,96 @@
+import pytest
+
+from gooseneck_plugins.database.dialects import MYSQL, POSTGRESQL
+from gooseneck_plugins.database.scripts import statements_of
+
+AWKWARD = "\\'); --"
+
+
+@pytest.mark.parametrize(
+    ("dialect", "script", "expected"),
+    [
+        (POSTGRESQL, "a ';\\'; b E'\\';'; -- it's\r\n;", ["a ';\\'", "b E'\\';'"]),
+        (MYSQL, "a '\\';' `;` /*! x; */; # it's\nb /* ; */", ["a '\\';' `;` /*! x; */", "b"]),
+    ],
+)
+def test_splitting(dialect, script, expected):
+    assert statements_of(script, dialect) == expected
+
+
+@pytest.mark.parametrize("how", ["bind", "quote_strings"])
+def test_arguments_stay_text(items, how):
+    settings = {
+        "sql": "update item set name = ? where id <= ?",
+        "each_row": True,
+        "arguments": [{"field": "s"}, {"field": "n"}],
+        "updated_field": "updated",
+        how: True,
+    }
+    assert items.step("ExecSQL", settings, [{"s": AWKWARD, "n": 2}]).column("updated") == [2]
+    assert items.sql("select name from item where id = 1") == [(AWKWARD,)]
+
+
+def test_a_script_that_runs_once_counts_its_rows(items):
+    sql = "delete from item where name like 'a%'; select * from item"
+    report = items.step("ExecSQL", {"sql": sql, "deleted_field": "d", "read_field": "r"})
+    assert report.rows == [{"d": 1, "r": 2}]
+
+
+@pytest.mark.parametrize("commit_size", [0, 5])
+def test_row_scripts(items, commit_size):
+    rows = [{"q": q} for q in ("delete from item where id = 1", "nonsense", "delete from item")]
+    settings = {"sql_field": "q", "deleted_field": "d", "commit_size": commit_size}
+    report = items.step("ExecSQLRow", settings, rows, error_hop=True)
+    assert report.column("d") == [1, 2]
+    assert items.sql("select * from item") == []
+
+
+@pytest.mark.parametrize("db", ["postgres", "mariadb"], indirect=True)
+def test_procedures_and_functions(db):
+    if db.kind == "MYSQL":
+        db.sql(
+            "create procedure p(a int, inout b text, out c int) set b = upper(b), c = a * 2",
+            "create function f(a int) returns int return a + 1",
+        )
+    else:
+        db.sql(
+            "create procedure p(a bigint, inout b text, out c int) language sql"
+            " as 'select upper(b), (a * 2)::int'",
+            "create function f(a bigint) returns int return a + 1",
+        )
+    arguments = [
+        {"field": "a"},
+        {"field": "b", "direction": "INOUT"},
+        {"field": "c", "direction": "OUT", "type": "Integer"},
+    ]
+    rows = [{"a": 4, "b": "x"}]
+    called = db.step(
+        "DBProc", {"procedure": "p", "arguments": arguments, "auto_commit": False}, rows
+    )
+    assert called.rows == [{"a": 4, "b": "X", "c": 8}]
+    function = {"procedure": "f", "result_field": "r", "result_type": "Number"}
+    assert db.step("DBProc", function | {"arguments": arguments[:1]}, rows).column("r") == [5.0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_sql_entry_reads_a_file_as_people_save_it(sqlite, encoding):
+    script = "create table t (s text);\r\ninsert into t values ('${X} é');\r\n"
+    sqlite.kit.write("script.sql", script.encode(encoding))
+    settings = {"from_file": True, "filename": "script.sql", "substitute": True}
+    assert sqlite.entry("SQL", settings, variables={"X": "caf"}).success
+    assert sqlite.sql("select * from t") == [("caf é",)]
+
+
+def test_entries_that_look_at_tables(items):
+    assert items.entry("TABLE_EXISTS", {"table": "item"}).success
+    assert not items.entry("TABLE_EXISTS", {"table": "nowhere"}).success
+    columns = [{"name": "name"}, {"name": "odd one"}]
+    assert (
+        "no column odd one"
+        in items.entry("COLUMNS_EXIST", {"table": "item", "columns": columns}).error
+    )
+    assert items.entry("EVAL_TABLE_CONTENT", {"table": "item", "limit": 3}).success
+    custom = {"use_sql": True, "sql": "select id from item where id = 2", "add_rows": True}
+    assert items.entry("EVAL_TABLE_CONTENT", custom).rows == [{"id": 2}]
+    assert items.entry("TRUNCATE_TABLES", {"from_rows": True}, [{"t": "item"}]).success
+    assert items.sql("select * from item") == []
