@@ -72,6 +72,8 @@ def test_bad_rows_take_the_error_hop(read):
         ("Orders,\nid,day\n1,2024-01-31\n", "in.csv:1: the field names are on line 2"),
         ("Orders\nnr,date\n1,2024-01-31\n", "is it a title above the header?"),
         ("id,day\n1,31/01/2024\n", "mask 'yyyy-MM-dd'; it would fit 'dd/MM/yyyy'"),
+        ("id,day\n 1,\n", "set the field to trim its spaces"),
+        ('id,day\n"1,5",\n', "it would fit ',' as the decimal symbol"),
         ('id,day\n1,2024-01-31\n2,"2024\n3,\n', "in.csv:3: an enclosure is opened and never"),
     ],
 )

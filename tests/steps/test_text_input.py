@@ -83,6 +83,10 @@ def test_a_date_that_rolls_over_is_warned_of(read):
     assert any("it would fit 'MM/dd/yyyy'" in line for line in report.log)
 
 
+def test_a_header_in_another_order_is_warned_of(read):
+    assert any("read by position" in line for line in read("n;k\n1;2\n", header=True).log)
+
+
 def test_a_header_that_is_read_as_data_is_named(read):
     assert "this line is a header" in read("k;n\na;1\n").error
 

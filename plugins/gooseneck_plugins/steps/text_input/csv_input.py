@@ -88,7 +88,7 @@ def _tables(settings: CsvInput, step: Step, reader: Reader, path: Path) -> Itera
         blocks = without_empty(read_lines(stream, path, settings.encoding, dialect.cut))
         header, blocks = take(settings.header, blocks)
         step.counts["input"] += len(header)
-        blocks = check_header(step, path, dialect, names, header, blocks, sets_width=True)
+        blocks = check_header(step, path, dialect, names, header, blocks, by_name=True)
         titles = [title.strip() for title in dialect.split(header.texts[0])] if header else names
         if settings.bare_line_breaks and not settings.parallel:
             blocks = _completed(dialect, len(titles), blocks)

@@ -16,7 +16,6 @@ from gooseneck_plugins.steps.text_input.lines import (
     open_bytes,
     read_lines,
     take,
-    without_empty,
 )
 from gooseneck_plugins.steps.text_input.values import Reader, lazily
 
@@ -75,7 +74,7 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
 
 
 def _lines(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator[Lines]:
-    for lines in without_empty(read_lines(stream, path, encoding)):
+    for lines in read_lines(stream, path, encoding):
         if max(map(len, lines.texts), default=0) > width:
             for text, number in zip(lines.texts, lines.numbers, strict=True):
                 if text[width:].strip():
@@ -83,7 +82,7 @@ def _lines(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator
                         f"the line is {len(text)} long, but the fields' widths add up to {width}"
                     )
                     raise GooseneckError(message, Location(path, number))
-        yield lines
+        yield lines.only([len(text) >= width or text.strip() for text in lines.texts])
 
 
 def _records(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator[Lines]:

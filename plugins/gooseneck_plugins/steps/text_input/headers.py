@@ -21,11 +21,11 @@ def check_header(
     header: Lines,
     blocks: Iterator[Lines],
     *,
-    sets_width: bool,
+    by_name: bool,
 ) -> Iterator[Lines]:
     """Fails on a title above the header, or on another separator. Returns the same blocks.
 
-    With `sets_width`, the header decides how many cells are read from each line.
+    With `by_name`, the header decides which cells are read, and for which fields.
     """
     if not header:
         return blocks
@@ -39,22 +39,28 @@ def check_header(
                     "remove the title lines, or count them as header lines in a Text file input",
                     at,
                 )
+    elif not by_name and _titles(dialect, last)[: len(names)] != [*map(str.lower, names)]:
+        step.warn(
+            f"cells are read by position, but the header has another order: {last[:200]!r}", at
+        )
     if len(names) > 1 and len(dialect.split(last)) == 1:
-        message = _unsplit(dialect.separator, last, len(names))
+        message = f"{len(names)} fields are expected, but the header {last[:80]!r} "
+        message += f"does not split on the separator {dialect.separator!r}"
         data_splits = any(len(dialect.split(text)) > 1 for text in first.texts)
-        if first and (sets_width or not data_splits):
-            raise GooseneckError(message + "; is it a title above the header?" * data_splits, at)
+        other = max(_SEPARATORS.replace(dialect.separator, ""), key=last.count)
+        if other in last:
+            message += f"; it does on {other!r}"
+        elif data_splits:
+            message += "; is it a title above the header?"
+        if first and (by_name or not data_splits):
+            raise GooseneckError(message, at)
         step.warn(message, at)
     return chain([first], blocks)
 
 
 def _holds(dialect: Delimited, line: str, names: Sequence[str]) -> bool:
-    cells = {cell.strip().lower() for cell in dialect.split(line)}
-    return all(name.lower() in cells for name in names)
+    return {name.lower() for name in names} <= set(_titles(dialect, line))
 
 
-def _unsplit(separator: str, header: str, count: int) -> str:
-    message = f"{count} fields are expected, but the header {header[:80]!r} "
-    message += f"does not split on the separator {separator!r}"
-    other = max(_SEPARATORS.replace(separator, ""), key=header.count)
-    return message + f"; it does on {other!r}" * (other in header)
+def _titles(dialect: Delimited, line: str) -> list[str]:
+    return [cell.strip().lower() for cell in dialect.split(line)]

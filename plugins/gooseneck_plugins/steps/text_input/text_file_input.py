@@ -112,7 +112,7 @@ class _Run:
             step.counts["input"] += len(header)
             if is_delimited and not settings.wrapped:
                 names = [spec.name for spec in settings.fields]
-                blocks = check_header(step, path, dialect, names, header, blocks, sets_width=False)
+                blocks = check_header(step, path, dialect, names, header, blocks, by_name=False)
             if settings.limit > 0:
                 blocks = first_lines(max(settings.limit - step.counts["input"], 1), blocks)
             yield from self._reader.tables(path, blocks, self._cells)

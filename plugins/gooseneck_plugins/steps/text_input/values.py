@@ -11,21 +11,18 @@ import polars as pl
 
 from gooseneck import Location
 from gooseneck_plugins.files.text import UNREADABLE, codec_name
-from gooseneck_plugins.rows import parser
 from gooseneck_plugins.rows.columns import values_of
 from gooseneck_plugins.rows.convert_columns import convert_column, try_column
 from gooseneck_plugins.rows.instants import SpelledDate
 from gooseneck_plugins.sdk import Batch, Field, RowError, Step
 from gooseneck_plugins.steps.text_input.ahead import map_ahead
+from gooseneck_plugins.steps.text_input.hints import hint
 from gooseneck_plugins.steps.text_input.lines import Lines
 
 Splitter = Callable[[list[str]], list[pl.Series]]
 """Gives a column of text for each field."""
 
 Describe = Callable[[Field], str]
-
-_USUAL_MASKS = ["yyyy-MM-dd", "yyyy/MM/dd", "dd/MM/yyyy", "MM/dd/yyyy", "dd.MM.yyyy", "dd-MM-yyyy"]
-_USUAL_MASKS += ["dd-MMM-yyyy", "d MMM yyyy", "MMM d, yyyy"]
 
 
 @dataclass
@@ -124,13 +121,9 @@ class Reader:
 
     def _hint(self, table: Table, row: int) -> str:
         names = [error.field for error in table.errors[row]]
-        for one, cells in zip(self._fields, table.cells, strict=True):
-            text = (cells[row] or "").strip()
-            if one.name in names and text.lower() == one.name.lower():
-                return "; this line is a header, so the step skips too few lines"
-            if one.name in names and one.type in ("Date", "Timestamp"):
-                return _other_masks(one, text)
-        return ""
+        pairs = zip(self._fields, table.cells, strict=True)
+        hints = (hint(one, cells[row]) for one, cells in pairs if one.name in names and cells[row])
+        return next(filter(None, hints), "")
 
     def _with_spellings(self, table: Table, batch: Batch) -> Batch:
         """Under lazy conversion, a date is written as it was read."""
@@ -160,15 +153,4 @@ def _spelled(one: Field, texts: pl.Series, days: pl.Series) -> list[SpelledDate 
 
 def _doubt(one: Field, text: str, moment: datetime | str) -> str:
     message = f"field {one.name!r}: the mask {one.mask!r} reads {text!r} as {moment}"
-    return message + _other_masks(one, text)
-
-
-def _other_masks(one: Field, text: str) -> str:
-    def fits(mask: str) -> bool:
-        try:
-            return bool(parser(Field("", "Date", mask=mask, trim="both"))(text).year >= 1000)
-        except RowError:
-            return False
-
-    masks = [repr(mask) for mask in _USUAL_MASKS if mask != one.mask and text and fits(mask)]
-    return f"; it would fit {' or '.join(masks)}" if masks else ""
+    return message + hint(one, text)
