@@ -1,28 +1,25 @@
-"""The adapter around QuickJS. A script can reach only what is exposed to it here."""
+"""The adapter around QuickJS. A script can reach only the operations that are offered here."""
 
-import re
-from collections.abc import Callable, Sequence
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import _quickjs
 
-from gooseneck import GooseneckError, Location
-from gooseneck.errors import as_error
+from gooseneck import Context, GooseneckError
+from gooseneck.errors import UnsupportedError, as_error
+from gooseneck_plugins.expressions.classes import ExternalError
+from gooseneck_plugins.javascript.bridge import Bridge
+from gooseneck_plugins.javascript.sources import Script, Sources
 
 MEMORY_LIMIT = 512 * 2**20
 
-_FRAME = re.compile(r"<input>:(\d+)")
-# Every source is "<input>" to QuickJS, so users' code is told from ours by its line numbers.
-_FIRST_USER_LINE = 5000
-
-
-class Script(NamedTuple):
-    """A piece of JavaScript, and where its first line stands if a user wrote it."""
-
-    text: str
-    location: Location | None = None
+# Libraries keep JavaScript's own names, whatever the fields of a row are called.
+_BUILT_INS = "Array, BigInt, Boolean, Date, Error, JSON, Map, Math, Number, Object, Proxy, String"
 
 
 class ScriptError(GooseneckError):
@@ -30,54 +27,116 @@ class ScriptError(GooseneckError):
 
 
 class Sandbox:
-    def __init__(self, *libraries: str) -> None:
-        """`libraries` name `.js` files of this package."""
-        self._context = _quickjs.Context()
-        self._context.set_memory_limit(MEMORY_LIMIT)
-        self._scripts: Sequence[Script] = ()
-        self._host_error: Exception | None = None
-        for library in libraries:
-            self._context.eval(_library(library))
+    """One global scope. Its side of this is `lib/core.js`."""
 
-    def expose(self, name: str, function: Callable[..., Any]) -> None:
-        """Make a function callable as `__name`. It takes and gives texts, floats and None."""
+    def __init__(self, context: Context) -> None:
+        self.sources = Sources()
+        self._bridge = Bridge(context)
+        self.operations: dict[str, Callable[..., Any]] = {
+            "library": _library,
+            "blame": self._blame,
+            **self._bridge.operations,
+        }
+        """What the libraries can ask for with `host(name, ...arguments)`."""
+        self._fatal: GooseneckError | None = None
+        self._turn = threading.Event()
+        self._turn.set()
+        self._engine = _quickjs.Context()
+        self._engine.set_memory_limit(MEMORY_LIMIT)
+        self._engine.add_callable("__send", self._answer)
+        inspecting = json.dumps(context.engine.options.inspecting)
+        self._engine.eval(f"{_library('core')}(globalThis)({inspecting}, {{{_BUILT_INS}}})")
 
-        def call(*arguments: Any) -> Any:
+    def close(self) -> None:
+        """Free the engine now: it and this object refer to each other."""
+        self._fatal = self._fatal or GooseneckError("the script was stopped")
+        self._turn.set()
+        del self._engine
+
+    def start(self, library: str, settings: Any) -> None:
+        """Load a library of `lib/`, and hand its `start` some settings."""
+        given = json.dumps(self._bridge.encode(settings))
+        self.evaluate(f"__kettle.library({library!r}).start({given})")
+
+    def run(self, script: Script) -> Any:
+        """Run a user's script, and return its last value."""
+        return self.evaluate(self.sources.add(script))
+
+    def evaluate(self, code: str) -> Any:
+        with self._translating():
+            return self._engine.eval(code)
+
+    def compile(self, code: str) -> Callable[[str], str]:
+        """A program that finds its argument in `__given`, and whose last value is its result."""
+        with self._translating():
+            program = self._engine.compile(code)
+
+        def run(given: str) -> str:
+            engine = self._engine
+            with self._translating():
+                engine.set("__given", given)
+                return str(engine.eval_bytecode(program))
+
+        return run
+
+    def in_background(self, program: Callable[[str], str], given: str) -> Callable[[], str]:
+        """Start a program on another thread, and return what waits for its result.
+
+        It gets no answer from Python until then, so its effects keep their order.
+        """
+        from concurrent.futures import Future
+
+        outcome: Future[str] = Future()
+
+        def work() -> None:
             try:
-                return function(*arguments)
+                outcome.set_result(program(given))
             except Exception as error:
-                self._host_error = error
-                raise
+                outcome.set_exception(error)
 
-        self._context.add_callable(f"__{name}", call)
+        def result() -> str:
+            self._turn.set()
+            return outcome.result()
 
-    def evaluate(self, *scripts: Script) -> Any:
-        """Run scripts as one program, each on lines of its own, and return its last value."""
-        self._scripts = scripts
-        program = "\n" * (_FIRST_USER_LINE - 1) + "\n".join(script.text for script in scripts)
-        return self.call(self._context.eval, program)
+        self._turn.clear()
+        threading.Thread(target=work, daemon=True).start()
+        return result
 
-    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a function that the last program gave."""
-        self._host_error = None
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
         try:
-            return function(*arguments)
+            yield
         except _quickjs.JSException as thrown:
-            message, _, stack = str(thrown).partition("\n")
-            if self._host_error and "Python call failed" in message:
-                message = as_error(self._host_error).message
-            raise ScriptError(message, self._locate(stack)) from None
+            message, _, stack = str(thrown).rstrip("\n").partition("\n    at ")
+            if not stack:
+                message = message.removesuffix("\nundefined")
+                stack = self._engine.eval("__kettle.marked()")
+            raise self._fatal or self.sources.locate(ScriptError(message), stack) from None
+        if self._fatal:
+            raise self._fatal
 
-    def _locate(self, stack: str) -> Location:
-        for frame in _FRAME.finditer(stack):
-            line = int(frame[1]) - _FIRST_USER_LINE
-            for text, location in self._scripts:
-                if 0 <= line <= text.count("\n") and location:
-                    return location._replace(line=location.line and location.line + line)
-                line -= text.count("\n") + 1
-        return Location()
+    def _answer(self, request: str) -> str:
+        if not self._turn.is_set():
+            self._turn.wait()
+        try:
+            operation, *arguments = self._bridge.decode(request)
+            if self._fatal and operation != "blame":
+                return json.dumps({"error": self._fatal.message})
+            return json.dumps(self._bridge.encode(self.operations[operation](*arguments)))
+        except (UnsupportedError, ExternalError) as error:
+            # Neither `catch` nor an error hop may hide these: Kettle would not have failed.
+            self._fatal = error
+            return json.dumps({"error": error.message, "fatal": True})
+        except Exception as error:
+            return json.dumps({"error": as_error(error).message})
+
+    def _blame(self, stack: str) -> None:
+        if self._fatal:
+            self.sources.locate(self._fatal, stack)
 
 
 @cache
 def _library(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+    (path,) = (one for one in Path(__file__).with_name("lib").iterdir() if one.stem == name)
+    source = path.read_text(encoding="utf-8").rstrip().removesuffix(";")
+    return f"'use strict'; (({{{_BUILT_INS}}}) => ({source}))"

@@ -1,118 +1,137 @@
-import json
 from collections.abc import Iterator
-from typing import Literal
+from contextlib import closing
+from typing import Any, Literal
 
-from gooseneck_plugins.javascript.sandbox import Sandbox, Script, ScriptError
-from gooseneck_plugins.javascript.values import into_script, out_of_script
-from gooseneck_plugins.rows.specs import TypedField
-from gooseneck_plugins.sdk import (
-    GooseneckError,
-    Layout,
-    Level,
-    Raw,
-    Row,
-    RowError,
-    Scope,
-    Settings,
-    Step,
-    setting,
-    step,
-)
-
-SCOPES = {"s": Scope.JVM, "r": Scope.ROOT, "p": Scope.PARENT, "g": Scope.GRAND_PARENT}
-LEVELS = dict(
-    zip(
-        "emldr",
-        (Level.ERROR, Level.MINIMAL, Level.DETAILED, Level.DEBUG, Level.ROWLEVEL),
-        strict=True,
-    )
-)
+from gooseneck.definition import Configured
+from gooseneck.errors import suggest
+from gooseneck_plugins.javascript.batches import ABORT, ERROR, Outcome, RowScript
+from gooseneck_plugins.javascript.check import unsupported_in
+from gooseneck_plugins.javascript.program import Plan
+from gooseneck_plugins.javascript.sources import Script
+from gooseneck_plugins.rows import Field
+from gooseneck_plugins.rows.specs import TypeSetting
+from gooseneck_plugins.sdk import GooseneckError, Layout, Raw, Settings, Step, setting, step
+from gooseneck_plugins.steps.scripting.scope import step_sandbox
 
 
 class ScriptTab(Settings):
     role: Literal["transform", "start", "end", "none"] = setting(
-        "jsScript_type",
-        codes={"0": "transform", "1": "start", "2": "end", "-1": "none"},
-        unsupported=["start", "end"],
+        "jsScript_type", codes={"0": "transform", "1": "start", "2": "end", "-1": "none"}
     )
-    name: Raw = setting("jsScript_name")
-    script: Raw = setting("jsScript_script")
+    name: Raw = setting("jsScript_name", inject="SCRIPT_NAME")
+    script: Raw = setting("jsScript_script", inject="SCRIPT")
 
 
-class ScriptField(TypedField):
-    rename: Raw = ""
-    replace: bool = setting(unsupported=True)
+class ScriptField(Settings):
+    name: Raw = setting(inject="FIELD_NAME", doc="The script's variable.")
+    rename: Raw = setting(inject="FIELD_RENAME_TO")
+    type: TypeSetting = setting(inject="FIELD_TYPE")
+    length: int = setting(default=-1, inject="FIELD_LENGTH")
+    precision: int = setting(default=-1, inject="FIELD_PRECISION")
+    replace: bool = setting(inject="FIELD_REPLACE")
 
 
 class JavaScript(Settings):
-    compatible: bool = setting(absent=True, unsupported=True)
+    compatible: bool = setting(absent=True, inject="COMPATIBILITY_MODE")
+    optimization_level: Raw = setting(
+        "optimizationLevel", inject="OPTIMIZATION_LEVEL", doc="Has no effect."
+    )
+    script: Raw = setting(doc="The one script of an old file. It takes the place of `scripts`.")
     scripts: list[ScriptTab] = setting("jsScripts/jsScript")
     fields: list[ScriptField] = setting("fields/field")
 
 
-@step("ScriptValueMod", effect="pure")
+@step("ScriptValueMod", effect="pure", check=f"{__name__}:check")
 async def javascript(settings: JavaScript, step: Step) -> None:
     """Modified JavaScript value: runs a script for each row."""
     source = await step.input.layout()
-    added = [spec.field()._replace(name=spec.rename or spec.name) for spec in settings.fields]
-    step.declare(layout := source.plus(added))
-    convert_out = [out_of_script(field) for field in added]
-    sandbox = _sandbox(step)
-    scripts = [Script(t.script, t.at("script")) for t in settings.scripts if t.role == "transform"]
-    used = [at for at, field in enumerate(source) if any(field.name in s.text for s in scripts)]
-    used = [at for at in used if source[at].name.isidentifier()]
-    convert_in = [(at, into_script(source[at].type)) for at in used]
-    run_row = None
+    batch = await step.input.read()
+    if batch is None and not source:
+        return
+    layout, results = _results(settings, source)
+    step.declare(layout)
+    if batch is None:
+        return
 
-    def change(row: Row) -> Row:
-        nonlocal run_row
+    roles, tabs = _scripts(settings._configured)
+    texts = [script.text for script in (*roles.values(), *tabs)]
+    plan = Plan.of(source, layout, results, texts, compatible=settings.compatible)
+    with closing(step_sandbox(step, plan, tabs)) as sandbox:
+        script = RowScript(step, sandbox, plan, roles.get("transform", Script("", step.location)))
+        if "start" in roles and not await _deliver(step, script.begin(roles["start"], batch)):
+            return
+        while batch is not None:
+            for outcome in script.run(batch):
+                if not await _deliver(step, outcome):
+                    return
+            batch = await step.input.read()
+        if "end" in roles:
+            await _deliver(step, script.run_once(roles["end"]))
+
+
+def check(node: Configured) -> Iterator[GooseneckError]:
+    roles, tabs = _scripts(node)
+    for script in dict.fromkeys((*roles.values(), *tabs)):
+        yield from unsupported_in(script)
+
+
+def _scripts(node: Configured) -> tuple[dict[str, Script], list[Script]]:
+    """The last script of each role, and the tabs that those may load."""
+    if old := node.settings.get("script"):
+        return {"transform": Script(old, node.locate(("script",)))}, []
+    roles: dict[str, Script] = {}
+    tabs = []
+    tab: dict[str, Any]
+    for at, tab in enumerate(node.settings.get("scripts", [])):
+        location = node.locate(("scripts", at, "script"))
+        tabs.append(Script(tab.get("script", ""), location, tab.get("name", "")))
+        roles[tab.get("role", "transform")] = tabs[-1]
+    roles.pop("none", None)
+    loads = any("LoadScriptFromTab" in one.text or "eval" in one.text for one in roles.values())
+    return roles, [one for one in tabs if loads and any(one.name in any_.text for any_ in tabs)]
+
+
+def _results(settings: JavaScript, source: Layout) -> tuple[Layout, list[tuple[str, int]]]:
+    """The output's fields, and the position that each listed variable goes to."""
+    layout, results = source, []
+    for spec in settings.fields:
+        if not spec.name or spec.type == "None":
+            raise GooseneckError("a field needs both a name and a type", spec.at())
+        made = Field.made(spec.rename or spec.name, spec.type, spec.length, spec.precision)
+        if spec.replace:
+            at = _replaced(spec, source)
+            old = layout[at]
+            mask = old.mask if old.type == made.type or not made.mask else made.mask
+            field = old._replace(type=made.type, length=made.length, precision=made.precision)
+            layout = layout.replaced(at, field._replace(mask=mask))
+        else:
+            at, layout = len(layout), layout.plus([made])
+        results.append((spec.name, at))
+    return layout, results
+
+
+def _replaced(spec: ScriptField, source: Layout) -> int:
+    for name in (spec.name, spec.rename):
+        if (position := source.find(name)) is not None:
+            return position
+    name = spec.rename or spec.name
+    message = f"there is no field {name!r} to replace{suggest(name, source.names)}"
+    raise GooseneckError(message, spec.at())
+
+
+async def _deliver(step: Step, outcome: Outcome) -> bool:
+    """Send the rows on, and return whether the step goes on."""
+    for row, error, rows_before in outcome.failures:
         try:
-            run_row = run_row or sandbox.evaluate(*_program(scripts, source, used, settings))
-            given = json.dumps([convert(row[at]) for at, convert in convert_in])
-            values = json.loads(sandbox.call(run_row, given))
-        except ScriptError as error:
-            raise RowError(error.message).at(error.location) from None
-        return (*row, *(convert(value) for convert, value in zip(convert_out, values, strict=True)))
-
-    await step.map_rows(layout, change, "SCR-001")
-
-
-def _program(
-    scripts: list[Script], source: Layout, used: list[int], settings: JavaScript
-) -> Iterator[Script]:
-    """The script is the body of a generator's loop, so that its `var`s last from row to row."""
-    names = [source[at].name for at in used]
-    dates = "".join(
-        f"{name} = {name} === null ? null : new Date({name});"
-        for at, name in zip(used, names, strict=True)
-        if source[at].type in ("Date", "Timestamp")
-    )
-    results = ", ".join(f"__out({spec.name}, {json.dumps(spec.type)})" for spec in settings.fields)
-    yield Script(
-        "(() => { let __given, __failure; function* __rows() { for (;;) { let __result; try {"
-        f" var [{', '.join(names)}] = JSON.parse(__given); {dates}"
-    )
-    yield from scripts
-    yield Script(
-        f"; __result = JSON.stringify([{results}]); }} catch (error) {{ __failure = [error]; }}"
-        " yield __result; } } const __next = __rows();"
-        " return (given) => { __given = given; __failure = null; const { value } = __next.next();"
-        " if (__failure) throw __failure[0]; return value; }; })()"
-    )
-
-
-def _sandbox(step: Step) -> Sandbox:
-    def set_variable(name: str, text: str, letter: str) -> None:
-        if letter not in SCOPES:
-            raise GooseneckError(f"setVariable: the scope {letter!r} is none of s, r, p and g")
-        step.set(name, text, SCOPES[letter], jobs_only=False)
-
-    def set_global(name: str, text: str) -> None:
-        step.engine.globals.set(name, text, step.origin("node", scope=Scope.JVM))
-
-    sandbox = Sandbox("step")
-    sandbox.expose("getVariable", step.get)
-    sandbox.expose("setVariable", set_variable)
-    sandbox.expose("setGlobal", set_global)
-    sandbox.expose("log", lambda letter, text: step.log(text, LEVELS.get(letter, Level.BASIC)))
-    return sandbox
+            step.reject(await step.input.layout(), row, error)
+        except GooseneckError:
+            step.send(outcome.batch[:rows_before])
+            raise
+    step.send(outcome.batch)
+    if outcome.status == ERROR:
+        raise GooseneckError("the script set trans_Status to ERROR_TRANSFORMATION")
+    if outcome.status == ABORT:
+        step.flow.scheduler.drain(step)
+        return False
+    await step.start()
+    return True

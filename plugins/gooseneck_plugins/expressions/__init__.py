@@ -1,0 +1,1 @@
+"""Java expressions, formulas, and the Java classes that expressions and scripts share."""

@@ -1,0 +1,1 @@
+"""The classes of Java's own library that Kettle's users commonly touch."""

@@ -1,0 +1,266 @@
+from __future__ import annotations
+
+from calendar import isleap, monthrange
+from copy import copy
+from datetime import date, datetime, timedelta
+
+from gooseneck import Context
+from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.expressions.classes import Boxed, Int, java_class, require_real_run
+from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, week_rule_of
+from gooseneck_plugins.expressions.values import compare, text_of
+from gooseneck_plugins.rows import instants
+from gooseneck_plugins.rows.instants import from_millis, nanos_of, to_millis
+
+
+class Date(Boxed[datetime]):
+    """A point in time: now, by milliseconds, or by a year since 1900, a month and a day."""
+
+    def __init__(self, context: Context, *parts: int) -> None:
+        if len(parts) >= 3:
+            self.value = rolled(1900 + parts[0], *parts[1:])
+        else:
+            self.value = from_millis(*parts) if parts else now(context)
+
+    def get_time(self) -> int:
+        return to_millis(self.value)
+
+    def get_year(self) -> Int:
+        return self.value.year - 1900
+
+    def get_month(self) -> Int:
+        return self.value.month - 1
+
+    def get_date(self) -> Int:
+        return self.value.day
+
+    def get_day(self) -> Int:
+        return self.value.isoweekday() % 7
+
+    def get_hours(self) -> Int:
+        return self.value.hour
+
+    def get_minutes(self) -> Int:
+        return self.value.minute
+
+    def get_seconds(self) -> Int:
+        return self.value.second
+
+    def before(self, other: datetime) -> bool:
+        return self.value < other
+
+    def after(self, other: datetime) -> bool:
+        return self.value > other
+
+    def compare_to(self, other: datetime) -> Int:
+        return compare(self.value, other)
+
+    def equals(self, other: object) -> bool:
+        return self.value == other
+
+    def to_string(self) -> str:
+        return text_of(self.value)
+
+
+class Timestamp(Date):
+    """A point in time with nanoseconds."""
+
+    def __init__(self, millis: int) -> None:
+        self.value = instants.Timestamp.of(from_millis(millis))
+
+    @staticmethod
+    def value_of(text: str) -> instants.Timestamp:
+        seconds, _, fraction = text.strip().partition(".")
+        moment = datetime.strptime(seconds, "%Y-%m-%d %H:%M:%S")
+        return instants.Timestamp.of(moment, int(fraction.ljust(9, "0")))
+
+    def get_nanos(self) -> Int:
+        return nanos_of(self.value)
+
+
+# The fields that are stored, in the order of `rolled`.
+_STORED = 1, 2, 5, 11, 12, 13, 14
+_DAYS = {3: 7, 4: 7, 5: 1, 6: 1, 7: 1, 8: 7}
+_MILLISECONDS = {9: 43_200_000, 10: 3_600_000, 11: 3_600_000, 12: 60_000, 13: 1000, 14: 1}
+_LIMITS = {2: 11, 7: 7, 9: 1, 10: 11, 11: 23, 12: 59, 13: 59, 14: 999}
+
+
+class Calendar:
+    """A lenient Gregorian calendar. It takes a time zone and a locale, or a year, month and day."""
+
+    ERA, YEAR, MONTH, WEEK_OF_YEAR, WEEK_OF_MONTH, DATE, DAY_OF_YEAR, DAY_OF_WEEK = range(8)
+    DAY_OF_WEEK_IN_MONTH, AM_PM, HOUR, HOUR_OF_DAY, MINUTE, SECOND, MILLISECOND = range(8, 15)
+    DAY_OF_MONTH, ZONE_OFFSET, DST_OFFSET, AM, PM = 5, 15, 16, 0, 1
+    SUNDAY, MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY = range(1, 8)
+    JANUARY, FEBRUARY, MARCH, APRIL, MAY, JUNE = range(6)
+    JULY, AUGUST, SEPTEMBER, OCTOBER, NOVEMBER, DECEMBER = range(6, 12)
+
+    def __init__(self, context: Context, *given: TimeZone | Locale | int) -> None:
+        self._context = context
+        self._zone = next((one for one in given if isinstance(one, TimeZone)), TimeZone())
+        locale = next((one for one in given if isinstance(one, Locale)), Locale.US)
+        self._first_day, self._minimal_days = week_rule_of(locale.to_string())
+        self._millis: int | None = None
+        # As in Java, what is set rolls over only when something is asked.
+        self._pending: dict[int, int] = {}
+        if parts := [one for one in given if isinstance(one, int)]:
+            self.clear()
+            self.set(*parts)
+
+    @staticmethod
+    def get_instance(context: Context, *given: TimeZone | Locale) -> Calendar:
+        return Calendar(context, *given)
+
+    def get_time(self) -> datetime:
+        return from_millis(self.get_time_in_millis())
+
+    def set_time(self, moment: datetime) -> None:
+        self.set_time_in_millis(to_millis(moment))
+
+    def get_time_in_millis(self) -> int:
+        if self._millis is None:
+            self._millis = to_millis(now(self._context))
+        if pending := self._pending:
+            self._pending = {}
+            self._move_to(rolled(*[pending.get(one, self.get(one)) for one in _STORED]))
+        return self._millis
+
+    def set_time_in_millis(self, millis: int) -> None:
+        self._millis, self._pending = millis, {}
+
+    def get_time_zone(self) -> TimeZone:
+        return self._zone
+
+    def set_time_zone(self, zone: TimeZone) -> None:
+        self._zone = zone
+
+    def get_first_day_of_week(self) -> Int:
+        return self._first_day
+
+    def set_first_day_of_week(self, day: Int) -> None:
+        self._first_day = day
+
+    def set_minimal_days_in_first_week(self, days: Int) -> None:
+        self._minimal_days = days
+
+    def get(self, field: Int) -> Int:
+        moment = self._wall_clock()
+        if field == self.WEEK_OF_YEAR:
+            weeks = (self._week(moment, date(moment.year + step, 1, 1)) for step in (1, 0, -1))
+            return next(week for week in weeks if week > 0)
+        if field == self.WEEK_OF_MONTH:
+            return self._week(moment, moment.replace(day=1))
+        if field in (self.ZONE_OFFSET, self.DST_OFFSET):
+            raw = self._zone.get_raw_offset()
+            return raw if field == self.ZONE_OFFSET else self._offset() - raw
+        return (
+            *(1, moment.year, moment.month - 1, 0, 0, moment.day, moment.timetuple().tm_yday),
+            *(moment.isoweekday() % 7 + 1, (moment.day + 6) // 7, *divmod(moment.hour, 12)),
+            *(moment.hour, moment.minute, moment.second, moment.microsecond // 1000),
+        )[field]
+
+    def set(self, *numbers: Int) -> None:
+        if len(numbers) > 2:
+            self._pending.update(zip(_STORED, numbers, strict=False))
+            return
+        field, value = numbers
+        if field in _STORED:
+            self._pending[field] = value
+        elif field == self.DAY_OF_WEEK:
+            wanted, current = ((day - self._first_day) % 7 for day in (value, self.get(field)))
+            self.add(field, wanted - current)
+        else:
+            self.add(field, value - self.get(field))
+
+    def add(self, field: Int, amount: Int) -> None:
+        if field in _MILLISECONDS:
+            self._millis = self.get_time_in_millis() + amount * _MILLISECONDS[field]
+        elif field in _DAYS:
+            self._move_to(self._wall_clock() + timedelta(amount * _DAYS[field]))
+        elif field in (self.YEAR, self.MONTH):
+            months = amount * 12 if field == self.YEAR else amount
+            self._move_to(months_later(self._wall_clock(), months))
+        else:
+            raise UnsupportedError(f"changing the calendar field {field} is not supported")
+
+    def clear(self, field: Int | None = None) -> None:
+        if field is None:
+            self._move_to(datetime(1970, 1, 1))
+        else:
+            self.set(field, 1970 if field == self.YEAR else self.get_actual_minimum(field))
+
+    def get_actual_minimum(self, field: Int) -> Int:
+        return int(field == self.YEAR or field in _DAYS)
+
+    def get_actual_maximum(self, field: Int) -> Int:
+        moment = self._wall_clock()
+        if field == self.WEEK_OF_YEAR:
+            return self._week(date(moment.year + 1, 1, 1), date(moment.year, 1, 1)) - (
+                self._week(date(moment.year + 1, 1, 1), date(moment.year + 1, 1, 1))
+            )
+        last = moment.replace(day=monthrange(moment.year, moment.month)[1])
+        days = {self.DATE: last.day, self.DAY_OF_YEAR: 365 + isleap(moment.year)}
+        return (_LIMITS | days | {self.WEEK_OF_MONTH: self._week(last, last.replace(day=1))})[field]
+
+    @staticmethod
+    def is_leap_year(year: Int) -> bool:
+        return isleap(year)
+
+    def compare_to(self, other: Calendar) -> Int:
+        return compare(self.get_time_in_millis(), other.get_time_in_millis())
+
+    def before(self, other: object) -> bool:
+        return isinstance(other, Calendar) and self.compare_to(other) < 0
+
+    def after(self, other: object) -> bool:
+        return isinstance(other, Calendar) and self.compare_to(other) > 0
+
+    def equals(self, other: object) -> bool:
+        return isinstance(other, Calendar) and self.compare_to(other) == 0
+
+    def clone(self) -> Calendar:
+        self.get_time_in_millis()
+        twin = copy(self)
+        twin._pending = {}
+        return twin
+
+    def _offset(self) -> int:
+        return self._zone.get_offset(self.get_time_in_millis())
+
+    def _wall_clock(self) -> datetime:
+        millis = self.get_time_in_millis() + self._offset()
+        return datetime(1970, 1, 1) + timedelta(milliseconds=millis)
+
+    def _move_to(self, wall_clock: datetime) -> None:
+        self.set_time_in_millis(to_millis(wall_clock.replace(tzinfo=self._zone.zone)))
+
+    def _week(self, day: date, first: date) -> int:
+        """The week of a day in the year or month that begins at `first`; 0 is before week 1."""
+        lead = (first.isoweekday() + 1 - self._first_day) % 7
+        weeks = (day.toordinal() - first.toordinal() + lead) // 7
+        return weeks + (7 - lead >= self._minimal_days)
+
+
+def now(context: Context) -> datetime:
+    require_real_run(context, "reading the clock")
+    return instants.now()
+
+
+def rolled(
+    year: int, month: int, day: int, hour: int = 0, minute: int = 0, second: int = 0, ms: int = 0
+) -> datetime:
+    """A date whose parts may overflow into the next larger one. Months count from 0."""
+    first = datetime(year + month // 12, month % 12 + 1, 1)
+    return first + timedelta(day - 1, second, 1000 * ms, minutes=minute, hours=hour)
+
+
+def months_later(moment: datetime, months: int) -> datetime:
+    """On the same day of the month, or else the last."""
+    year, month = divmod(moment.year * 12 + moment.month - 1 + months, 12)
+    return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))
+
+
+DATE = java_class("java.util.Date", Date)
+TIMESTAMP = java_class("java.sql.Timestamp", Timestamp)
+CALENDAR = java_class("java.util.Calendar", Calendar)
+GREGORIAN_CALENDAR = java_class("java.util.GregorianCalendar", Calendar)

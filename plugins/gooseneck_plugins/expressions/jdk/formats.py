@@ -1,0 +1,153 @@
+from __future__ import annotations
+
+from copy import copy
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from gooseneck_plugins.expressions.classes import Char, Int, java_class
+from gooseneck_plugins.expressions.jdk.decimals import RoundingMode, rounded
+from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, symbols_of
+from gooseneck_plugins.expressions.jdk.numbers import Number
+from gooseneck_plugins.rows.date_masks import DateMask, date_mask
+from gooseneck_plugins.rows.instants import from_millis
+from gooseneck_plugins.rows.number_masks import NumberMask, number_mask
+
+DEFAULT_NUMBER_MASK = "#,##0.###"
+
+
+class SimpleDateFormat:
+    """Writes and reads dates by a mask."""
+
+    def __init__(self, pattern: str = "M/d/yy, h:mm a", locale: Locale = Locale.US) -> None:
+        self._pattern, self._locale = pattern, locale.to_string()
+        self._zone, self._lenient = TimeZone(), True
+
+    def format(self, moment: datetime | float) -> str:
+        if isinstance(moment, int | float):
+            moment = from_millis(int(moment))
+        if not isinstance(moment, datetime):
+            raise TypeError(f"{moment!r} is not a date")
+        return self._mask().format(moment)
+
+    def parse(self, text: str) -> datetime:
+        try:
+            return self._mask().parse(text)
+        except ValueError:
+            raise ValueError(f"cannot read {text!r} with the mask {self._pattern!r}") from None
+
+    parse_object = parse
+
+    def apply_pattern(self, pattern: str) -> None:
+        self._pattern = pattern
+
+    def to_pattern(self) -> str:
+        return self._pattern
+
+    def set_lenient(self, lenient: bool) -> None:
+        self._lenient = lenient
+
+    def set_time_zone(self, zone: TimeZone) -> None:
+        self._zone = zone
+
+    def get_time_zone(self) -> TimeZone:
+        return self._zone
+
+    def _mask(self) -> DateMask:
+        return date_mask(self._pattern, self._locale, self._zone.name, self._lenient)
+
+
+class DecimalFormatSymbols:
+    """The symbols that stand for a mask's point, comma and currency sign."""
+
+    def __init__(self, locale: Locale = Locale.US) -> None:
+        self.decimal, self.grouping = symbols_of(locale.to_string())
+        self.currency = ""
+
+    @staticmethod
+    def get_instance(locale: Locale = Locale.US) -> DecimalFormatSymbols:
+        return DecimalFormatSymbols(locale)
+
+    def set_decimal_separator(self, symbol: Char) -> None:
+        self.decimal = symbol
+
+    def set_grouping_separator(self, symbol: Char) -> None:
+        self.grouping = symbol
+
+    def set_currency_symbol(self, symbol: str) -> None:
+        self.currency = symbol
+
+
+class DecimalFormat:
+    """Writes and reads numbers by a mask."""
+
+    def __init__(
+        self, pattern: str = DEFAULT_NUMBER_MASK, symbols: DecimalFormatSymbols | None = None
+    ) -> None:
+        self._pattern, self._symbols = pattern, symbols or DecimalFormatSymbols()
+        self._mode = RoundingMode.HALF_EVEN
+        self._changes: dict[str, int] = {}
+
+    @staticmethod
+    def get_instance(locale: Locale = Locale.US) -> DecimalFormat:
+        return DecimalFormat(DEFAULT_NUMBER_MASK, DecimalFormatSymbols(locale))
+
+    get_number_instance = get_instance
+
+    def format(self, number: Any) -> str:
+        if not isinstance(number, int | float | Decimal):
+            raise TypeError(f"{number!r} is not a number")
+        mask = self._mask()
+        if self._mode != RoundingMode.HALF_EVEN and not mask.power:
+            scale = mask.max_fraction + len(str(mask.multiplier)) - 1
+            shortest = Decimal(str(number))
+            if -int(shortest.as_tuple().exponent) > scale:
+                number = rounded(Fraction(number), scale, self._mode).copy_sign(shortest)
+        return mask.format(number)
+
+    def parse(self, text: str) -> Number:
+        try:
+            exact = self._mask().parse(text, lenient=True)
+        except ValueError:
+            raise ValueError(f"cannot read {text!r} with the mask {self._pattern!r}") from None
+        number = Number()
+        number.value = int(exact) if exact == exact.to_integral_value() else float(exact)
+        return number
+
+    def apply_pattern(self, pattern: str) -> None:
+        self._pattern, self._changes = pattern, {}
+
+    def set_decimal_format_symbols(self, symbols: DecimalFormatSymbols) -> None:
+        self._symbols = symbols
+
+    def set_rounding_mode(self, mode: Int) -> None:
+        self._mode = mode
+
+    def set_maximum_fraction_digits(self, count: Int) -> None:
+        least = min(self._mask().min_fraction, count)
+        self._changes |= {"min_fraction": least, "max_fraction": count}
+
+    def set_minimum_fraction_digits(self, count: Int) -> None:
+        most = max(self._mask().max_fraction, count)
+        self._changes |= {"min_fraction": count, "max_fraction": most}
+
+    def set_minimum_integer_digits(self, count: Int) -> None:
+        self._changes["min_whole"] = count
+
+    def set_grouping_used(self, used: bool) -> None:
+        self._changes["group"] = 3 if used else 0
+
+    def _mask(self) -> NumberMask:
+        symbols = self._symbols
+        mask = number_mask(self._pattern, symbols.decimal, symbols.grouping, symbols.currency)
+        if self._changes:
+            mask = copy(mask)
+            vars(mask).update(self._changes)
+        return mask
+
+
+SIMPLE_DATE_FORMAT = java_class("java.text.SimpleDateFormat", SimpleDateFormat)
+DECIMAL_FORMAT = java_class("java.text.DecimalFormat", DecimalFormat)
+NUMBER_FORMAT = java_class("java.text.NumberFormat", DecimalFormat)
+DECIMAL_FORMAT_SYMBOLS = java_class("java.text.DecimalFormatSymbols", DecimalFormatSymbols)

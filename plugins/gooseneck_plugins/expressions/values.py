@@ -1,0 +1,54 @@
+"""Java's rules for plain values."""
+
+import math
+from datetime import datetime
+from typing import Any
+
+from gooseneck_plugins.rows.date_masks import date_mask
+from gooseneck_plugins.rows.instants import Timestamp, nanos_of
+from gooseneck_plugins.rows.number_masks import java_double
+
+
+def text_of(value: Any) -> str:
+    """What `String.valueOf` gives."""
+    if isinstance(value, str):
+        return value
+    if value is None or isinstance(value, bool):
+        return "null" if value is None else str(value).lower()
+    if isinstance(value, float):
+        return java_double(value)
+    if isinstance(value, Timestamp):
+        fraction = f"{nanos_of(value):09}".rstrip("0") or "0"
+        return f"{value.isoformat(' ', 'seconds')}.{fraction}"
+    if isinstance(value, datetime):
+        return date_mask("EEE MMM dd HH:mm:ss zzz yyyy").format(value)
+    return str(value.to_string() if hasattr(value, "to_string") else value)
+
+
+def wrapped(number: int, bits: int) -> int:
+    """A whole number after it has overflowed."""
+    half = 1 << bits - 1
+    return (number + half & 2 * half - 1) - half
+
+
+def whole(number: float, bits: int) -> int:
+    """A double cast to a whole number: the fraction is dropped, and NaN is 0."""
+    limit = 1 << bits - 1
+    return 0 if math.isnan(number) else int(max(-limit, min(number, limit - 1)))
+
+
+def compare(one: Any, other: Any) -> int:
+    return int(one > other) - int(one < other)
+
+
+def to_units(text: str) -> str:
+    """With one character for each UTF-16 unit, which is what Java counts."""
+    if text.isascii() or max(text) <= "\uffff":
+        return text
+    return "".join(map(chr, memoryview(text.encode("utf-16", "surrogatepass"))[2:].cast("H")))
+
+
+def from_units(units: str) -> str:
+    if units.isascii():
+        return units
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

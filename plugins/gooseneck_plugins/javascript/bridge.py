@@ -1,0 +1,157 @@
+"""Python objects as the Java objects of a script. The script's side is `lib/java.js`."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from decimal import Decimal
+from pkgutil import resolve_name
+from typing import Any
+
+from gooseneck import Context
+from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.expressions.classes import (
+    KIND,
+    Boxed,
+    Char,
+    box,
+    find_class,
+    require_real_run,
+)
+from gooseneck_plugins.expressions.methods import (
+    Method,
+    constant_of,
+    constructor_of,
+    method_names,
+    method_of,
+    require_method,
+)
+from gooseneck_plugins.expressions.values import from_units, text_of
+from gooseneck_plugins.rows.instants import Timestamp, from_millis, nanos_of, to_millis
+
+EXACT_LIMIT = 2**53
+"""Past this, a JavaScript number cannot hold every whole number."""
+
+_BOXES = {
+    str: "java.lang.String",
+    bool: "java.lang.Boolean",
+    int: "java.lang.Long",
+    float: "java.lang.Double",
+    Decimal: "java.math.BigDecimal",
+    datetime: "java.util.Date",
+    Timestamp: "java.sql.Timestamp",
+}
+_NUMBERS: dict[str, Callable[[str], Any]] = {"long": int, "double": float, "decimal": Decimal}
+
+
+class Bridge:
+    """Values cross as JSON. An object stays here, under a number, while the script holds it."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._objects: dict[int, Any] = {}
+        self._decoder = json.JSONDecoder(object_hook=self._decode)
+        self.operations: dict[str, Callable[..., Any]] = {
+            "new": self._new,
+            "call": self._call,
+            "static": self._static,
+            "constant": constant_of,
+            "exists": lambda name: context.engine.registry.find(KIND, name) is not None,
+            "methods": method_names,
+            "is": lambda cls, value: isinstance(self._boxed(value), cls),
+            "helper": self._helper,
+            "items": list,
+            "length": len,
+            "item": lambda items, at: items[at],
+            "setItem": lambda items, at, value: items.__setitem__(at, value),
+            "release": self._release,
+            "external": lambda action: require_real_run(context, action),
+            "unsupported": _refuse,
+        }
+
+    def decode(self, request: str) -> Any:
+        return self._decoder.decode(request)
+
+    def encode(self, value: Any) -> Any:
+        if value is None or isinstance(value, str | bool):
+            return value
+        if isinstance(value, int):
+            return value if abs(value) <= EXACT_LIMIT else {"long": str(value)}
+        if isinstance(value, float):
+            return value if math.isfinite(value) else {"number": text_of(value)}
+        if isinstance(value, list | tuple):
+            return [self.encode(item) for item in value]
+        if isinstance(value, dict):
+            return {"record": {key: self.encode(item) for key, item in value.items()}}
+        if isinstance(value, bytes):
+            return memoryview(value).cast("b").tolist()
+        if isinstance(value, Timestamp):
+            return {"date": to_millis(value), "nanos": nanos_of(value)}
+        if isinstance(value, datetime):
+            return {"date": to_millis(value)}
+        if isinstance(value, Decimal):
+            return {"decimal": str(value)}
+        return self._encode_object(value)
+
+    def _encode_object(self, value: Any) -> Any:
+        if isinstance(value, Boxed):
+            kind = {int: "long", float: "double"}.get(type(value.value))
+            return {kind: text_of(value.value)} if kind else self.encode(value.value)
+        self._objects[id(value)] = value
+        return {"object": id(value), "isArray": isinstance(value, Sequence)}
+
+    def _decode(self, tagged: dict[str, Any]) -> Any:
+        if "object" in tagged:
+            return self._objects[tagged["object"]]
+        if "class" in tagged:
+            return find_class(self._context, tagged["class"])
+        if "date" in tagged:
+            moment = from_millis(int(tagged["date"]))
+            return Timestamp.of(moment, tagged["nanos"]) if "nanos" in tagged else moment
+        if "text" in tagged:
+            return from_units(tagged["text"])
+        ((kind, text),) = tagged.items()
+        return _NUMBERS[kind](text)
+
+    def _new(self, cls: Any, arguments: list[Any]) -> Any:
+        return constructor_of(cls)(self._context, (), arguments)
+
+    def _call(self, target: Any, name: str, arguments: list[Any]) -> Any:
+        target = self._boxed(target)
+        cls: type = type(target)
+        if not method_of(cls, name):
+            if name == "toString":
+                return cls.__name__
+            if hasattr(target, "java_method"):
+                method = Method(target.java_method(name), name, has_self=False)
+                return method(self._context, (), arguments)
+        method, is_static = require_method(cls, name)
+        return self._invoke(method, () if is_static else (target,), arguments)
+
+    def _static(self, cls: Any, name: str, arguments: list[Any]) -> Any:
+        method, is_static = require_method(cls, name)
+        if is_static:
+            return self._invoke(method, (), arguments)
+        if not issubclass(cls, Boxed) or not arguments:
+            raise UnsupportedError(f"{method.name} is not a static method")
+        return self._invoke(method, (box(cls, arguments[0]),), arguments[1:])
+
+    def _helper(self, group: str, name: str, arguments: list[Any]) -> Any:
+        cls = resolve_name(f"gooseneck_plugins.javascript.helpers.{group}:{group.title()}")
+        return self._static(cls, name, arguments)
+
+    def _invoke(self, method: Method, target: Sequence[Any], arguments: list[Any]) -> Any:
+        result = method(self._context, target, arguments)
+        return ord(result) if method.returns == Char else result
+
+    def _boxed(self, value: Any) -> Any:
+        name = _BOXES.get(type(value))
+        return box(find_class(self._context, name), value) if name else value
+
+    def _release(self, numbers: list[int]) -> None:
+        for number in numbers:
+            self._objects.pop(number, None)
+
+
+def _refuse(what: str) -> None:
+    raise UnsupportedError(f"{what} is not supported")

@@ -1,0 +1,51 @@
+"""Reading scripts as they are written for Rhino, Kettle's engine."""
+
+import re
+from functools import lru_cache
+
+_NOT_CODE = re.compile(
+    r"""
+    //[^\n]* | /\*.*?\*/
+  | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' | `(?:[^`\\]|\\.)*`
+  | (?P<before>(?:^|[(,=:\[!&|?{;]|\breturn)\s*)
+    /(?![*/])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_FOR_EACH = re.compile(r"\bfor\s+(each)\s*(\()[\w$\s]+?\s(in)\b")
+_THROW = re.compile(r"(?<![\w$.])throw\b(?![ \t]*:)")
+
+
+@lru_cache(maxsize=256)
+def code_of(script: str) -> str:
+    """With blanks in place of comments, strings and regular expressions, and nothing moved."""
+
+    def blank(found: re.Match[str]) -> str:
+        kept = found["before"] or ""
+        return kept + "\n".join(" " * len(line) for line in found[0][len(kept) :].split("\n"))
+
+    return _NOT_CODE.sub(blank, script)
+
+
+def translate(script: str) -> str:
+    """Standard JavaScript, with every statement on the line where it was."""
+    if "each" not in script and "throw" not in script:
+        return script
+    code = code_of(script)
+    # Only an Error knows where it was thrown, and scripts mostly throw text.
+    edits = [(found.end(), found.end(), " __kettle.mark(),") for found in _THROW.finditer(code)]
+    for found in _FOR_EACH.finditer(code):
+        end = _closing(code, found.start(2))
+        edits += (*found.span(1), ""), (*found.span(3), "of __kettle.values("), (end, end, ")")
+    for start, end, text in sorted(edits, reverse=True):
+        script = script[:start] + text + script[end:]
+    return script
+
+
+def _closing(code: str, opening: int) -> int:
+    depth = 0
+    for at in range(opening, len(code)):
+        depth += (code[at] == "(") - (code[at] == ")")
+        if not depth:
+            return at
+    return len(code)

@@ -1,0 +1,143 @@
+"""Files as Java objects."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from gooseneck import Context
+from gooseneck_plugins.expressions.classes import java_class, require_real_run
+from gooseneck_plugins.expressions.values import text_of
+from gooseneck_plugins.files.paths import to_path, to_url
+
+
+def changed_path(context: Context, name: str) -> Path:
+    """The path of a file that a script is about to write, move or delete."""
+    require_real_run(context, f"changing {name}")
+    return to_path(name)
+
+
+class File:
+    """A path. Its content is read and written with Kettle's helpers."""
+
+    separator, pathSeparator = os.sep, os.pathsep  # noqa: N815
+
+    def __init__(self, *parts: object) -> None:
+        self._name = str(Path(os.sep.join(map(text_of, parts))))
+
+    def get_name(self) -> str:
+        return Path(self._name).name
+
+    def get_path(self) -> str:
+        return self._name
+
+    def get_absolute_path(self) -> str:
+        return str(self._path)
+
+    def get_canonical_path(self) -> str:
+        return str(self._path.resolve())
+
+    def get_parent(self) -> str | None:
+        return os.path.dirname(self._name) or None
+
+    def get_parent_file(self) -> File | None:
+        return File(parent) if (parent := self.get_parent()) else None
+
+    def exists(self) -> bool:
+        return self._path.exists()
+
+    def is_file(self) -> bool:
+        return self._path.is_file()
+
+    def is_directory(self) -> bool:
+        return self._path.is_dir()
+
+    def length(self) -> int:
+        return self._path.stat().st_size if self.exists() else 0
+
+    def last_modified(self) -> int:
+        return self._path.stat().st_mtime_ns // 10**6 if self.exists() else 0
+
+    def list_(self) -> list[str] | None:
+        return sorted(os.listdir(self._path)) if self.is_directory() else None
+
+    def list_files(self) -> list[File] | None:
+        names = self.list_()
+        return None if names is None else [File(self._name, name) for name in names]
+
+    def mkdir(self, context: Context) -> bool:
+        return _succeeds(changed_path(context, self._name).mkdir)
+
+    def mkdirs(self, context: Context) -> bool:
+        return _succeeds(changed_path(context, self._name).mkdir, parents=True)
+
+    def create_new_file(self, context: Context) -> bool:
+        return _succeeds(changed_path(context, self._name).touch, exist_ok=False)
+
+    def delete(self, context: Context) -> bool:
+        path = changed_path(context, self._name)
+        return _succeeds(path.rmdir if path.is_dir() else path.unlink)
+
+    def rename_to(self, context: Context, target: File) -> bool:
+        return _succeeds(changed_path(context, self._name).rename, target=target._path)
+
+    to_string = get_path
+
+    @property
+    def _path(self) -> Path:
+        return to_path(self._name)
+
+
+class FileObject:
+    """A file, and its name, as Kettle's virtual file system shows them."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def get_name(self) -> FileObject:
+        return self
+
+    def get_parent(self) -> FileObject:
+        return FileObject(self._path.parent)
+
+    def get_base_name(self) -> str:
+        return self._path.name
+
+    def get_extension(self) -> str:
+        return self._path.suffix[1:]
+
+    def get_path(self) -> str:
+        return self._path.as_posix()
+
+    def exists(self) -> bool:
+        return self._path.exists()
+
+    def to_string(self) -> str:
+        return to_url(self._path)
+
+    get_uri = get_url = get_friendly_uri = to_string
+
+
+class KettleVFS:
+    """Finds local files by name."""
+
+    @staticmethod
+    def get_file_object(name: str, space: object = None) -> FileObject:
+        return FileObject(to_path(name))
+
+    @staticmethod
+    def get_filename(file: FileObject) -> str:
+        return file.get_path()
+
+
+def _succeeds(action: Callable[..., object], **options: object) -> bool:
+    with suppress(OSError):
+        action(**options)
+        return True
+    return False
+
+
+FILE = java_class("java.io.File", File)
+KETTLE_VFS = java_class("org.pentaho.di.core.vfs.KettleVFS", KettleVFS)

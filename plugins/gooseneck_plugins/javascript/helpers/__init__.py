@@ -1,0 +1,1 @@
+"""The helper functions that need Python. `lib/step.js` lists them all."""

@@ -1,0 +1,123 @@
+import html
+import re
+from datetime import datetime
+from html.entities import codepoint2name
+from typing import Any
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.expressions.jdk.formats import (
+    DEFAULT_NUMBER_MASK,
+    DecimalFormat,
+    DecimalFormatSymbols,
+    SimpleDateFormat,
+)
+from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, symbols_of
+from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.rows import Field, formatter
+from gooseneck_plugins.rows.number_masks import number_mask
+
+_XML_NAMES = {34: "quot", 38: "amp", 39: "apos", 60: "lt", 62: "gt"}
+_REFERENCE = r"&(?:#\d+|#[xX][0-9a-fA-F]+|%s);"
+
+
+class Text:
+    """Masks, regular expressions and escapes, for `lib/text.js` and its neighbours."""
+
+    @staticmethod
+    def date2str(moment: datetime, *mask: str) -> str:
+        return _date_format(*mask).format(moment)
+
+    @staticmethod
+    def str2date(text: str, *mask: str) -> datetime:
+        return _date_format(*mask).parse(text)
+
+    @staticmethod
+    def num2str(number: float, mask: str = DEFAULT_NUMBER_MASK, language: str = "") -> str:
+        return Text.write_number(number, mask, *symbols_of(language.lower()))
+
+    @staticmethod
+    def str2num(text: str, mask: str = "", language: str = "") -> float | None:
+        if mask and text == "null":
+            return None
+        return Text.read_number(
+            text if mask else text.lstrip(), mask, *symbols_of(language.lower())
+        )
+
+    @staticmethod
+    def write_number(number: float, mask: str = "", *symbols: str) -> str:
+        return number_mask(mask or DEFAULT_NUMBER_MASK, *symbols).format(number)
+
+    @staticmethod
+    def read_number(text: str, mask: str = "", *given: str) -> float:
+        symbols = DecimalFormatSymbols()
+        symbols.decimal, symbols.grouping, symbols.currency = (*given, "", "", "")[:3]
+        return DecimalFormat(mask or DEFAULT_NUMBER_MASK, symbols).parse(text).double_value()
+
+    @staticmethod
+    def padded(number: Any, length: int, precision: int) -> str | None:
+        """A number as a compatibility-mode Value spells itself."""
+        if isinstance(number, int):
+            return formatter(Field("", "Integer", max(length, 1)))(number)
+        mask = " 0.0########;-0.0########" if length < 1 else ""
+        return formatter(Field("", "Number", length, precision, mask))(number)
+
+    @staticmethod
+    def groups(text: str, pattern: str) -> list[str | None] | None:
+        found = _compiled(pattern).fullmatch(text)
+        return list(found.groups()) or None if found else None
+
+    @staticmethod
+    def first_match(text: str, *patterns: str) -> int:
+        numbered = enumerate(patterns, 1)
+        return next((number for number, one in numbered if _compiled(one).fullmatch(text)), -1)
+
+    @staticmethod
+    def count_matches(text: str, pattern: str) -> int:
+        return len(_compiled(pattern).findall(text)) if text else 0
+
+    @staticmethod
+    def is_codepage(text: str, encoding: str) -> bool:
+        try:
+            text.encode().decode(codec_name(encoding))
+        except (UnicodeError, GooseneckError):
+            return False
+        return True
+
+    @staticmethod
+    def escape_html(text: str) -> str:
+        return _escaped(text, codepoint2name)
+
+    @staticmethod
+    def escape_xml(text: str) -> str:
+        return _escaped(text, _XML_NAMES)
+
+    @staticmethod
+    def unescape_html(text: str) -> str:
+        return _unescaped(text, codepoint2name)
+
+    @staticmethod
+    def unescape_xml(text: str) -> str:
+        return _unescaped(text, _XML_NAMES)
+
+
+def _date_format(mask: str | None = None, language: str = "en", zone: str = "") -> SimpleDateFormat:
+    if len(language) != 2:
+        raise ValueError(f"the language {language!r} is not two letters")
+    format_ = SimpleDateFormat() if mask is None else SimpleDateFormat(mask, Locale(language))
+    format_.set_time_zone(TimeZone(zone))
+    return format_
+
+
+def _compiled(pattern: str) -> Any:
+    from gooseneck_plugins.java_regex import compile_java
+
+    return compile_java(pattern)
+
+
+def _escaped(text: str, names: dict[int, str]) -> str:
+    named = text.translate({code: f"&{name};" for code, name in names.items() if chr(code) in text})
+    return named.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _unescaped(text: str, names: dict[int, str]) -> str:
+    return re.sub(_REFERENCE % "|".join(names.values()), lambda one: html.unescape(one[0]), text)

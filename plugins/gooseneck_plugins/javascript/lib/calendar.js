@@ -1,0 +1,99 @@
+// Kettle's helpers for dates. Masks are left to Python.
+({ helper, host, library }) => {
+  const { orElse } = library("nulls");
+  const { copyOf, date, isDate } = library("date");
+  const DAY = 86400000;
+  const MILLISECONDS = { ss: 1000, mi: 60000, hh: 3600000, d: DAY, w: 7 * DAY };
+  const countsWallClock = (host("getGlobal", "KETTLE_DATEDIFF_DST_AWARE") || "Y") === "Y";
+
+  const unitOf = (unit) => String(unit).toLowerCase();
+  const wallClock = (moment) => moment.getTime() - 60000 * moment.getTimezoneOffset();
+  const isWorking = (moment) => moment.getDay() % 6 !== 0;
+  const addDays = (moment, days) => moment.setDate(moment.getDate() + days);
+  const daysInMonth = (moment) => new Date(moment.getFullYear(), moment.getMonth() + 1, 0).getDate();
+
+  function dayOfYear(moment) {
+    const first = new Date(0).setUTCFullYear(moment.getFullYear());
+    return Math.floor((wallClock(moment) - first) / DAY) + 1;
+  }
+
+  function addMonths(moment, months) {
+    const day = moment.getDate();
+    moment.setMonth(moment.getMonth() + months, 1);
+    moment.setDate(Math.min(day, daysInMonth(moment)));
+  }
+
+  function dateAdd(start, given, amount) {
+    const [moment, unit, count] = [copyOf(start), unitOf(given), amount | 0];
+    if (unit === "y" || unit === "m") addMonths(moment, unit === "y" ? 12 * count : count);
+    else if (unit === "d" || unit === "w") addDays(moment, unit === "w" ? 7 * count : count);
+    else if (unit === "wd") for (let done = 0; done < count; done += isWorking(moment)) addDays(moment, 1);
+    else moment.setTime(moment.getTime() + count * (MILLISECONDS[unit] ?? 0));
+    return date(moment.getTime());
+  }
+
+  function workingDays(start, end) {
+    const direction = end < start ? 1 : -1;
+    let count = 0;
+    for (; direction * (start - end) > 0; addDays(end, direction)) count += isWorking(end);
+    return count;
+  }
+
+  function dateDiff(from, to, given) {
+    const [start, end, unit] = [copyOf(from), copyOf(to), unitOf(given)];
+    const years = end.getFullYear() - start.getFullYear();
+    if (unit === "y") return years;
+    if (unit === "m") return 12 * years + end.getMonth() - start.getMonth();
+    if (unit === "wd") return workingDays(start, end);
+    const millis = countsWallClock ? wallClock(end) - wallClock(start) : end - start;
+    return Math.trunc(millis / (MILLISECONDS[unit] ?? DAY)) + 0;
+  }
+
+  function getDayNumber(moment, unit) {
+    if (unit === "m") return moment.getDate();
+    if (unit === "w") return moment.getDay() + 1;
+    return unit === "wm" ? Math.ceil(moment.getDate() / 7) : dayOfYear(moment);
+  }
+
+  // A week counts for the year in which its Saturday falls.
+  function week(moment) {
+    addDays(moment, 6 - moment.getDay());
+    return Math.ceil(dayOfYear(moment) / 7);
+  }
+
+  function truncDate(given, level) {
+    const moment = copyOf(given);
+    const cuts = [["Milliseconds", 0], ["Seconds", 0], ["Minutes", 0], ["Hours", 0], ["Date", 1], ["Month", 0]];
+    if (!(level >= 0 && level <= 5)) throw new Error("truncDate needs a level from 0 to 5");
+    for (const [part, value] of cuts.slice(0, Number(level) + 1)) moment[`set${part}`](value);
+    return date(moment.getTime());
+  }
+
+  function getFiscalDate(given, firstDay) {
+    const moment = copyOf(given);
+    const start = helper("text", "str2date", `${firstDay}${moment.getFullYear()}`, "dd.MM.yyyy");
+    const days = Math.trunc((moment - start.getTime()) / DAY);
+    return date(new Date(moment.getFullYear() + 1, 0, 1 + days).getTime());
+  }
+
+  const part = (read) => orElse(NaN, 1, (given, unit) => read(copyOf(given), unitOf(unit)));
+
+  return {
+    addMonths,
+    daysInMonth,
+    date2str: orElse(null, 4, (given, ...mask) => helper("text", "date2str", copyOf(given), ...mask.map(String))),
+    str2date: orElse(null, 4, (...given) => helper("text", "str2date", ...given.map(String))),
+    dateAdd: orElse(null, 3, dateAdd),
+    dateDiff: orElse(NaN, 3, dateDiff),
+    truncDate: orElse(null, 1, truncDate),
+    getFiscalDate: orElse(null, 2, getFiscalDate),
+    getNextWorkingDay: orElse(null, 1, (given) => dateAdd(given, "wd", 1)),
+    isDate: orElse(null, 1, isDate),
+    isWorkingDay: orElse(null, 1, (given) => isWorking(copyOf(given))),
+    getDayNumber: part(getDayNumber),
+    year: part((moment) => moment.getFullYear()),
+    quarter: part((moment) => Math.floor(moment.getMonth() / 3) + 1),
+    month: part((moment) => moment.getMonth()),
+    week: part(week),
+  };
+};

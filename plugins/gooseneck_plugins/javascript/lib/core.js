@@ -1,0 +1,108 @@
+// What every script needs: the way to Python, libraries that load on first use, and Rhino's
+// additions to the language. Each library is a function of the `kettle` object made here.
+(inspecting, builtIns) => {
+  const global = globalThis;
+  const send = global.__send;
+  const evaluate = global.eval;
+  const libraries = new Map();
+  const WIRE = Symbol("how an object is sent to Python");
+  let marked = "";
+
+  function encode(value) {
+    switch (typeof value) {
+      case "string":
+        return value.isWellFormed() ? value : { text: value };
+      case "number":
+        return Math.abs(value) <= 2 ** 53 ? value : { double: String(value) };
+      case "bigint":
+        return { long: String(value) };
+      case "boolean":
+        return value;
+    }
+    if (value === null || value === undefined) return null;
+    if (value[WIRE]) return value[WIRE]();
+    if (value instanceof Date) return { date: value.getTime() || 0 };
+    if (Array.isArray(value)) return Array.from(value, encode);
+    const plain = value.valueOf();
+    return encode(plain === value ? String(value) : plain);
+  }
+
+  function decode(value) {
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map(decode);
+    if (!value.record) return library("java").decode(value);
+    return Object.fromEntries(Object.entries(value.record).map(([k, v]) => [k, decode(v)]));
+  }
+
+  function ask(request) {
+    const reply = JSON.parse(send(JSON.stringify(request.map(encode))));
+    if (reply?.error === undefined) return reply;
+    const error = new Error(reply.error);
+    if (reply.fatal) ask(["blame", error.stack]);
+    throw error;
+  }
+
+  function library(name) {
+    if (!libraries.has(name)) libraries.set(name, evaluate(ask(["library", name]))(builtIns)(kettle));
+    return libraries.get(name);
+  }
+
+  function define(name, value) {
+    Object.defineProperty(global, name, { value, writable: true, configurable: true });
+    return value;
+  }
+
+  function defineLazily(name, make) {
+    const get = () => define(name, make());
+    Object.defineProperty(global, name, { get, set: (to) => define(name, to), configurable: true });
+  }
+
+  function guard(action, original) {
+    return new Proxy(original, {
+      apply: () => ask(["external", action]),
+      construct: (target, given) => (given.length ? new target(...given) : ask(["external", action])),
+    });
+  }
+
+  const kettle = {
+    global,
+    WIRE,
+    ask,
+    decode,
+    define,
+    defineLazily,
+    encode,
+    evaluate,
+    library,
+    host: (...request) => decode(ask(request)),
+    helper: (group, name, ...given) => decode(ask(["helper", group, name, given])),
+    values: (of) => (of == null ? [] : of[Symbol.iterator] && !Array.isArray(of) ? of : Object.values(of)),
+    mark: () => void (marked = new Error().stack),
+    marked: () => marked,
+  };
+  delete global.__send;
+  delete global.performance;
+  define("__kettle", kettle);
+  Error.stackTraceLimit = 20;
+
+  for (const name of ["Packages", "java", "javax", "org", "com", "edu", "net"]) {
+    defineLazily(name, () => library("java").packageNamed(name === "Packages" ? "" : name));
+  }
+  defineLazily("JavaImporter", () => library("java").JavaImporter);
+
+  const method = (value) => ({ value, writable: true, configurable: true });
+  Object.defineProperties(String.prototype, {
+    equals: method(function (other) {
+      return String(this) === String(other);
+    }),
+    equalsIgnoreCase: method(function (other) {
+      return this.toLowerCase() === String(other).toLowerCase();
+    }),
+  });
+
+  if (inspecting) {
+    Date.now = guard("reading the clock", Date.now);
+    Math.random = guard("drawing a random number", Math.random);
+    global.Date = guard("reading the clock", Date);
+  }
+};

@@ -1,0 +1,201 @@
+// Java's packages, classes and objects as Rhino shows them. Python's side is `bridge.py`.
+({ WIRE, ask, host, library }) => {
+  const OWN = Symbol("what a Java object stands for");
+  const isMethodName = (name) => typeof name === "string" && !["toJSON", "then"].includes(name);
+  const isIndex = (name) => typeof name === "string" && /^\d+$/.test(name);
+
+  // Gives one object for each key, for as long as a script holds it.
+  function weakCache(make, release) {
+    const known = new Map();
+    let limit = 1000;
+    return (key, detail) => {
+      let object = known.get(key)?.deref();
+      if (object) return object;
+      known.set(key, new WeakRef((object = make(key, detail))));
+      if (known.size > limit) {
+        const dead = [...known.keys()].filter((one) => !known.get(one).deref());
+        dead.forEach((one) => known.delete(one));
+        limit = Math.max(1000, 2 * known.size);
+        release?.(dead);
+      }
+      return object;
+    };
+  }
+
+  const askJava = (...request) => fromJava(ask(request));
+
+  function fromJava(value) {
+    if (typeof value === "string") return string(value);
+    if (typeof value !== "object" || value === null) return value;
+    return Array.isArray(value) ? JavaArray.from(value, fromJava) : decode(value);
+  }
+
+  function decode(tagged) {
+    if ("object" in tagged) return object(tagged.object, tagged.isArray);
+    if ("date" in tagged) return library("date").date(tagged.date, tagged.nanos);
+    if ("number" in tagged) return Number(tagged.number);
+    return number(...Object.entries(tagged)[0]);
+  }
+
+  const methodNamed = (name) =>
+    function (...given) {
+      return askJava("call", this, name, given);
+    };
+
+  // The end of a prototype chain, which leaves every other name to Python.
+  const anyMethod = new Proxy({}, {
+    get: (known, name) =>
+      Object.hasOwn(known, name) || !isMethodName(name) ? known[name] : (known[name] = methodNamed(name)),
+  });
+
+  const kind = (members, parent = anyMethod) => Object.setPrototypeOf(members, parent);
+
+  function instance(prototype, own) {
+    const made = Object.create(prototype);
+    made[OWN] = own;
+    return made;
+  }
+
+  const objects = kind({
+    [WIRE]() {
+      return { object: this[OWN] };
+    },
+    [Symbol.toPrimitive]() {
+      return ask(["call", this, "toString", []]);
+    },
+    [Symbol.iterator]() {
+      return askJava("items", this).values();
+    },
+  });
+
+  // A Python sequence, which is read and changed in place.
+  const liveArray = (target) =>
+    new Proxy(target, {
+      get(_, name) {
+        if (name === "length") return ask(["length", target]);
+        return isIndex(name) ? askJava("item", target, Number(name)) : target[name];
+      },
+      set: (_, name, value) => (ask(["setItem", target, Number(name), value]), true),
+    });
+
+  const object = weakCache(
+    (id, isArray) => (isArray ? liveArray(instance(objects, id)) : instance(objects, id)),
+    (ids) => ask(["release", ids]),
+  );
+
+  // A copy of an array or a list, which answers to both.
+  class JavaArray extends Array {
+    size() {
+      return this.length;
+    }
+    get(at) {
+      if (!(at in this)) throw new Error(`there is no item ${at} in a list of ${this.length}`);
+      return this[at];
+    }
+    isEmpty() {
+      return !this.length;
+    }
+    toArray() {
+      return this;
+    }
+    iterator() {
+      return new (classNamed("java.util.ArrayList"))(this).iterator();
+    }
+  }
+
+  // Java's methods come first, and then JavaScript's.
+  let stringMethods;
+  const strings = kind(
+    {
+      [WIRE]() {
+        return { text: this[OWN] };
+      },
+      [Symbol.toPrimitive]() {
+        return this[OWN];
+      },
+      toJSON() {
+        return this[OWN];
+      },
+      equals(other) {
+        return other != null && this[OWN] === (other[OWN] ?? other.valueOf());
+      },
+      length() {
+        return this[OWN].length;
+      },
+    },
+    new Proxy({}, {
+      get(_, name) {
+        stringMethods ??= new Set(host("methods", classNamed("java.lang.String")));
+        return !stringMethods.has(name) && name in String.prototype ? String.prototype[name] : anyMethod[name];
+      },
+    }),
+  );
+  // One object for each text, so that == compares Java strings by value, as in Rhino.
+  const string = weakCache((text) => instance(strings, text));
+
+  const numbers = kind({
+    [WIRE]() {
+      return { [this[OWN].kind]: this[OWN].text };
+    },
+    [Symbol.toPrimitive](hint) {
+      return hint === "string" ? this[OWN].text : Number(this[OWN].text);
+    },
+  });
+  const number = (kind, text) => instance(numbers, { kind, text });
+
+  function classNamed(fullName) {
+    const members = new Map([
+      [WIRE, () => ({ class: fullName })],
+      [Symbol.hasInstance, (value) => ask(["is", proxy, value])],
+      [Symbol.toPrimitive, () => `[JavaClass ${fullName}]`],
+    ]);
+    const make = (given) => {
+      const made = askJava("new", proxy, given);
+      return typeof made === "object" ? made : Object(made);
+    };
+    const proxy = new Proxy(function () {}, {
+      construct: (_, given) => make(given),
+      apply: (_, __, given) => make(given),
+      get(_, name) {
+        if (isMethodName(name) && !members.has(name)) {
+          const method = (...given) => askJava("static", proxy, name, given);
+          members.set(name, askJava("constant", proxy, name) ?? method);
+        }
+        return members.get(name);
+      },
+    });
+    return proxy;
+  }
+
+  function packageNamed(path) {
+    const members = new Map([[OWN, path], [Symbol.toPrimitive, () => `[JavaPackage ${path}]`]]);
+    const refuse = () => host("unsupported", `the Java class ${path}`);
+    return new Proxy(function () {}, {
+      construct: refuse,
+      apply: refuse,
+      get(_, name) {
+        if (isMethodName(name) && !members.has(name)) {
+          const fullName = path ? `${path}.${name}` : name;
+          members.set(name, (/^[A-Z]/.test(name) ? classNamed : packageNamed)(fullName));
+        }
+        return members.get(name);
+      },
+    });
+  }
+
+  function JavaImporter(...imported) {
+    const own = { importPackage: (...more) => void imported.push(...more) };
+    own.importClass = own.importPackage;
+    const find = (name) =>
+      imported
+        .map((one) => one[OWN] ? `${one[OWN]}.${name}` : one[WIRE]().class)
+        .find((fullName) => fullName.endsWith(`.${name}`) && ask(["exists", fullName]));
+    const has = (_, name) => typeof name === "string" && find(name) !== undefined;
+    return new Proxy(own, { has, get: (_, name) => (has(_, name) ? classNamed(find(name)) : own[name]) });
+  }
+
+  const isJavaString = (value) => typeof value[OWN] === "string";
+  const exactText = (value) => value[OWN]?.text;
+
+  return { JavaImporter, anyMethod, decode, exactText, fromJava, isJavaString, number, packageNamed, string };
+};

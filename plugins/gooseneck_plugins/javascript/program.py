@@ -1,0 +1,137 @@
+"""The JavaScript that runs a script for each row of a batch, in one call of the engine."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from gooseneck_plugins.javascript.dialect import code_of
+from gooseneck_plugins.rows import Field, Layout
+
+_WHOLE_ROW = re.compile(r"\b(?:row|putRow|createRowCopy|LoadScriptFile)\b")
+_RESERVED = """break case catch class const continue debugger default delete do else enum export
+    extends false finally for function if import in instanceof new null return super switch this
+    throw true try typeof var void while with"""
+_READY_TYPES = {"String": "string", "Number": "number", "Boolean": "boolean"}
+
+
+class Plan(NamedTuple):
+    """Which fields cross into the engine and back, by their positions."""
+
+    input: Layout
+    output: Layout
+    results: Sequence[tuple[str, int]]
+    """Each variable that is taken from the script, and where it goes."""
+    used: list[int]
+    """The fields that become variables."""
+    is_whole: bool
+    """Whether the script sees whole rows, and may make its own."""
+    compatible: bool
+
+    @classmethod
+    def of(
+        cls,
+        source: Layout,
+        output: Layout,
+        results: Sequence[tuple[str, int]],
+        scripts: Sequence[str],
+        *,
+        compatible: bool,
+    ) -> "Plan":
+        # As in Kettle, a name counts wherever it stands, since a script may `eval` it.
+        used = [at for at, one in enumerate(source) if any(one.name in text for text in scripts)]
+        is_whole = any(_WHOLE_ROW.search(code_of(text)) for text in scripts)
+        return cls(source, output, results, used, is_whole and bool(output), compatible)
+
+    @property
+    def sent(self) -> list[int]:
+        return list(range(len(self.input))) if self.is_whole else self.used
+
+    @property
+    def written(self) -> list[int]:
+        if self.is_whole:
+            return list(range(len(self.output)))
+        return sorted({at for _, at in self.results} | set(self.used if self.compatible else ()))
+
+    def described(self) -> dict[str, Any]:
+        """For `lib/batch.js`."""
+        return {
+            "input": [_described(field) for field in self.input],
+            "output": [_described(field) for field in self.output],
+            "results": [{"name": name, "at": at} for name, at in self.results],
+            "used": self.used,
+            "sent": self.sent,
+            "written": self.written,
+            "isWhole": self.is_whole,
+            "compatible": self.compatible,
+        }
+
+
+def row_loop(plan: Plan, script: str) -> str:
+    """The script stays global code, so that its `var`s last from row to row."""
+    values = [_result(plan, index) for index in range(len(plan.results))]
+    if plan.is_whole or plan.compatible:
+        leave = f"__row.leave({', '.join(values)});"
+    else:
+        leave = "".join(f"const __value{index} = {value};" for index, value in enumerate(values))
+        last = {at: index for index, (_, at) in enumerate(plan.results)}
+        leave += "".join(f"__out{at}.push(__value{index});" for at, index in last.items())
+    return (
+        f"{{ {_opening(plan)} for (let __at = 0; __at < __batch.count; __at++) {{"
+        f" __batch.at = __at; try {{ {_entering(plan)} {script}"
+        f"; if ((__at && typeof trans_Status === 'undefined') || __batch.passes()) {{ {leave} }}"
+        " } catch (__error) { __batch.fail(__error); } } __batch.close(); }"
+    )
+
+
+def first_row(plan: Plan) -> str:
+    """Sets the variables of a batch's first row, which a start script sees."""
+    return f"{{ {_opening(plan)} const __at = 0; {_entering(plan)} }}"
+
+
+def _opening(plan: Plan) -> str:
+    columns = ", ".join(f"__in{at}" for at in plan.sent)
+    outputs = ", ".join(f"__out{at}" for at in plan.written)
+    row = "const __row = __kettle.library('row');" if plan.is_whole or plan.compatible else ""
+    return (
+        "const __batch = __kettle.library('batch').open();"
+        "const { global: __global, Object: __Object, writers: __writers } = __batch;"
+        f"const [{columns}] = __batch.columns, [{outputs}] = __batch.outputs; let __cell; {row}"
+    )
+
+
+def _entering(plan: Plan) -> str:
+    if plan.is_whole or plan.compatible:
+        return "__row.enter(__at);"
+    return "".join(_assignment(plan.input[at], f"__in{at}[__at]") for at in plan.used)
+
+
+def _assignment(field: Field, cell: str) -> str:
+    if field.type in _READY_TYPES or field.type == "Integer":
+        number = "+" if field.type == "Integer" else ""
+        value = f"(__cell = {cell}) === null ? null : __Object({number}__cell)"
+    else:
+        value = f"__batch.variableOf({field.type!r}, {cell})"
+    # Not by its bare name, which a `let` of the script may hide.
+    target = f".{field.name}" if _is_name(field.name) else f"[{json.dumps(field.name)}]"
+    return f"__global{target} = {value};"
+
+
+def _result(plan: Plan, index: int) -> str:
+    name, at = plan.results[index]
+    variable, kind = _variable(name), _READY_TYPES.get(plan.output[at].type)
+    converted = f"__writers[{index}]({variable})"
+    return f"typeof {variable} === {kind!r} ? {variable} : {converted}" if kind else converted
+
+
+def _variable(name: str) -> str:
+    return name if _is_name(name) else f"__global[{json.dumps(name)}]"
+
+
+def _is_name(name: str) -> bool:
+    return name.isascii() and name.isidentifier() and name not in _RESERVED.split()
+
+
+def _described(field: Field) -> dict[str, Any]:
+    type_ = "String" if field.type == "None" else field.type
+    return {"name": field.name, "type": type_, "length": field.length, "precision": field.precision}
