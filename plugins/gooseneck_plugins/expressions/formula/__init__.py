@@ -1,0 +1,1 @@
+"""OpenFormula, as the Formula step evaluates it."""

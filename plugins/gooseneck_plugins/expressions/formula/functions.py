@@ -1,0 +1,16 @@
+"""The table of a formula's functions. Annotations say what each argument is converted to."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Lazy = Callable[[], Any]
+"""An argument that is worked out only if it is called."""
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {}
+
+
+def function(implementation: F) -> F:
+    FUNCTIONS[implementation.__name__.rstrip("_").upper()] = implementation
+    return implementation

@@ -1,0 +1,1 @@
+"""Java expressions, typed as Java types them and compiled to closures."""

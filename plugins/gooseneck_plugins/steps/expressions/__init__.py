@@ -1,0 +1,1 @@
+"""Steps that evaluate Java expressions and formulas."""

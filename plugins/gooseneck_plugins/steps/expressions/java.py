@@ -1,0 +1,67 @@
+from collections.abc import Iterator
+
+from gooseneck.definition import Configured
+from gooseneck_plugins.expressions.compiled import Operands, Run, term_of
+from gooseneck_plugins.expressions.java.check import unsupported_in
+from gooseneck_plugins.expressions.java.compiler import compile_java
+from gooseneck_plugins.rows.terms import Evaluation, kept, read_all
+from gooseneck_plugins.runners.flow.deriving import derive
+from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step
+from gooseneck_plugins.steps.expressions.calculations import Calculation, calculated, problems_in
+
+
+class JavaExpressions(Settings):
+    formula: list[Calculation] = setting("formula")
+
+
+class JavaFilter(Settings):
+    true_target: Raw = setting("send_true_to")
+    false_target: Raw = setting("send_false_to")
+    condition: str = ""
+
+
+@step("Janino", effect="pure", check=f"{__name__}:check_expressions")
+async def java_expressions(settings: JavaExpressions, step: Step) -> None:
+    """User defined Java expression: works out fields by Java's rules."""
+
+    def build(text: str, field: Field, operands: Operands) -> Run:
+        return compile_java(text, field.type, operands, step)
+
+    await derive(step, calculated(await step.input.layout(), settings.formula, build), "UJE001")
+
+
+@step("JavaFilter", effect="pure", check=f"{__name__}:check_filter")
+async def java_filter(settings: JavaFilter, step: Step) -> None:
+    """Java filter: keeps the rows that meet a Java condition, or sends the two kinds apart."""
+    # Spoon leaves a target's name behind when its step is deleted.
+    steps = {node.name.lower() for node in step.run.definition.nodes}
+    named = {True: settings.true_target, False: settings.false_target}
+    routes = {outcome: target for outcome, target in named.items() if target.lower() in steps}
+    if len(routes) == 1:
+        raise GooseneckError("name a step for both the true and the false rows, or for neither")
+
+    def build(operands: Operands) -> Run:
+        return compile_java(settings.condition, "Boolean", operands, step, may_be_null=False)
+
+    step.declare(layout := await step.input.layout())
+    meets = term_of(
+        Field("condition", "Boolean"), read_all(layout), build, settings.at("condition")
+    )
+    async for batch in step.input:
+        evaluation = Evaluation(batch)
+        outcomes = evaluation.values(meets)
+        end = min(evaluation.failures, default=len(batch))
+        for wanted, target in (routes or {True: ""}).items():
+            step.send(kept(batch[:end], [one is wanted for one in outcomes[:end]]), target or None)
+        if evaluation.failures:
+            raise evaluation.failures[end]
+        await step.start()
+
+
+def check_expressions(node: Configured) -> Iterator[GooseneckError]:
+    return problems_in(node, unsupported_in)
+
+
+def check_filter(node: Configured) -> Iterator[GooseneckError]:
+    for problem in unsupported_in(node.settings.get("condition", "")):
+        yield problem.at(node.locate(("condition",)))
