@@ -14,6 +14,12 @@ def test_widths_are_in_bytes(kit, end):
     assert report.rows == [{"k": "éa", "n": 1}, {"k": "bcd", "n": 23}]
 
 
+@pytest.mark.parametrize("end", [b"", b"\n"])
+def test_bytes_outside_the_encoding_are_named(kit, end):
+    report = read(kit, b"abc01" + end + b"\xe9bc02", line_ends=bool(end))
+    assert "in.txt:2: the line has bytes that are not utf-8" in report.error
+
+
 def test_widths_that_do_not_add_up_are_named(kit):
     report = read(kit, "abc01\nabcd01\n", line_ends=True)
     assert "in.txt:2: the line is 6 long, but the fields' widths add up to 5" in report.error

@@ -21,41 +21,45 @@ def check_header(
     header: Lines,
     blocks: Iterator[Lines],
     *,
-    by_name: bool,
+    by_name: bool = False,
+    ignores_errors: bool = False,
 ) -> Iterator[Lines]:
     """Fails on a title above the header, or on another separator. Returns the same blocks.
 
     With `by_name`, the header decides which cells are read, and for which fields.
     """
-    if not header:
+    if not header or len(names) < 2:
         return blocks
     first, blocks = take(_LINES_SEARCHED, blocks)
-    last, at = header.texts[-1], Location(path, header.numbers[-1])
-    if not _holds(dialect, last, names):
-        for text, number in zip(first.texts, first.numbers, strict=True):
-            if len(names) > 1 and _holds(dialect, text, names):
-                raise GooseneckError(
-                    f"the field names are on line {number}, not in the header {last[:80]!r}; "
-                    "remove the title lines, or count them as header lines in a Text file input",
-                    at,
-                )
-    elif not by_name and _titles(dialect, last)[: len(names)] != [*map(str.lower, names)]:
-        step.warn(
-            f"cells are read by position, but the header has another order: {last[:200]!r}", at
+    last, message, is_fatal = header.texts[-1], "", False
+    if _holds(dialect, last, names):
+        if not by_name and _titles(dialect, last)[: len(names)] != [*map(str.lower, names)]:
+            message = f"cells are read by position, but the header's order is {last[:200]!r}"
+    elif below := first.only([_holds(dialect, text, names) for text in first.texts]):
+        message = (
+            f"the field names are on line {below.numbers[0]}, not in the header {last[:80]!r}; "
         )
-    if len(names) > 1 and len(dialect.split(last)) == 1:
-        message = f"{len(names)} fields are expected, but the header {last[:80]!r} "
-        message += f"does not split on the separator {dialect.separator!r}"
+        message += "remove the title lines, or count them as header lines in a Text file input"
+        is_fatal = not ignores_errors
+    elif len(dialect.split(last)) == 1:
         data_splits = any(len(dialect.split(text)) > 1 for text in first.texts)
-        other = max(_SEPARATORS.replace(dialect.separator, ""), key=last.count)
-        if other in last:
-            message += f"; it does on {other!r}"
-        elif data_splits:
-            message += "; is it a title above the header?"
-        if first and (by_name or not data_splits):
-            raise GooseneckError(message, at)
+        message = _unsplit(dialect.separator, last, len(names), data_splits)
+        is_fatal = bool(first) and (by_name or not data_splits)
+    at = Location(path, header.numbers[-1])
+    if is_fatal:
+        raise GooseneckError(message, at)
+    if message:
         step.warn(message, at)
     return chain([first], blocks)
+
+
+def _unsplit(separator: str, header: str, count: int, data_splits: bool) -> str:
+    message = f"{count} fields are expected, but the header {header[:80]!r} "
+    message += f"does not split on the separator {separator!r}"
+    other = max(_SEPARATORS.replace(separator, ""), key=header.count)
+    if other in header:
+        return f"{message}; it does on {other!r}"
+    return message + "; is it a title above the header?" * data_splits
 
 
 def _holds(dialect: Delimited, line: str, names: Sequence[str]) -> bool:

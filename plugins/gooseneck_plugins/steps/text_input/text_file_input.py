@@ -22,13 +22,13 @@ from gooseneck_plugins.steps.text_input.text_settings import TextInput
 from gooseneck_plugins.steps.text_input.values import Reader, Table
 
 
-@step("TextFileInput", effect="reads-files", external_if="bad_lines_folder")
+@step("TextFileInput", effect="reads-files", external_if="ignore_errors")
 async def text_file_input(settings: TextInput, step: Step) -> None:
     """Text file input. Once the limit is reached, each further file still gives its first row."""
     await _Run(settings, step).read_all(stop_at_limit=False)
 
 
-@step("OldTextFileInput", effect="reads-files", external_if="bad_lines_folder")
+@step("OldTextFileInput", effect="reads-files", external_if="ignore_errors")
 async def old_text_file_input(settings: TextInput, step: Step) -> None:
     """Text file input (deprecated)."""
     await _Run(settings, step).read_all(stop_at_limit=True)
@@ -112,7 +112,15 @@ class _Run:
             step.counts["input"] += len(header)
             if is_delimited and not settings.wrapped:
                 names = [spec.name for spec in settings.fields]
-                blocks = check_header(step, path, dialect, names, header, blocks, by_name=False)
+                blocks = check_header(
+                    step,
+                    path,
+                    dialect,
+                    names,
+                    header,
+                    blocks,
+                    ignores_errors=settings.ignore_errors,
+                )
             if settings.limit > 0:
                 blocks = first_lines(max(settings.limit - step.counts["input"], 1), blocks)
             yield from self._reader.tables(path, blocks, self._cells)
