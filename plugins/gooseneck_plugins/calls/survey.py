@@ -18,7 +18,7 @@ class Child(NamedTuple):
     """Why there is none: it is missing, broken, or named by a value that only a run has."""
 
 
-class _Onlooker(Place):
+class Onlooker(Place):
     """Expands as a node would, but raises no event and minds no undefined name."""
 
     def __init__(self, engine: Engine, variables: Mapping[str, Value]) -> None:
@@ -35,7 +35,7 @@ class Survey:
 
     def children(self, definition: Definition, variables: Mapping[str, Value]) -> Iterator[Child]:
         """One for each node that can run and whose type has the trait `calls`."""
-        onlooker = _Onlooker(self.engine, {**variables, **file_variables(definition)})
+        onlooker = Onlooker(self.engine, {**variables, **file_variables(definition)})
         for node in graph_of(definition).nodes:
             component = self.engine.registry.find(node.kind, node.type)
             if component and (kind := component.trait("calls")):

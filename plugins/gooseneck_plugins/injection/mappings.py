@@ -1,10 +1,13 @@
-"""The settings of ETL Metadata Injection, which its audit rule reads too."""
+"""The mappings of ETL Metadata Injection, which the step applies and the audit tries out."""
+
+from typing import Any
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.calls.settings import ChildSettings
 from gooseneck_plugins.injection.document import Document
 from gooseneck_plugins.injection.editor import Editor
 from gooseneck_plugins.injection.paths import EVERY, Target
+from gooseneck_plugins.rows import Record, is_null
 from gooseneck_plugins.rows.specs import TypedField, TypeSetting
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
 
@@ -47,3 +50,30 @@ def target_of(template: Document, mapping: Mapping) -> tuple[Editor, Target]:
     if not target.shape.is_scalar or target.path.count(EVERY) > 1:
         raise GooseneckError(f"{mapping.key} is not one value or one column", mapping.at())
     return editor, target
+
+
+def inject(template: Document, mapping: Mapping, rows: list[Record] | None) -> None:
+    """Apply a mapping, with the rows of its source step or else its constant."""
+    editor, target = target_of(template, mapping)
+    is_column = EVERY in target.path
+    try:
+        if rows is None:
+            count = max(len(editor[target]), 1) if is_column else 1
+            values: list[Any] = [mapping.source_field] * count
+        else:
+            values = [
+                _value(row, mapping.source_field) for row in (rows if is_column else rows[:1])
+            ]
+        # An empty value leaves the template's own in place.
+        if is_column:
+            pairs = zip(values, editor[target] + [None] * len(values), strict=False)
+            editor[target] = [old if is_null(new) else new for new, old in pairs]
+        elif values and not is_null(values[0]):
+            editor[target] = values[0]
+    except GooseneckError as error:
+        where = f"{mapping.key} of {mapping.step!r}"
+        raise GooseneckError(f"{where}: {error.message}", mapping.at()) from None
+
+
+def _value(row: Record, name: str) -> Any:
+    return row[name] if row.layout.field(name).type in ("Integer", "Boolean") else row.text(name)

@@ -1,19 +1,15 @@
-from typing import Any
-
 from gooseneck import Result
 from gooseneck.errors import suggest
 from gooseneck_plugins.calls.caller import Caller
 from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.rules import INJECTION
 from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.injection import Document, Editor
-from gooseneck_plugins.injection.mappings import Injection, Mapping, target_of
-from gooseneck_plugins.injection.paths import EVERY, Target
-from gooseneck_plugins.rows import is_null
+from gooseneck_plugins.injection import Document
+from gooseneck_plugins.injection.mappings import Injection, inject, target_of
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.flow import Flow
 from gooseneck_plugins.runners.flow.ports import Input
-from gooseneck_plugins.sdk import GooseneckError, Layout, Record, Step, step
+from gooseneck_plugins.sdk import GooseneckError, Layout, Step, step
 
 
 @step("MetaInject", effect="pure", external_if="target_file", calls="transformation")
@@ -21,7 +17,8 @@ async def metadata_injection(settings: Injection, step: Step) -> None:
     """ETL Metadata Injection: fills in a template's settings, then runs it or saves it."""
     template = Document(step.engine, load_child(step, settings, "transformation"))
     mappings = [mapping for mapping in settings.mappings if mapping.source_field]
-    targets = [(mapping, *target_of(template, mapping)) for mapping in mappings]
+    for mapping in mappings:
+        target_of(template, mapping)
     stream = (
         step.input_from(settings.stream_from)
         if settings.stream_from and settings.stream_to
@@ -37,38 +34,13 @@ async def metadata_injection(settings: Injection, step: Step) -> None:
         for name, source in sources.items()
     }
     # Constants come last, so that they fill lists as long as the rows have made them.
-    for mapping, editor, target in sorted(targets, key=lambda one: not one[0].source_step):
-        try:
-            _inject(mapping, editor, target, records.get(mapping.source_step.lower()))
-        except GooseneckError as error:
-            where = f"{mapping.key} of {mapping.step!r}"
-            raise GooseneckError(f"{where}: {error.message}", mapping.at()) from None
+    for mapping in sorted(mappings, key=lambda one: not one.source_step):
+        inject(template, mapping, records.get(mapping.source_step.lower()))
 
     if settings.target_file:
         _save(template, settings.target_file)
     if not settings.only_write:
         await _run(settings, step, template, stream)
-
-
-def _inject(mapping: Mapping, editor: Editor, target: Target, rows: list[Record] | None) -> None:
-    is_column = EVERY in target.path
-    if rows is None:
-        count = max(len(editor[target]), 1) if is_column else 1
-        values: list[Any] = [mapping.source_field] * count
-    else:
-        values = [_value(row, mapping.source_field) for row in (rows if is_column else rows[:1])]
-    # An empty value leaves the template's own in place.
-    if is_column:
-        old = editor[target] + [None] * len(values)
-        editor[target] = [
-            kept if is_null(new) else new for new, kept in zip(values, old, strict=False)
-        ]
-    elif values and not is_null(values[0]):
-        editor[target] = values[0]
-
-
-def _value(row: Record, name: str) -> Any:
-    return row[name] if row.layout.field(name).type in ("Integer", "Boolean") else row.text(name)
 
 
 def _save(template: Document, file: str) -> None:

@@ -1,0 +1,97 @@
+"""Metadata injection that cannot work."""
+
+from collections.abc import Iterator
+
+from gooseneck import Definition, GooseneckError, Node
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.rule import Finding, rule
+from gooseneck_plugins.calls.survey import Onlooker, Survey
+from gooseneck_plugins.injection import Document
+from gooseneck_plugins.injection.mappings import Injection, Mapping, inject, target_of
+from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.settings.binding import bind
+
+TYPE = "MetaInject"
+
+_MAIN = """
+        --- main.ktr.toml
+        transformation = "main"
+        [[steps]]
+        name = "Inject"
+        type = "MetaInject"
+        settings.filename = "${Internal.Entry.Current.Directory}/template.ktr.toml"
+        settings.mappings = [{ step = "Write", key = "KEY", source_field = ";" }]"""
+
+
+@rule(
+    "bad-injection",
+    bad=_MAIN.replace("KEY", "DELIMITER")
+    + """
+        --- template.ktr.toml
+        transformation = "template"
+        steps = [{ name = "Write", type = "TextFileOutput", settings.filename = "out" }]
+        """,
+    good=_MAIN.replace("KEY", "SEPARATOR"),
+)
+def bad_injection(project: Project) -> Iterator[Finding]:
+    """A mapping names a step or key that the template lacks, or gives a value that cannot fit.
+
+    So does a source step with no hop to the injection step. Kettle logs some of these and runs the
+    template as it is; Gooseneck fails the step.
+    """
+    engine = project.engine
+    for definition, node, template in _injections(project):
+        try:
+            component = engine.registry.require("step", TYPE)
+            settings: Injection = bind(component, node, Onlooker(engine, {}))
+        except GooseneckError:
+            continue
+        for error in _problems(definition, node, settings, Document(engine, template)):
+            fix = f"`gooseneck inject {template.path.name} --list` shows what can be set"
+            yield Finding("error", error.location, error.message, fix)
+
+
+def _injections(project: Project) -> Iterator[tuple[Definition, Node, Definition]]:
+    """Each injection step with each template that it is known to use."""
+    engine = project.engine
+    found = [
+        (definition, call.node, call.definition.path)
+        for definition in dict.fromkeys(one for one, node in project.nodes() if node.type == TYPE)
+        for call in Survey(engine).children(definition, engine.globals.values)
+        if call.definition
+    ]
+    found += (
+        (caller.run.definition, caller.node, start.run.definition.path)
+        for start in project.starts()
+        if (caller := start.run.call.caller)
+    )
+    for definition, node, path in dict.fromkeys(found):
+        if node.type == TYPE:
+            yield definition, node, engine.load(path)
+
+
+def _problems(
+    definition: Definition, node: Node, settings: Injection, template: Document
+) -> Iterator[GooseneckError]:
+    hops = (hop for hops in graph_of(definition).hops_from.values() for hop in hops)
+    sources = {hop.source.lower() for hop in hops if hop.target == node.name}
+    for setting, name in (("read_from", settings.read_from), ("stream_to", settings.stream_to)):
+        if name and not template.find(name):
+            yield GooseneckError(f"the template has no step {name!r}", settings.at(setting))
+    for mapping in settings.mappings:
+        try:
+            _try_out(mapping, template, sources)
+        except GooseneckError as error:
+            yield error
+
+
+def _try_out(mapping: Mapping, template: Document, sources: set[str]) -> None:
+    node = template.find(mapping.step)
+    if not mapping.source_field or (node and not template.engine.registry.find("step", node.type)):
+        return
+    if not mapping.source_step:
+        inject(template, mapping, None)
+    elif mapping.source_step.lower() in sources:
+        target_of(template, mapping)
+    else:
+        raise GooseneckError(f"no enabled hop comes from {mapping.source_step!r}", mapping.at())
