@@ -18,8 +18,10 @@ class StepOptions(Settings):
     distribute: bool = setting(default=True, doc="Deal rows out in turn, instead of copying them.")
     copies: int = 1
     partitioning: Literal["none", "Mirror to all partitions", "ModPartitioner"] = setting(
-        "partitioning/method", unsupported=["Mirror to all partitions", "ModPartitioner"]
+        "partitioning/method"
     )
+    partition_schema: Raw = setting("partitioning/schema_name")
+    partition_field: Raw = setting("partitioning/field_name")
     x: Coordinate = setting("GUI/xloc")
     y: Coordinate = setting("GUI/yloc")
     drawn: bool = setting("GUI/draw", default=True)
@@ -89,11 +91,21 @@ class LogTable(Settings):
     keep_days: float = setting("timeout_days", doc="Older records are deleted.")
 
 
+class Partition(Settings):
+    id: Raw = ""
+
+
+class PartitionSchema(Settings):
+    name: Raw = ""
+    ids: list[Partition] = setting("partition")
+
+
 class TransformationSettings(Settings):
     description: Raw = setting("info/description")
     engine: Literal["Normal", "SerialSingleThreaded", "SingleThreaded"] = setting(
         "info/trans_type", doc="Makes no difference: every transformation runs on one scheduler."
     )
+    partition_schemas: list[PartitionSchema] = setting("info/partitionschemas/partitionschema")
     error_hops: list[ErrorHop] = setting("step_error_handling/error")
     connections: list[Connection] = setting("connection", expand="late")
     shared_objects_file: Late = setting("info/shared_objects_file", path="read")

@@ -1,0 +1,59 @@
+"""A partitioned step: one copy for each partition, and each row to the copy that its key picks."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gooseneck import GooseneckError, Node
+from gooseneck_plugins.rows import Batch, formatter, is_null
+from gooseneck_plugins.runners.settings import StepOptions, TransformationSettings
+
+
+class Partitioning(NamedTuple):
+    schema: str
+    ids: list[str]
+    field: str
+    """With none, every copy gets every row."""
+
+    def share_of(self, copy: int) -> Callable[[Batch], Batch]:
+        def share(batch: Batch) -> Batch:
+            if not (self.field and len(batch)):
+                return batch
+            position = batch.layout.position(self.field)
+            key, count = _key(batch, position), len(self.ids)
+            rows = [row for row in batch.rows if abs(key(row[position])) % count == copy]
+            return Batch(batch.layout, rows)
+
+        return share
+
+
+def partitioning_of(
+    node: Node, options: StepOptions, settings: TransformationSettings
+) -> Partitioning | None:
+    if options.partitioning == "none":
+        return None
+    for schema in settings.partition_schemas:
+        if schema.name.lower() == options.partition_schema.lower() and schema.ids:
+            field = options.partition_field if options.partitioning == "ModPartitioner" else ""
+            return Partitioning(schema.name, [partition.id for partition in schema.ids], field)
+    message = f"this file has no partition schema {options.partition_schema!r} with partitions"
+    raise GooseneckError(message, node.location)
+
+
+def _key(batch: Batch, position: int) -> Callable[[object], int]:
+    """Integers and Strings land where they do in Kettle; other types go by their text."""
+    field = batch.layout[position]
+    write = formatter(field)
+
+    def key(value: object) -> int:
+        if is_null(value):
+            return 16 if field.type == "Integer" else 8
+        return value if type(value) is int else _java_hash(write(value) or "")
+
+    return key
+
+
+def _java_hash(text: str) -> int:
+    code = 0
+    for unit in memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]:
+        code = (code * 31 + unit) & 0xFFFFFFFF
+    return code - (code >> 31 << 32)
