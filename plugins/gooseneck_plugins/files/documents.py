@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -10,7 +11,7 @@ from gooseneck import GooseneckError, Level, Location
 from gooseneck_plugins.files.file_fields import FileFields
 from gooseneck_plugins.files.listing import FileSpec, list_files
 from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.files.text import UNREADABLE, codec_name, open_text
 from gooseneck_plugins.rows import (
     BATCH_ROWS,
     Batch,
@@ -23,6 +24,7 @@ from gooseneck_plugins.rows import (
     parser,
 )
 from gooseneck_plugins.rows.convert import Convert
+from gooseneck_plugins.rows.fields import TEMPORAL
 from gooseneck_plugins.rows.specs import TrimmedField
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.settings.declaration import Raw, setting
@@ -66,12 +68,12 @@ class Document(NamedTuple):
     def read(self, encoding: str = "") -> str:
         if self.path is None:
             return self.text
-        codec = codec_name(encoding)
-        try:
-            return self.path.read_bytes().decode(codec).removeprefix("\ufeff")
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise RowError(f"{self.place(line)}: the text is not valid {codec}") from None
+        with self.path.open("rb") as stream, open_text(stream, encoding) as file:
+            text = file.read()
+        if (at := text.find(UNREADABLE)) >= 0:
+            line = text.count("\n", 0, at) + 1
+            raise RowError(f"{self.place(line)}: the text is not valid {codec_name(encoding)}")
+        return text
 
     def place(self, line: int | None = None) -> str:
         if self.path is None:
@@ -112,7 +114,9 @@ class DocumentReader(Generic[S]):
 
     def converter(self, field: Field) -> Convert:
         """From a cell to the field's value."""
-        return parser(field)
+        parse = parser(field)
+        # Dates are slow to read, and come back often.
+        return lru_cache(4096)(parse) if field.type in TEMPORAL else parse
 
     def notes(self) -> list[Note]:
         """The file's name and the row's number. Those without a name are left out."""

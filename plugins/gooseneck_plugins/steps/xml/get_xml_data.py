@@ -75,9 +75,10 @@ class _Reader(DocumentReader[GetXmlData]):
                 message = f"the loop XPath {self._loop!r} finds text; end it at an element"
                 raise GooseneckError(message, self.settings.at("loop"))
             self.line = node.sourceline
+            children = {child.tag: child for child in reversed(node)}
             cells: list[str | None] = []
             for select in self._selectors:
-                cells.append(select(node, cells))
+                cells.append(select(node, children, cells))
             yield cells
 
     def _found(self, document: Document) -> Iterable[Element]:

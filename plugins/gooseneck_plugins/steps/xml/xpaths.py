@@ -9,8 +9,9 @@ from lxml import etree
 from gooseneck_plugins.sdk import GooseneckError
 from gooseneck_plugins.steps.xml.parsing import Element
 
-Select = Callable[[Element, Sequence[str | None]], str | None]
-"""Gives a field's text from a loop node and the texts of the fields before it."""
+Children = Mapping[Any, Element]
+Select = Callable[[Element, Children, Sequence[str | None]], str | None]
+"""Gives a field's text from a loop node, its first child of each name, and the earlier texts."""
 
 NAME = r"[^\W\d][\w.-]*"
 PREFIXED = re.compile(r"[\w.-]:[\w*]")
@@ -54,7 +55,7 @@ def selector(
     if not as_xml and re.fullmatch(NAME, path):
         return _child_text(path, missing)
     if not as_xml and re.fullmatch(f"@{NAME}", path) and not (tokens and _TOKEN.search(path)):
-        return lambda node, _: node.get(path[1:], missing)
+        return lambda node, *_: node.get(path[1:], missing)
     used: dict[str, int] = {}
 
     def bind(token: re.Match[str]) -> str:
@@ -67,10 +68,10 @@ def selector(
     bound = path if tokens is None else _TOKEN.sub(bind, path)
     if not (used or as_xml or missing is None):
         value_of = XPath(bound, namespaces, "string({})")
-        return lambda node, _: value_of(node)
+        return lambda node, *_: value_of(node)
     find, text_of = XPath(bound, namespaces), XPath(bound, namespaces, "string({})")
 
-    def select(node: Element, earlier: Sequence[str | None]) -> str | None:
+    def select(node: Element, _: Children, earlier: Sequence[str | None]) -> str | None:
         variables = {variable: (earlier[at] or "").strip() for variable, at in used.items()}
         found = find(node, **variables)
         if found == []:
@@ -95,10 +96,11 @@ def drop_default_namespaces(root: Element) -> None:
 
 
 def _child_text(name: str, missing: str | None) -> Select:
-    def select(node: Element, _: object) -> str | None:
-        for child in node.iterchildren(name):
-            return str(child.xpath("string()")) if len(child) else child.text or ""
-        return missing
+    def select(node: Element, children: Children, _: object) -> str | None:
+        child = children.get(name)
+        if child is None:
+            return missing
+        return str(child.xpath("string()")) if len(child) else child.text or ""
 
     return select
 
