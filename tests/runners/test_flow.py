@@ -140,3 +140,12 @@ def test_a_missing_field_matters_only_when_a_row_comes(kit):
     settings = {"variables": [{"field": "nope", "variable": "A", "scope": "ROOT_JOB"}]}
     assert "no field 'nope'; it has: n" in kit.step("SetVariable", settings, [{"n": 1}]).error
     assert kit.step("SetVariable", settings, Batch(LAYOUT)).success
+
+
+def test_a_partitioned_step_gets_equal_keys_in_one_copy(kit):
+    rows = node("DataGrid", fields=[{"name": "k"}], rows=[[key] for key in "abcab"])
+    how = {"partitioning": "ModPartitioner", "partition_schema": "two", "partition_field": "k"}
+    output = node("TextFileOutput", "out", how, filename="${Internal.Step.Partition.ID}")
+    schema = {"name": "two", "ids": [{"id": "even"}, {"id": "odd"}]}
+    assert kit.run(kit.save("a.ktr", rows, output, partition_schemas=[schema])).success
+    assert [(kit.folder / name).read_text() for name in ("even", "odd")] == ["b\nb\n", "a\nc\na\n"]

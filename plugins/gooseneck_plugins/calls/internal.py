@@ -59,7 +59,9 @@ def file_variables(definition: Definition) -> Mapping[str, Value]:
     return values
 
 
-def step_variables(node: Node, copy: int, copies: int) -> Mapping[str, Value]:
+def step_variables(
+    node: Node, copy: int, copies: int, partition: str | None = None
+) -> Mapping[str, Value]:
     key = step_variables, copy, copies
     if key not in node.cache:
         texts = {
@@ -68,6 +70,8 @@ def step_variables(node: Node, copy: int, copies: int) -> Mapping[str, Value]:
             "Step.Unique.Number": str(copy),
             "Step.Unique.Count": str(copies),
         }
+        if partition is not None:
+            texts |= {"Step.Partition.ID": partition, "Step.Partition.Number": f"{copy:02}"}
         node.cache[key] = _values(texts, node.location)
     values: Mapping[str, Value] = node.cache[key]
     return values

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
+from collections.abc import Callable
 from typing import IO
 
 from gooseneck_plugins.rows import Batch, Layout
@@ -14,12 +15,24 @@ ROWS_IN_MEMORY = 250_000
 class Channel:
     """Carries a layout, then batches, then its end. What piles up in it goes to disk."""
 
-    __slots__ = ("_file", "_queue", "_rows", "closed", "ended", "layout", "source", "target")
+    __slots__ = (
+        "_file",
+        "_queue",
+        "_rows",
+        "closed",
+        "ended",
+        "layout",
+        "share",
+        "source",
+        "target",
+    )
 
     def __init__(self, source: str, target: str) -> None:
         self.source = source
         self.target = target
         self.layout: Layout | None = None
+        self.share: Callable[[Batch], Batch] | None = None
+        """Into a partition: picks the rows that are its own."""
         self.ended = False
         self.closed = False
         self._queue: deque[Batch | int] = deque()
@@ -33,6 +46,7 @@ class Channel:
     def put(self, batch: Batch) -> None:
         if self.layout is None and (batch.layout or len(batch)):
             self.layout = batch.layout
+        batch = self.share(batch) if self.share else batch
         if self.closed or not len(batch):
             return
         if self._rows < ROWS_IN_MEMORY:

@@ -1,7 +1,7 @@
 """A transformation's steps, wired along its hops."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.files.results import ResultFile
 from gooseneck_plugins.rows import Record, UnknownFieldError
 from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.partitions import Partitioning, partitioning_of
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.runners.flow.rejects import Rejects
 from gooseneck_plugins.runners.flow.scheduler import Scheduler, Task
@@ -44,6 +45,7 @@ class Flow:
 
         graph = graph_of(run.definition)
         graph.require_sound()
+        self._partitionings: dict[str, Partitioning | None] = {}
         self.copies = {node.name: self._make_copies(node) for node in graph.nodes}
         """Each step's copies, by its name."""
         self.steps = [step for copies in self.copies.values() for step in copies]
@@ -55,7 +57,7 @@ class Flow:
         for node in graph.nodes:
             for target in dict.fromkeys(hop.target for hop in graph.hops_from[node.id]):
                 error_hop = error_hops.get((node.name, target))
-                _connect(self.copies[node.name], self.copies[target], error_hop)
+                self._connect(node.name, target, error_hop)
 
     def copies_of(self, name: str) -> list[Step]:
         """The copies of a step, named in any case; none if it does not run."""
@@ -89,16 +91,39 @@ class Flow:
 
     def _make_copies(self, node: Node) -> list[Step]:
         run = self.run
-        copies = bind_options(node, run).copies
+        options = bind_options(node, run)
+        partitioning = self._partitionings[node.name] = partitioning_of(
+            node, options, self.settings
+        )
+        copies = len(partitioning.ids) if partitioning else options.copies
         if copies < 1:
             raise GooseneckError(f"a step cannot run in {copies} copies", node.location)
         steps = []
         for copy in range(copies):
             space = Space("step", node.name, run.engine, run.space)
             space.inherit(run.space.values)
-            space.inherit(step_variables(node, copy, copies))
+            space.inherit(
+                step_variables(node, copy, copies, partitioning.ids[copy] if partitioning else None)
+            )
             steps.append(Step(self, node, space, copy, copies))
         return steps
+
+    def _connect(self, start: str, end: str, error_hop: ErrorHop | None) -> None:
+        sources, targets = self.copies[start], self.copies[end]
+        partitioning = self._partitionings[end]
+        repartitions = partitioning and partitioning != self._partitionings[start]
+        paired = len(sources) == len(targets) and not repartitions
+        for source in sources:
+            output = source.output
+            if error_hop:
+                source.rejects = Rejects(error_hop, source.counts, source.engine.secrets)
+                output = source.rejects.output
+            for target in [targets[source.copy]] if paired else targets:
+                channel = Channel(start, end)
+                if partitioning and repartitions:
+                    channel.share = partitioning.share_of(target.copy)
+                output.channels.append(channel)
+                target.receive(channel)
 
     async def _live(self, step: Step) -> None:
         try:
@@ -112,19 +137,6 @@ class Flow:
                 raise
             if any(channel.layout for channel in step.inbound):
                 step.warn(f"{error.message} (no row came)")
-
-
-def _connect(sources: Sequence[Step], targets: Sequence[Step], error_hop: ErrorHop | None) -> None:
-    paired = len(sources) == len(targets)
-    for source in sources:
-        output = source.output
-        if error_hop:
-            source.rejects = Rejects(error_hop, source.counts, source.engine.secrets)
-            output = source.rejects.output
-        for target in [targets[source.copy]] if paired else targets:
-            channel = Channel(source.node.name, target.node.name)
-            output.channels.append(channel)
-            target.receive(channel)
 
 
 @declare("runner", "transformation", settings=TransformationSettings)

@@ -95,10 +95,10 @@ class Output:
     def send(self, batch: Batch) -> int:
         """Returns how many rows were written."""
         count = len(self.channels)
-        if count < 2 or not self.distribute:
+        if count < 2 or not self.distribute or any(one.share for one in self.channels):
             for channel in self.channels:
                 channel.put(batch)
-            return len(batch) * max(count, 1)
+            return len(batch) * max(sum(not one.share for one in self.channels), 1)
         for position, channel in enumerate(self.channels):
             channel.put(batch[(position - self._turn) % count :: count])
         self._turn = (self._turn + len(batch)) % count

@@ -38,7 +38,7 @@ async def _execute(settings: Executor, step: Step, rules: Rules, input_target: s
     caller = Caller(step, rules, child, settings.parameters, pass_all=settings.pass_all)
     summary = _summary_fields(settings)
     summary_layout = Layout(field for field in summary if field.name)
-    files_layout = Layout([Field(settings.file_name_field or "FileName", length=255)])
+    files_layout = Layout([Field(settings.file_name_field or "FileName")])
     declared_rows = Layout(spec.field() for spec in settings.rows_fields)
 
     for target in (
