@@ -1,0 +1,1 @@
+"""Entries that test a value, and so choose between hops."""
