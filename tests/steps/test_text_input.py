@@ -53,6 +53,15 @@ def test_escapes(read):
     assert values(report) == [("a;b", 1), ('c"\\', 2)]
 
 
+def test_marks_of_several_characters(read):
+    report = read("<<a||<\r\n<<<<b<<||1\nc|d||2\n", separator="||", enclosure="<<")
+    assert values(report) == [("a||<\n<<b", 1), ("c|d", 2)]
+
+
+def test_no_separator_leaves_the_line_whole(read):
+    assert values(read('a;"1\n', separator="")) == [('a;"1', None)]
+
+
 def test_null_texts_defaults_and_repeats(read):
     fields = [{"name": "k", "repeat": True}, {**PAIR[1], "null_text": "NA", "default": "0"}]
     assert values(read("a;na \n;5\nb\n", fields=fields)) == [("a", 0), ("a", 5), ("b", 0)]

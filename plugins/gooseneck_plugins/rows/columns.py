@@ -32,6 +32,11 @@ def column(position: int) -> pl.Expr:
     return pl.col(str(position))
 
 
+def where(condition: pl.Series, series: pl.Series) -> pl.Series:
+    """The series, with null wherever the condition is false."""
+    return series if condition.all() else series.zip_with(condition, series.clear(1))
+
+
 def series_of(type_: Type, values: Sequence[Any]) -> pl.Series:
     if pack := _PACK.get(type_):
         values = [None if value is None else pack(value) for value in values]

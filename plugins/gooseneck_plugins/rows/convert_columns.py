@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from gooseneck_plugins.rows.columns import DTYPES, series_of, values_of
+from gooseneck_plugins.rows.columns import DTYPES, series_of, values_of, where
 from gooseneck_plugins.rows.convert import (
     SPACES,
     converter,
@@ -20,7 +20,7 @@ from gooseneck_plugins.rows.convert import (
 from gooseneck_plugins.rows.date_columns import PACKED, read_dates, write_dates
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL, Field, Trim, Type
-from gooseneck_plugins.rows.number_columns import read_numbers, where, write_numbers
+from gooseneck_plugins.rows.number_columns import read_numbers, write_numbers
 
 
 def convert_column(source: Field, target: Type, series: pl.Series) -> pl.Series:

@@ -6,11 +6,11 @@ from typing import Literal
 
 import polars as pl
 
+from gooseneck_plugins.rows.columns import where
 from gooseneck_plugins.rows.convert import SQL_TIMESTAMP
 from gooseneck_plugins.rows.date_locales import MONTHS
 from gooseneck_plugins.rows.date_masks import DateMask, is_name
 from gooseneck_plugins.rows.fields import Type
-from gooseneck_plugins.rows.number_columns import where
 
 PACKED = "%Y-%m-%d %H:%M:%S.%9f"
 """How a Timestamp travels in a column."""

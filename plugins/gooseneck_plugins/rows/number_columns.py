@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from gooseneck_plugins.rows.columns import DTYPES
+from gooseneck_plugins.rows.columns import DTYPES, where
 from gooseneck_plugins.rows.fields import Type
 from gooseneck_plugins.rows.number_masks import NumberMask
 
@@ -10,11 +10,6 @@ _SIGN_ONLY = ("", ""), ("-", "")
 _MAX_FRACTION = 20
 # Below this, a double has room for every digit and a fraction that shows which way to round.
 _SURE_DIGITS = 1e15
-
-
-def where(condition: pl.Series, series: pl.Series) -> pl.Series:
-    """The series, with null wherever the condition is false."""
-    return series if condition.all() else series.zip_with(condition, series.clear(1))
 
 
 def read_numbers(mask: NumberMask, target: Type, texts: pl.Series) -> pl.Series | None:

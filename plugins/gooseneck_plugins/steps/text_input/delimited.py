@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import polars as pl
 
-from gooseneck_plugins.rows.number_columns import where
+from gooseneck_plugins.rows.columns import where
 from gooseneck_plugins.steps.text_input.lines import LINE_END, Lines, cut_at_line_ends
 
 _NEVER = "(?!)"
@@ -28,21 +28,18 @@ class Delimited:
         self._suits_polars &= marks.isascii() and not (keep_empty or set(marks) & set(b"\r\n"))
 
         sep, mark, esc = (re.escape(one) or _NEVER for one in (separator, enclosure, self._escape))
-        stops = re.escape(separator[:1] + self._escape[:1])
-        inner = re.escape(enclosure[:1] + self._escape[:1]) or r"\n"
-        self._enclosed = rf"{mark}(?:[^{inner}]++|{esc}(?:{esc}|{mark})|{mark}{mark}|(?!{mark}).)*+"
-        self._enclosed += mark
-        bare = rf"(?:[^{stops}\r\n]++|{esc}(?:{esc}|{sep})|(?!{sep})[^\r\n])*+"
-        cell = rf"(?:{self._enclosed}|(?!{mark})){bare}"
-        self._line = re.compile(rf"({cell}(?:{sep}{cell})*+)(?:\r\n?|\n|\Z)", re.DOTALL)
-        broken = bare.replace(r"[^\r\n])", ".)")
-        self._cells = re.compile(rf"({self._enclosed}|)({broken}){sep}?", re.DOTALL)
-        self._escaped = re.compile(rf"{esc}({esc}|{sep})")
-        self._escaped_inside = re.compile(
-            rf"(?:{esc}(?={esc}|{mark})|{mark}(?={mark}))({esc}|{mark})"
-        )
+        inside = _anything_until(enclosure, self._escape, f"{esc}{esc}|{esc}{mark}|{mark}{mark}")
+        enclosed = f"{mark}{inside}{mark}"
+        escaped = f"{esc}{esc}|{esc}{sep}"
+        on_one_line = _anything_until(separator, self._escape, escaped, r"\r\n")
+        cell = f"(?:{enclosed}|(?!{mark})){on_one_line}"
+        self._line = re.compile(rf"({cell}(?:{sep}{cell})*+)(?:\r\n?|\n|\Z)")
+        bare = _anything_until(separator, self._escape, escaped)
+        self._cell = re.compile(f"({enclosed}|)({bare})(?:{sep})?")
+        self._escaped = re.compile(f"{esc}({esc}|{sep})")
+        self._escaped_inside = re.compile(f"(?:{esc}|{mark}(?={mark}))({esc}|{mark})")
 
-    def cut(self, text: str, number: int, is_last: bool) -> tuple[Lines, str, int]:
+    def cut(self, text: str, number: int) -> tuple[Lines, str, int]:
         """At the line ends outside enclosures."""
         if not (self._enclosure and self._enclosure in text) or self._is_tidy(text, r"\r\n"):
             return cut_at_line_ends(text, number)
@@ -58,7 +55,7 @@ class Delimited:
         if not any(mark and mark in line for mark in (self._enclosure, self._escape)):
             return line.split(self.separator) if self.separator else [line]
         cells, position = [], 0
-        while match := self._cells.match(line, position):
+        while match := self._cell.match(line, position):
             cells.append(self._value(match[1], match[2]))
             position = match.end()
             if position == match.end(2):
@@ -129,3 +126,11 @@ class Delimited:
         if self._escape:
             return self._escaped_inside.sub(r"\1", inside)
         return inside.replace(self._enclosure * 2, self._enclosure)
+
+
+def _anything_until(end: str, escape: str, pairs: str, never: str = "") -> str:
+    """A pattern for text up to `end`. Where `end` is part of one of the `pairs`, it goes on."""
+    special = re.escape(end[:1] + escape[:1])
+    if not special:
+        return f"[^{never}]*+" if never else "(?s:.*+)"
+    return f"(?:[^{special}{never}]++|{pairs}|(?!{re.escape(end) or _NEVER})[{special}])*+"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from gooseneck_plugins.files.text import codec_name
-from gooseneck_plugins.rows.number_columns import where
+from gooseneck_plugins.rows.columns import where
 
 
 def cut_columns(

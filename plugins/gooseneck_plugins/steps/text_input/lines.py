@@ -43,15 +43,16 @@ class Lines:
 
 NO_LINES = Lines([], [])
 
-Cut = Callable[[str, int, bool], tuple[Lines, str, int]]
-"""Takes text, its first line's number and whether the file ends there. Gives the complete lines,
-the text that is left, and its line's number."""
+Cut = Callable[[str, int], tuple[Lines, str, int]]
+"""From text and its first line's number to the complete lines, the text left, and its number."""
 
 
-def cut_at_line_ends(text: str, number: int, is_last: bool = False) -> tuple[Lines, str, int]:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    texts = text.split("\n")
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def cut_at_line_ends(text: str, number: int) -> tuple[Lines, str, int]:
+    texts = with_line_feeds(text).split("\n")
     if not texts[-1]:
         texts.pop()
     return Lines(texts, range(number, number + len(texts))), "", number + len(texts)
@@ -68,10 +69,8 @@ def read_lines(
             if len(rest) + len(end) >= MAX_LINE:
                 message = f"a line or an enclosure goes on for over {MAX_LINE:,} characters"
                 raise GooseneckError(message, Location(path, number))
-            lines, rest, number = cut(rest + text + end, number, False)
+            lines, rest, number = cut(rest + text + end, number)
             yield lines
-    lines, rest, number = cut(rest, number, True)
-    yield lines
     if rest:
         raise GooseneckError("an enclosure is opened and never closed", Location(path, number))
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from gooseneck_plugins.rows.columns import where
 from gooseneck_plugins.rows.convert import SPACES
-from gooseneck_plugins.rows.number_columns import where
 from gooseneck_plugins.steps.text_input.text_settings import TextField
 
 

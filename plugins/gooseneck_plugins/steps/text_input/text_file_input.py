@@ -12,9 +12,11 @@ from gooseneck_plugins.steps.text_input.fixed import cut_columns
 from gooseneck_plugins.steps.text_input.headers import check_header
 from gooseneck_plugins.steps.text_input.ignored import IgnoredErrors
 from gooseneck_plugins.steps.text_input.lines import (
+    Lines,
     cut_at_line_ends,
     open_bytes,
     read_lines,
+    with_line_feeds,
 )
 from gooseneck_plugins.steps.text_input.nulls import Repeater, cleaned
 from gooseneck_plugins.steps.text_input.selection import data_lines, first_lines
@@ -107,7 +109,7 @@ class _Run:
         with open_bytes(step, path, settings.compression) as stream:
             if settings.add_to_result:
                 step.add_file(path)
-            cut = dialect.cut if is_delimited else cut_at_line_ends
+            cut = self._cut if is_delimited else cut_at_line_ends
             header, blocks = data_lines(settings, read_lines(stream, path, settings.encoding, cut))
             step.counts["input"] += len(header)
             if is_delimited and not settings.wrapped:
@@ -124,6 +126,10 @@ class _Run:
             if settings.limit > 0:
                 blocks = first_lines(max(settings.limit - step.counts["input"], 1), blocks)
             yield from self._reader.tables(path, blocks, self._cells)
+
+    def _cut(self, text: str, number: int) -> tuple[Lines, str, int]:
+        """Unlike CSV file input, this step makes every break inside a cell a line feed."""
+        return self._dialect.cut(with_line_feeds(text), number)
 
     def _cells(self, lines: list[str]) -> list[pl.Series]:
         settings = self._settings

@@ -73,6 +73,8 @@ class Reader:
     ) -> None:
         """Bad rows take the error hop. With none, the first ends the step."""
         step, bad = self._step, sorted(table.errors)
+        if not batch.layout:
+            batch = Batch(batch.layout, [()] * len(table.lines))
         if bad and step.rejects is None:
             step.send(batch[: bad[0]])
             raise RowError(table.error_text(bad[0], "; ") + self._hint(table, bad[0]))

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from gooseneck_plugins.rows.columns import frame_of_columns, series_of, values_of
+from gooseneck_plugins.rows.columns import frame_of_columns, series_of, values_of, where
 from gooseneck_plugins.rows.convert_columns import convert_column
 from gooseneck_plugins.rows.instants import SpelledDate
-from gooseneck_plugins.rows.number_columns import where
 from gooseneck_plugins.sdk import Batch
 from gooseneck_plugins.steps.text_output.cells import Cell, Enclosing
 
