@@ -58,7 +58,9 @@ def test_a_command_comes_from_an_option_or_from_the_project(kit, gooseneck):
     assert gooseneck("hello") == (0, "Hello!\n")
 
 
-@pytest.mark.parametrize("words", [["--help"], ["validate", "a.kjb"]])
+@pytest.mark.parametrize(
+    "words", [["--help"], ["validate", "a.kjb"], ["explain", "a.kjb"], ["audit", "a.kjb"]]
+)
 def test_looking_imports_none_of_the_projects_code(kit, gooseneck, words):
     kit.save("a.kjb", node("SUCCESS"))
     kit.write("mine.py", PLUGIN)
