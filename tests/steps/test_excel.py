@@ -73,9 +73,9 @@ def test_columns_in_another_order_are_pointed_out(kit):
     assert "'a' heads column 2, but is read from column 1" in "".join(report.log)
 
 
-def test_a_bare_day_number_is_not_read_as_1970(kit):
+def test_a_bare_number_in_a_date_field_is_pointed_out(kit):
     make(kit, [[44259]])
-    assert "Number cell 44259" in read(kit, "in.xlsx", {"day": "Date"}).error
+    assert "milliseconds since 1970" in "".join(read(kit, "in.xlsx", {"day": "Date"}).log)
 
 
 def test_bad_cells_can_be_null_or_skipped(kit):

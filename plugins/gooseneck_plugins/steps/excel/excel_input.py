@@ -47,7 +47,6 @@ _STRICTLY: dict[Type, tuple[Type, ...]] = {
     "Number": ("String", "Integer", "Number", "BigNumber"),
     "Date": ("String", "Date"),
 }
-_MILLIS_IN_1970 = 365 * 86_400_000
 
 
 class CellField(DocumentField):
@@ -131,6 +130,11 @@ class _Reader(DocumentReader[ExcelInput]):
                 return None
             if (kind := type(cell)) not in by_kind:
                 by_kind[kind] = _cell_converter(kind, field, self.settings.strict_types)
+                if kind in (int, float) and field.type == "Date":
+                    fault = (
+                        f"field {field.name!r} reads the number {cell} as milliseconds since 1970"
+                    )
+                    self.step.warn(f"{self.place()}: {fault}; format the cells as dates")
             return by_kind[kind](cell)
 
         return convert
@@ -210,9 +214,6 @@ def _cell_converter(kind: type, field: Field, strict: bool) -> Convert:
         convert = converter(source, field.type)
     except GooseneckError:
         return refuse
-    if (cell_type, field.type) == ("Number", "Date"):
-        # Kettle takes it for milliseconds, so a day's number would become 1 January 1970.
-        return lambda cell: convert(cell) if abs(cell) > _MILLIS_IN_1970 else refuse(cell)
     return (lambda cell: convert(normalise(cell))) if normalise else convert
 
 
