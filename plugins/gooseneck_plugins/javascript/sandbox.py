@@ -19,7 +19,8 @@ from gooseneck_plugins.javascript.sources import Script, Sources
 MEMORY_LIMIT = 512 * 2**20
 
 # Libraries keep JavaScript's own names, whatever the fields of a row are called.
-_BUILT_INS = "Array, BigInt, Boolean, Date, Error, JSON, Map, Math, Number, Object, Proxy, String"
+_BUILT_INS = """Array, BigInt, Boolean, Date, Error, JSON, Map, Math, Number, Object, Proxy, RegExp,
+    Set, String, Symbol"""
 
 
 class ScriptError(GooseneckError):

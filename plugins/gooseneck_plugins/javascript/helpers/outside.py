@@ -4,8 +4,7 @@ import subprocess
 from email.message import EmailMessage
 
 from gooseneck import Context
-from gooseneck.errors import UnsupportedError
-from gooseneck_plugins.expressions.classes import require_real_run
+from gooseneck_plugins.expressions.classes import Boxed, box, require_real_run
 
 _TIMEOUT_SECONDS = 60
 
@@ -42,4 +41,15 @@ class Outside:
 
     @staticmethod
     def fire_to_db(context: Context, connection: str, sql: str) -> list[object]:
-        raise UnsupportedError("fireToDB is not supported")
+        from gooseneck_plugins.database.connecting import connect
+
+        require_real_run(context, "querying a database")
+        with connect(context, connection) as session:
+            return [
+                list(map(_as_object, row)) for row in session.query(session.user_query(sql)).rows
+            ]
+
+
+def _as_object(value: object) -> object:
+    """A number of a result spells itself as Java does."""
+    return box(Boxed, value) if type(value) in (int, float) else value

@@ -59,7 +59,10 @@
     #compute(other, compute) {
       const type = this.#field.type;
       if (other instanceof Value && other.isNull()) return this.#set(type, null);
-      return this.#change(type, (number) => converted(compute(number, numberOf(other)), "Number", type), "Number");
+      const isWhole = type === "Integer";
+      if (isWhole && compute(1, Math.round(numberOf(other))) === Infinity) throw new Error("division by zero");
+      const operand = isWhole ? Math.round(numberOf(other)) : numberOf(other);
+      return this.#change(type, (number) => writer(this.#field)(compute(number, operand)), "Number");
     }
 
     cellAs(type) {
@@ -168,6 +171,12 @@
     }
     nvl(other) {
       return this.isNull() ? this.#assign(other) : this;
+    }
+    trunc(level) {
+      if (this.#field.type === "Date") {
+        return this.#change("Date", (millis) => library("calendar").truncDate(dates.date(millis), level ?? 3).getTime());
+      }
+      return this.#compute(10 ** (level ?? 0), (number, unit) => Math.floor(number * unit) / unit);
     }
     plus(other) {
       if (this.#field.type !== "String") return this.#compute(other, (one, two) => one + two);

@@ -43,9 +43,12 @@
     };
 
   // The end of a prototype chain, which leaves every other name to Python.
-  const anyMethod = new Proxy({}, {
-    get: (known, name) =>
-      Object.hasOwn(known, name) || !isMethodName(name) ? known[name] : (known[name] = methodNamed(name)),
+  const anyMethod = new Proxy(Object.create(null), {
+    get(known, name, target) {
+      if (name in known || !isMethodName(name)) return known[name];
+      const constant = /^[A-Z_]+$/.test(name) ? askJava("constant", target, name) : null;
+      return constant ?? (known[name] = methodNamed(name));
+    },
   });
 
   const kind = (members, parent = anyMethod) => Object.setPrototypeOf(members, parent);
@@ -121,6 +124,10 @@
       },
       length() {
         return this[OWN].length;
+      },
+      replace(old, replacement) {
+        if (old instanceof RegExp) return this[OWN].replace(old, replacement);
+        return string(this[OWN].replaceAll(String(old), () => replacement));
       },
     },
     new Proxy({}, {

@@ -1,10 +1,10 @@
 // What the script of a JavaScript step finds in scope. Helpers load when they are first used.
-({ decode, define, defineLazily, evaluate, helper, host, library }) => {
+({ ask, decode, define, defineLazily, evaluate, helper, host, library }) => {
   const MANY = Infinity;
   // For each library, its helpers and how many arguments they take.
   const HELPERS = {
     step: {
-      Alert: [0, MANY], getEnvironmentVar: 1, getTransformationName: [0, MANY], getVariable: 2,
+      Alert: [0, MANY], fireToDB: 2, getEnvironmentVar: 1, getTransformationName: [0, MANY], getVariable: 2,
       LoadScriptFile: [0, MANY], LoadScriptFromTab: [0, MANY], print: [0, MANY], println: [0, MANY],
       setEnvironmentVar: 2, setVariable: 3, writeToLog: [1, 2],
     },
@@ -30,7 +30,7 @@
       "getFileSize", "getLastModifiedTime", "getParentFoldername", "getShortFilename", "isFile",
       "isFolder", "loadFileContent", "moveFile", "touch",
     ],
-    outside: ["execProcess", "fireToDB", "resolveIP", "sendMail"],
+    outside: ["execProcess", "resolveIP", "sendMail"],
   };
   let transformation, printed = "";
 
@@ -62,6 +62,7 @@
   return {
     start,
     Alert: () => "",
+    fireToDB: (...given) => library("java").fromJava(ask(["helper", "outside", "fireToDB", given])),
     getTransformationName: () => transformation,
     getVariable: (name, fallback) => host("getVariable", String(name)) ?? String(fallback),
     setVariable: (name, value, scope) => void host("setVariable", String(name), String(value), String(scope)),

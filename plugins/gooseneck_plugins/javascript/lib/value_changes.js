@@ -39,6 +39,7 @@
     arithmetic: {
       minus: (one, other) => one - other,
       multiply: (one, other) => one * other,
+      divide: (one, other) => one / other,
       mod: (one, other) => one - other * Math.floor(one / other),
     },
     date: {
