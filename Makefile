@@ -1,8 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGE ?= gooseneck_plugins
 
-.PHONY: demo test lint schemas
+.PHONY: demo test lint schemas generate
 
 .venv/installed: pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
@@ -23,4 +22,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 schemas: .venv/installed
-	$(BIN)/python -m gooseneck_plugins.settings.generate $(PACKAGE) schemas/gooseneck_schemas
+	$(BIN)/python -m gooseneck_plugins.settings.generate gooseneck_plugins schemas/gooseneck_schemas
+
+generate: schemas
+	$(BIN)/python -m gooseneck_plugins.reference docs/reference

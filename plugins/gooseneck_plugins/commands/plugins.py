@@ -1,7 +1,6 @@
 """`gooseneck plugins`."""
 
 import json
-from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -12,7 +11,8 @@ from gooseneck.registry import Registry
 from gooseneck_plugins.commands.columns import aligned
 from gooseneck_plugins.commands.shared import engine_options, open_engine
 from gooseneck_plugins.settings.components import declare
-from gooseneck_plugins.settings.shape import Shape, shape_of
+from gooseneck_plugins.settings.shape import shape_of
+from gooseneck_plugins.settings.table import setting_rows
 from gooseneck_plugins.sources.globals import WITHOUT_SOURCES
 
 
@@ -71,48 +71,6 @@ def _named(registry: Registry, name: str) -> list[Component]:
 def _described(registry: Registry, component: Component) -> str:
     parts = [f"{component}, from {registry.package_of(component)}"]
     parts += filter(None, [component.schema.get("description")])
-    if rows := list(_settings(shape_of(component), "", ())):
+    if rows := list(setting_rows(shape_of(component))):
         parts += ["", aligned([("SETTING", "TYPE", "DEFAULT", "XML", "NOTES"), *rows])]
     return "\n".join(parts)
-
-
-def _settings(shape: Shape, prefix: str, enclosing: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    for name, member in shape.properties.items():
-        xml = member.note("xml", name)
-        default = json.dumps(member.default, ensure_ascii=False) if member.is_scalar else ""
-        yield (
-            prefix + name,
-            _type_of(member),
-            "required" if name in shape.schema.get("required", ()) else default,
-            xml if isinstance(xml, str) else xml[0],
-            " ".join(_notes(member)),
-        )
-        is_list = member.type == "array"
-        inner = member.item if is_list else member
-        reference = inner.schema.get("$ref")
-        if reference not in enclosing:
-            within = (*enclosing, reference) if reference else enclosing
-            yield from _settings(inner, f"{prefix}{name}{'[]' * is_list}.", within)
-
-
-def _type_of(shape: Shape) -> str:
-    if shape.type == "array":
-        return f"list of {_type_of(shape.item)}"
-    return "choice" if shape.choices else {"object": "table"}.get(shape.type, shape.type)
-
-
-def _notes(shape: Shape) -> Iterator[str]:
-    if description := shape.schema.get("description"):
-        yield " ".join(description.split())
-    if shape.choices:
-        yield f"One of: {', '.join(map(str, shape.choices))}."
-    if refused := shape.note("unsupported"):
-        yield (
-            "Not supported."
-            if refused is True
-            else f"Not supported: {', '.join(map(str, refused))}."
-        )
-    if shape.type == "string" and shape.note("expand") == "never":
-        yield "No variables."
-    if shape.note("secret"):
-        yield "Secret."
