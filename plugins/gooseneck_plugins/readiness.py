@@ -12,8 +12,13 @@ from gooseneck.parameters import assign_parameters
 from gooseneck.variables import Origin, Value
 from gooseneck_plugins.calls.survey import Child, Survey
 from gooseneck_plugins.checks import file_problems
+from gooseneck_plugins.runners.graph import NoStartError
 
 _DETAIL = re.compile(r"\[\d+\]|; did you mean.*| is not supported")
+
+
+def kind_of(problem: GooseneckError) -> str:
+    return "unsupported" if isinstance(problem, UnsupportedError | NoStartError) else "invalid"
 
 
 @dataclass
@@ -26,8 +31,7 @@ class FileReport:
     def status(self) -> str:
         if not self.problems:
             return "ok"
-        unsupported = all(isinstance(problem, UnsupportedError) for problem in self.problems)
-        return "unsupported" if unsupported else "invalid"
+        return "invalid" if "invalid" in map(kind_of, self.problems) else "unsupported"
 
 
 @dataclass

@@ -9,7 +9,6 @@ from typing import Any
 import click
 
 from gooseneck import Location
-from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.commands.shared import (
     absolute,
     engine_options,
@@ -17,7 +16,7 @@ from gooseneck_plugins.commands.shared import (
     parameters_option,
 )
 from gooseneck_plugins.files.projects import project_files
-from gooseneck_plugins.readiness import Readiness, RootReport
+from gooseneck_plugins.readiness import Readiness, RootReport, kind_of
 from gooseneck_plugins.sdk import declare
 
 BLOCKERS_SHOWN = 15
@@ -88,8 +87,7 @@ def _as_data(readiness: Readiness, redact: Callable[[str], str]) -> dict[str, An
             "file": str(report.path),
             "status": report.status,
             "problems": [
-                {"kind": "unsupported" if isinstance(problem, UnsupportedError) else "invalid"}
-                | place(problem.location, problem.message)
+                {"kind": kind_of(problem)} | place(problem.location, problem.message)
                 for problem in report.problems
             ],
         }

@@ -7,6 +7,10 @@ from gooseneck import Definition, GooseneckError, Hop, Node
 from gooseneck.errors import LoadError, suggest
 
 
+class NoStartError(GooseneckError):
+    """The file is sound, and Kettle opens it, but there is nowhere to begin."""
+
+
 class Graph:
     def __init__(self, definition: Definition) -> None:
         self.by_id = {node.id: node for node in definition.nodes}
@@ -38,7 +42,7 @@ class Graph:
 
     def require_sound(self) -> None:
         for problem in self.problems:
-            raise LoadError(problem.message, problem.location)
+            raise type(problem)(problem.message, problem.location)
 
     def _connects(self, hop: Hop) -> bool:
         for end in (hop.source, hop.target):
@@ -51,7 +55,7 @@ class Graph:
     def _from_start(self, job: Definition) -> list[Node]:
         starts = [node for node in job.nodes if is_start(node)][:1]
         if not starts:
-            self.problems.append(LoadError("the job has no Start entry", job.location))
+            self.problems.append(NoStartError("the job has no Start entry", job.location))
         reached = {node.id: node for node in starts}
         for node in starts:
             for hop in self.hops_from[node.id]:
