@@ -59,9 +59,7 @@ def _foresee(
 ) -> Data:
     def work(inspector: Inspector) -> Data:
         engine = inspector.engine
-        definition = engine.load(file)
-        inspector.check_parameters([definition], parameters)
-        inspector.follow(definition, parameters)
-        return Answerer(inspector.journal, engine.secrets, places_searched(engine)).answer(names)
+        journal = inspector.follow(engine.load(file), parameters)
+        return Answerer(journal, engine.secrets, places_searched(engine)).answer(names)
 
     return inspect(work, Policy(assumed=assumed), open_engine, file=file, **options)

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
-from gooseneck import Location, Origin
+from gooseneck import Origin
 from gooseneck_plugins.explain.answers import Data
-from gooseneck_plugins.inspection.showing import author, one_line, route, where
+from gooseneck_plugins.inspection.showing import author, from_data, one_line, route, where
 
 _COLOURS = {"set": "green", "unset": "red", "unknown": "yellow"}
 
@@ -22,7 +21,7 @@ def render(answer: Data, *, with_internal: bool) -> Iterator[str]:
         yield click.style(one_line(name), bold=True)
         for read in by_name[name]:
             headline = click.style(one_line(_headline(read)), _COLOURS[read["state"]])
-            yield f"  {one_line(where(_location(read)))}: {headline}"
+            yield f"  {one_line(where(from_data(read)))}: {headline}"
             yield from (f"      {label:<12}{one_line(text)}" for label, text in _details(read))
         yield ""
     for unread in answer["unread"]:
@@ -32,7 +31,7 @@ def render(answer: Data, *, with_internal: bool) -> Iterator[str]:
         yield "Nothing that was followed reads a variable."
     for problem in answer["problems"]:
         advice = "".join(f" --assume {name}=..." for name in problem["needs"])
-        line = f"{where(_location(problem))}: {problem['message']}{advice and '; try' + advice}"
+        line = f"{where(from_data(problem))}: {problem['message']}{advice and '; try' + advice}"
         yield click.style("note: ", "yellow") + one_line(line)
 
 
@@ -44,16 +43,16 @@ def _headline(read: Data) -> str:
 
 def _details(read: Data) -> Iterator[tuple[str, str]]:
     if read["calls"]:
-        yield "called by", route(map(_location, read["calls"]))
+        yield "called by", route(map(from_data, read["calls"]))
     if read["via"]:
         yield "inside", " > ".join(read["via"])
     if cause := read["decided_by"]:
         label = "decided by" if read["state"] == "unknown" else "depends on"
-        yield label, f"{where(_location(cause))}: {cause['reason']}"
+        yield label, f"{where(from_data(cause))}: {cause['reason']}"
     if origin := read["origin"]:
         yield "set by", _author(origin)
         if origin["calls"]:
-            yield "  under", route(map(_location, origin["calls"]))
+            yield "  under", route(map(from_data, origin["calls"]))
     yield from (("or by", _author(other)) for other in read["also_set_by"])
     if read["stored"] not in (None, read["value"], "<unknown>"):
         yield "stored as", f'"{read["stored"]}"'
@@ -78,9 +77,5 @@ def _hint(unread: Data) -> str:
     return f"; similar names are {', '.join(unread['near'])}" if unread["near"] else ""
 
 
-def _location(data: Data) -> Location:
-    return Location(data["file"] and Path(data["file"]), data["line"], data["node"])
-
-
 def _author(data: Data) -> str:
-    return author(Origin(data["kind"], _location(data), data["scope"]))
+    return author(Origin(data["kind"], from_data(data), data["scope"]))

@@ -1,57 +1,19 @@
-"""Whether a call can be followed, and how a child that may end either way says so."""
+"""Whether a call can be followed."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from gooseneck import Context, GooseneckError, Location, Result, Run
+from gooseneck import Context, GooseneckError, Location, Run
 from gooseneck.errors import LoadError
 from gooseneck.substitution import references
 from gooseneck_plugins.calls.children import child_path, load_child
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
 from gooseneck_plugins.inspection.roles import waive_checks
-from gooseneck_plugins.inspection.unknown import are_unknown, legible, marker_in
-from gooseneck_plugins.inspection.worlds import World, restore
-from gooseneck_plugins.runners.flow.step import Step
+from gooseneck_plugins.inspection.unknown import legible, marker_in
 from gooseneck_plugins.settings.binding import bind
 
 RECURSION_LIMIT = 2
 _NAMING = "filename", "child_name", "directory"
-
-
-@dataclass
-class Way:
-    """One way in which a node or a run can end."""
-
-    result: Result
-    world: World
-
-
-class Undecided(Result):
-    """The result of a child that succeeds, as its tables now stand, or else fails like this."""
-
-    failure: Way
-
-
-def conclude(inspector: Inspector, run: Run, before: World, ways: list[Way]) -> Result:
-    """Leave the tables as a child leaves them, and give its result. A success comes first."""
-    first, *failures = ways
-    caller = run.call.caller
-    if isinstance(caller, Step):
-        # An executor goes on whatever happens, and may get no row at all.
-        others = [way.world for way in failures]
-        others += [before] if are_unknown(run.call.previous.rows) else []
-        for world in others:
-            first.world = inspector.merge.worlds(first.world, world, caller.location)
-        if failures:
-            inspector.note_doubt(caller, inspector.merge.marker(caller.location))
-        failures = []
-    restore(first.world)
-    if not failures:
-        return first.result
-    result = Undecided(rows=first.result.rows)
-    result.failure = failures[0]
-    return result
 
 
 class Lenient(Context):
@@ -69,7 +31,7 @@ def barrier(inspector: Inspector, context: Context) -> str:
     namer, first = Lenient(context.run, node, context.space, context.subject), len(readings)
     kind, path, naming = component.trait("calls"), None, list[Reading]()
     try:
-        settings = bind(component, node, namer, plain=True)
+        settings = bind(component, node, namer)
         places = {node.locate((name,)) for name in _NAMING}
         naming = [reading for reading in readings[first:] if reading.location in places]
         path = child_path(context, settings, kind)
@@ -100,7 +62,7 @@ def _give_up(
     lacking = [one for one in naming if one.state != "set" or one.cause or not one.text]
     is_missing = isinstance(problem, LoadError) and path is not None and not lacking
     at = context.node.locate(("filename" if "filename" in context.node.settings else "child_name",))
-    error = GooseneckError(legible(problem.message), at)
+    error = type(problem)(legible(problem.message), at)
     if is_missing:
         inspector.report("no child", error, context.run.calls, naming, path)
         if not (inspector.auditing or inspector.last_outsider):

@@ -7,7 +7,7 @@ from typing import Any
 from gooseneck import GooseneckError, Node, Result, Run
 from gooseneck.errors import as_error
 from gooseneck_plugins.calls.loop import Loop
-from gooseneck_plugins.inspection.children import Lenient, Way, barrier
+from gooseneck_plugins.inspection.children import Lenient, barrier
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.looking import (
     NamedFile,
@@ -23,7 +23,7 @@ from gooseneck_plugins.inspection.loops import follow_loop
 from gooseneck_plugins.inspection.roles import role_of, waive_checks
 from gooseneck_plugins.inspection.scan import scan_of
 from gooseneck_plugins.inspection.unknown import marker_in_rows, unknown_rows
-from gooseneck_plugins.inspection.worlds import capture, restore
+from gooseneck_plugins.inspection.worlds import Way, capture, restore
 from gooseneck_plugins.rows import Record
 from gooseneck_plugins.runners.job.entry import Entry
 from gooseneck_plugins.runners.nodes import call_node

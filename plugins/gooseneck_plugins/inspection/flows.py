@@ -1,14 +1,14 @@
 """Following a transformation: steps with known rows are run, and the rest are looked at."""
 
-from collections import defaultdict
 from collections.abc import Coroutine, Generator
+from copy import copy
 from types import coroutine
 from typing import Any, NamedTuple
 
 from gooseneck import Context, Definition, GooseneckError, Node, Result, Run, Space
 from gooseneck.errors import as_error
 from gooseneck_plugins.calls.internal import step_variables
-from gooseneck_plugins.inspection.children import Way, barrier, conclude
+from gooseneck_plugins.inspection.children import barrier
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
 from gooseneck_plugins.inspection.looking import (
@@ -20,10 +20,11 @@ from gooseneck_plugins.inspection.looking import (
     pass_over,
     report_missing,
 )
+from gooseneck_plugins.inspection.plans import plan_of
 from gooseneck_plugins.inspection.roles import Role, role_of, waive_checks
 from gooseneck_plugins.inspection.scan import scan_of
 from gooseneck_plugins.inspection.unknown import are_unknown, marker_in_rows, unknown_rows
-from gooseneck_plugins.inspection.worlds import capture, restore
+from gooseneck_plugins.inspection.worlds import Way, capture, restore
 from gooseneck_plugins.rows.batch import batches_of
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.flow import Flow, StepCode
@@ -44,16 +45,7 @@ class _Doubt(NamedTuple):
     marker: str = ""
 
 
-class _Plan(NamedTuple):
-    sources: dict[str, list[str]]
-    """The steps that feed each step."""
-    wanted: set[str]
-    """The steps that are run if their rows are known."""
-    may_fail: bool
-    """Whether one of the others can fail."""
-
-
-def follow_transformation(inspector: Inspector, run: Run) -> Result:
+def explore_transformation(inspector: Inspector, run: Run) -> list[Way]:
     before, mark = capture(run), inspector.journal.mark()
     unforeseeable: dict[Node, str] = {}
     while True:
@@ -62,13 +54,14 @@ def follow_transformation(inspector: Inspector, run: Run) -> Result:
         if not attempt.spoiled:
             break
         inspector.journal.rewind(mark)
+        inspector.followed.clear()
         restore(before)
     ways = [Way(result, capture(run))]
     if attempt.may_fail and result.success:
         at = run.calls[-1] if run.calls else run.location
         cut_short = inspector.merge.worlds(ways[0].world, before, at)
         ways.append(Way(Result(False, 1, rows=result.rows), cut_short))
-    return conclude(inspector, run, before, ways)
+    return ways
 
 
 class _Attempt:
@@ -81,25 +74,26 @@ class _Attempt:
         self._doubts: dict[tuple[Run, str], _Doubt] = {}
 
     def follow(self, run: Run) -> Result:
-        plan = _plan_of(self.inspector, run.definition)
-        try:
-            graph_of(run.definition).require_sound()
-            if plan.wanted:
-                return _flow(run, self._run_step).execute()
-        except GooseneckError as error:
-            if not isinstance(error.__cause__, Exception):
-                self.inspector.report("error", error, run.calls)
-                self._look_at_all(run)
-            return Result(False, 1, rows=run.call.previous.rows)
-        self._look_at_all(run)
+        inspector, rows = self.inspector, run.call.previous.rows
+        plan = plan_of(inspector.registry, run.definition, auditing=inspector.auditing)
         self.may_fail = plan.may_fail
-        return Result(rows=run.call.previous.rows)
+        self._look_at(run, plan.rest)
+        for problem in graph_of(run.definition).problems[:1]:
+            inspector.report("error", problem, run.calls)
+            self._look_at(run, plan.part.nodes)
+            return Result(False, 1, rows=rows)
+        if not plan.wanted:
+            return Result(rows=rows)
+        try:
+            return _flow(run, plan.part, self._run_step).execute()
+        except GooseneckError:
+            return Result(False, 1, rows=rows)
 
-    def _look_at_all(self, run: Run) -> None:
-        inspector, definition = self.inspector, run.definition
+    def _look_at(self, run: Run, nodes: list[Node]) -> None:
+        inspector = self.inspector
         space = Space("step", "", run.engine, run.space)
         space.inherit(run.space.values)
-        for node in graph_of(definition).nodes:
+        for node in nodes:
             scan = scan_of(inspector.registry, node)
             if scan.expanded or scan.scripts or scan.connection:
                 space.inherit(step_variables(node, 0, 1))
@@ -112,18 +106,22 @@ class _Attempt:
     async def _run_step(self, step: Step) -> None:
         """Steps open in the order of the flow, so all that feed this one are judged already."""
         inspector, node = self.inspector, step.node
-        plan = _plan_of(inspector, step.run.definition)
+        plan = plan_of(inspector.registry, step.run.definition, auditing=inspector.auditing)
         readings, first = inspector.journal.readings, len(inspector.journal.readings)
         files = look(inspector, step)
         role = role_of(inspector.registry, node)
-        fed = max(
-            (self._doubts[step.run, name] for name in plan.sources[node.id]), default=_Doubt()
-        )
+        feeding = (self._doubts.get((step.run, name), _Doubt()) for name in plan.sources[node.id])
+        fed = max(feeding, default=_Doubt())
+        if node.id not in plan.wanted:
+            inspector.take_doubt(step)
+            self.may_fail |= plan.may_fail
+            pass_over(inspector, step, files, outsider(inspector, step))
+            return
         doubt = self._judge(step, role, fed, files)
         self._doubts[step.run, node.id] = doubt
-        self.may_fail |= plan.may_fail or (doubt.whole and role != "copies")
+        self.may_fail |= doubt.whole and role != "copies"
 
-        is_run = node.id in plan.wanted and not doubt.whole
+        is_run = not doubt.whole
         if role == "calls":
             is_run = not self._is_barred(step)
         elif role == "keeps":
@@ -221,7 +219,9 @@ def _drive(inspector: Inspector, step: Step, role: Role) -> Generator[Any, None,
         code.close()
 
 
-def _flow(run: Run, run_step: StepCode) -> Flow:
+def _flow(whole: Run, part: Definition, run_step: StepCode) -> Flow:
+    run = copy(whole)
+    run.definition = part
     registry = run.engine.registry
     waive_checks(registry.require("runner", "transformation"), run.definition)
     for node in run.definition.nodes:
@@ -239,29 +239,3 @@ def _feed(step: Step, marker: str) -> None:
         channel.put(batch)
     channel.ended = True
     step.input = Input([channel], step.counts)
-
-
-def _plan_of(inspector: Inspector, definition: Definition) -> _Plan:
-    if _Plan not in definition.cache:
-        definition.cache[_Plan] = _plan(inspector, definition)
-    plan: _Plan = definition.cache[_Plan]
-    return plan
-
-
-def _plan(inspector: Inspector, definition: Definition) -> _Plan:
-    registry, graph = inspector.registry, graph_of(definition)
-    sources: dict[str, list[str]] = defaultdict(list)
-    wanted: set[str] = set()
-    may_fail = False
-    for node in reversed(graph.nodes):
-        targets = [hop.target for hop in graph.hops_from[node.id]]
-        for target in targets:
-            sources[target].append(node.id)
-        role = role_of(registry, node)
-        sets = any(script.writes for script in scan_of(registry, node).scripts)
-        matters = sets or role in ("keeps", "calls") or not wanted.isdisjoint(targets)
-        if matters or not inspector.auditing:
-            wanted.add(node.id)
-        else:
-            may_fail |= role != "copies"
-    return _Plan(sources, wanted, may_fail)

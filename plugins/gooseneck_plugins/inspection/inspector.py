@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,7 +25,7 @@ from gooseneck import (
     Space,
     Value,
 )
-from gooseneck.errors import NOWHERE, suggest
+from gooseneck.errors import suggest
 from gooseneck.substitution import SubstitutionError, substitute
 from gooseneck_plugins.calls.loop import attempt
 from gooseneck_plugins.config import config_of
@@ -40,7 +40,14 @@ from gooseneck_plugins.inspection.journal import (
     reading_of,
 )
 from gooseneck_plugins.inspection.unknown import ANY_NAME, Cause, Causes, marker_in, unknown_rows
-from gooseneck_plugins.inspection.worlds import Either, Merger, alternatives_of, capture, restore
+from gooseneck_plugins.inspection.worlds import (
+    Either,
+    Merger,
+    Table,
+    alternatives_of,
+    capture,
+    restore,
+)
 from gooseneck_plugins.sources.globals import skipped_sources, skipped_sources_above
 
 CALLS_LIMIT = 5_000
@@ -82,6 +89,8 @@ class Inspector:
         """What the nodes that were not run would write or delete, with the marker of each."""
         self.last_outsider = ""
         """The marker of the latest node that was not run, and could have done anything."""
+        self.followed: dict[object, list[tuple[Result, Table]]] = {}
+        """How the children of this root have ended, by all that they depend on."""
         self._doubts: dict[tuple[Run, Node], str] = {}
 
     def begin(self, engine: Engine) -> None:
@@ -100,11 +109,15 @@ class Inspector:
 
     def follow(
         self, definition: Definition, parameters: Mapping[str, str], *, stray: bool = False
-    ) -> None:
+    ) -> Journal:
         """Follow a root. A stray is a file whose caller is not known, so nothing it gets is."""
         given = {name: value.text for name, value in self.assumed.items()} | dict(parameters)
         declared = {parameter.name for parameter in definition.parameters}
         call = self.engine.root_call(definition, {n: given[n] for n in declared & given.keys()})
+        for name in parameters.keys() - declared:
+            message = f"parameter {name} is ignored, because it is not declared"
+            error = GooseneckError(message + suggest(name, declared), definition.location)
+            self.report("undeclared", error, ())
         if stray:
             marker = self.causes.marker(definition.location, "its caller is not known")
             unknown = Value(marker, Origin("parameter", definition.location))
@@ -112,19 +125,12 @@ class Inspector:
             call.candidates = {name: [unknown] for name in declared} | dict(call.candidates)
             call.previous = Result(rows=unknown_rows(marker))
         self.calls_left, self.sure = CALLS_LIMIT, not stray
-        self.changed_files, self.last_outsider = {}, ""
+        self.changed_files, self.followed, self.last_outsider = {}, {}, ""
         globals_ = self.engine.globals.snapshot()
         attempt(self.engine, call)
         self.engine.globals.restore(globals_)
-
-    def check_parameters(self, roots: Sequence[Definition], names: Iterable[str]) -> None:
-        """Report the parameters of the command line that no root declares."""
-        declared = {parameter.name for root in roots for parameter in root.parameters}
-        for name in names:
-            if roots and name not in declared:
-                message = f"parameter {name} is ignored, because it is not declared"
-                error = GooseneckError(message + suggest(name, declared), roots[0].location)
-                self.report("undeclared", error, (), [Reading(name, "unset", None, None, NOWHERE)])
+        journal, self.journal = self.journal, Journal()
+        return journal
 
     def abandon(self) -> None:
         """End the work of a thread that was given up, should its node ever return or call out."""

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gooseneck import GooseneckError, Location, Node, Result, Run, Space
-from gooseneck_plugins.inspection.children import Way, conclude
 from gooseneck_plugins.inspection.entries import Visit
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.parallel import Branch, join
-from gooseneck_plugins.inspection.worlds import World, capture, restore, same_texts
+from gooseneck_plugins.inspection.worlds import Way, World, capture, restore, same_texts
 from gooseneck_plugins.runners.graph import Graph
 from gooseneck_plugins.runners.job.walker import Walker
 
@@ -36,8 +35,7 @@ class _State:
     """The entries on the way here that could have gone the other way."""
 
 
-def follow_job(inspector: Inspector, run: Run) -> Result:
-    before = capture(run)
+def explore_job(inspector: Inspector, run: Run) -> list[Way]:
     try:
         explorer = Explorer(inspector, run)
     except GooseneckError as error:
@@ -45,11 +43,13 @@ def follow_job(inspector: Inspector, run: Run) -> Result:
         raise
     previous = run.call.previous.copy()
     start = [(explorer.graph.nodes[0], previous)]
-    ends = explorer.explore(_State(start, previous, before, run.call.memory.get(Explorer, {})))
+    ends = explorer.explore(
+        _State(start, previous, capture(run), run.call.memory.get(Explorer, {}))
+    )
     if inspector.auditing:
         explorer.cover()
     run.call.memory[Explorer] = {name: kept for end in ends for name, kept in end.memories.items()}
-    return conclude(inspector, run, before, [Way(end.result, end.world) for end in ends])
+    return [Way(end.result, end.world) for end in ends]
 
 
 class Explorer(Walker):

@@ -2,11 +2,11 @@
 
 from gooseneck import Context, Result
 from gooseneck_plugins.calls.loop import Loop, attempt
-from gooseneck_plugins.inspection.children import Undecided, Way
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Turns
+from gooseneck_plugins.inspection.runs import Undecided
 from gooseneck_plugins.inspection.unknown import are_unknown, marker_in_rows, unknown_rows
-from gooseneck_plugins.inspection.worlds import World, capture, restore, same_texts
+from gooseneck_plugins.inspection.worlds import Way, World, capture, restore, same_texts
 from gooseneck_plugins.rows import Record
 from gooseneck_plugins.runners.job.entry import Entry
 

@@ -4,11 +4,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from gooseneck import Node, Result, Run, Space, Value
-from gooseneck_plugins.inspection.children import Way
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Race, Reading
 from gooseneck_plugins.inspection.unknown import Cause, marker_in
-from gooseneck_plugins.inspection.worlds import Table, World, alternatives_of, changed
+from gooseneck_plugins.inspection.worlds import Table, Way, World, alternatives_of, changed
 
 
 class Branch(NamedTuple):

@@ -3,22 +3,25 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
 
-from gooseneck import Component, Definition, Location, Node
+from gooseneck import Definition, Location, Node
 from gooseneck.component import dotted
-from gooseneck.definition import Configured, SettingPath
+from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.registry import Registry
 from gooseneck.secrets import is_secret_name
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.scripts import Script, mentions_variables, read_script
 from gooseneck_plugins.loaders.kettle.remainder import Remainder, parse_fragment
 from gooseneck_plugins.loaders.kettle.tree import Element
-from gooseneck_plugins.settings.shape import Found, shape_of
+from gooseneck_plugins.settings.shape import Found, Shape, shape_of
 
 _PROSE = {"name", "description"}
+_NOTES = "x-path", "x-secret", "script"
+"""What makes a setting matter even when it holds no reference."""
 
 
 class Site(NamedTuple):
@@ -57,8 +60,9 @@ def scan_of(registry: Registry, node: Node) -> Scan:
         scan = node.cache[Scan] = Scan()
         if component := registry.find(node.kind, node.type):
             scan.connection = node.settings.get("connection", "")
-            if _is_annotated(component) or has_markers(repr(node.settings)):
-                _scan_settings(scan, shape_of(component).walk(node.settings), node)
+            shape = shape_of(component)
+            if is_annotated(shape, *_NOTES) or has_markers(repr(node.settings)):
+                _scan_settings(scan, _walk(shape, node.settings), node)
         elif isinstance(node.source, Element):
             _scan_xml(scan, node.source, node.location)
         elif isinstance(node.source, Remainder):
@@ -80,7 +84,7 @@ def connections_of(registry: Registry, definition: Definition) -> dict[str, Scan
                 location=Location(definition.path, None, name), lines=definition.lines
             )
             scans[name] = Scan()
-            _scan_settings(scans[name], shape.item.walk(data, ("connections", position)), named)
+            _scan_settings(scans[name], _walk(shape.item, data, ("connections", position)), named)
     connections: dict[str, Scan] = definition.cache[connections_of]
     return connections
 
@@ -114,13 +118,22 @@ def _scan_setting(scan: Scan, found: Found, configured: Configured, switch: str 
         scan.switched_off.append((site, switch))
 
 
-def _is_annotated(component: Component) -> bool:
-    """Whether settings can matter even when they hold no reference."""
-    if _is_annotated not in component.cache:
-        schema = json.dumps(component.schema)
-        notes = '"x-path"', '"x-secret"', '"script"'
-        component.cache[_is_annotated] = any(note in schema for note in notes)
-    return bool(component.cache[_is_annotated])
+def _walk(shape: Shape, data: Data, path: SettingPath = ()) -> Iterator[Found]:
+    """Passes over the lists, often long, in which nothing can matter."""
+    kept = {
+        name: value
+        for name, value in data.items()
+        if not isinstance(value, list)
+        or has_markers(repr(value))
+        or is_annotated(shape.properties.get(name, shape), *_NOTES)
+    }
+    return shape.walk(kept, path)
+
+
+@lru_cache(maxsize=4096)
+def is_annotated(shape: Shape, *keywords: str) -> bool:
+    schema = json.dumps(shape.schema)
+    return any(f'"{keyword}"' in schema for keyword in keywords)
 
 
 def _scan_xml(scan: Scan, element: Element, at: Location, *, numbered: bool = True) -> None:

@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 
 from gooseneck import Component, Engine, Level, Location
 from gooseneck_plugins.builtin import SCHEMAS
-from gooseneck_plugins.inspection.flows import follow_transformation
+from gooseneck_plugins.inspection.flows import explore_transformation
 from gooseneck_plugins.inspection.inspector import Busy, Inspector, Policy
-from gooseneck_plugins.inspection.jobs import follow_job
+from gooseneck_plugins.inspection.jobs import explore_job
+from gooseneck_plugins.inspection.runs import follow_run
+from gooseneck_plugins.inspection.skimming import SkimmingLoader
 from gooseneck_plugins.settings.components import Catalogued
 
 PROCESSOR_SECONDS, WALL_SECONDS = 2, 20
@@ -38,7 +40,7 @@ def inspect(
 
     def attempt(inspector: Inspector, outcome: Future[T]) -> None:
         try:
-            own = [*_runners(inspector), inspector]
+            own = [*_components(inspector), inspector]
             with open_engine(plugins=[*plugins, *own], **options) as engine:
                 inspector.begin(engine)
                 outcome.set_result(work(inspector))
@@ -62,8 +64,10 @@ def _overdue(busy: Busy | None) -> Busy | None:
     return busy if wall > WALL_SECONDS or min(wall, processor) > PROCESSOR_SECONDS else None
 
 
-def _runners(inspector: Inspector) -> Iterator[Component]:
-    for kind, follow in (("job", follow_job), ("transformation", follow_transformation)):
+def _components(inspector: Inspector) -> Iterator[Component]:
+    for kind, explore in (("job", explore_job), ("transformation", explore_transformation)):
         runner = Catalogued("runner", kind, SCHEMAS / "runner")
-        runner.implementation, runner.replaces = partial(follow, inspector), True
+        runner.implementation, runner.replaces = partial(follow_run, inspector, explore), True
         yield runner
+    for suffix in ("kjb", "ktr") if inspector.auditing else ():
+        yield Component("loader", suffix, SkimmingLoader, replaces=True)

@@ -3,7 +3,7 @@
 import html
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ EXCERPT_WIDTH = 120
 _NODE_END = re.compile(r"</(?:step|entry|connection)>")
 _SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)|://[^\s:/@]+:([^\s@]+)@")
 _WITH_VALUES = {"value", "stored", "message", "fix"}
+_OPENS = re.compile(r"<(?:entry|step|field|parameter)>\s*$")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -37,6 +38,10 @@ def route(calls: Iterable[Location]) -> str:
 def as_data(location: Location) -> dict[str, Any]:
     file, line, node = location
     return {"file": file and str(file), "line": line, "node": node}
+
+
+def from_data(data: Mapping[str, Any]) -> Location:
+    return Location(data["file"] and Path(data["file"]), data["line"], data["node"])
 
 
 def author(origin: Origin) -> str:
@@ -107,11 +112,15 @@ class Sources:
         return location
 
     def excerpt(self, location: Location, name: str, secrets: Redactor) -> str:
-        """The one line at a place, cut down to the part around a name."""
+        """The line at a place, cut down to the part around a name."""
         lines = self._of(location.file) if location.file else []
-        if not 0 < (location.line or 0) <= len(lines):
+        number = location.line or 0
+        if not 0 < number <= len(lines):
             return ""
-        line = secrets.redact(html.unescape(lines[(location.line or 0) - 1]))
+        line, following = [*lines[number - 1 : number + 1], ""][:2]
+        if _OPENS.search(line):
+            line += following
+        line = secrets.redact(html.unescape(line))
         line = " ".join(_without_secret_settings(line).split())
         start = max(line.find(name) - EXCERPT_WIDTH // 2, 0) if len(line) > EXCERPT_WIDTH else 0
         end = start + EXCERPT_WIDTH

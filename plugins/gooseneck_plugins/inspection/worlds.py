@@ -15,6 +15,14 @@ World = dict[Space, Table]
 """The tables that a run can write, at one moment."""
 
 
+@dataclass
+class Way:
+    """One way in which a node or a run can end."""
+
+    result: Result
+    world: World
+
+
 class Either(Origin):
     """The origin of a value that depends on which way the node at `location` goes."""
 
@@ -54,7 +62,7 @@ def restore(world: World) -> None:
 
 def same_texts(one: World, other: World) -> bool:
     return all(
-        (table.get(name) or _NONE).text == (other[space].get(name) or _NONE).text
+        _texts(table.get(name)) == _texts(other[space].get(name))
         for space, table in one.items()
         for name in changed(table, other[space])
     )
@@ -66,7 +74,8 @@ def changed(before: Table, after: Table) -> list[str]:
     return [name for name in {**before, **after} if before.get(name) is not after.get(name)]
 
 
-_NONE = Value("\0", Origin("none"))
+def _texts(value: Value | None) -> set[str | None]:
+    return {one.text if one else None for one in alternatives_of(value)}
 
 
 def _writable(run: Run) -> Iterator[Space]:

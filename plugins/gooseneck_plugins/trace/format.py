@@ -8,7 +8,7 @@ from typing import Any
 from gooseneck import GooseneckError, Location, Origin, Value
 from gooseneck.secrets import Redactor
 from gooseneck_plugins.inspection.journal import Journal, Reading, Withheld
-from gooseneck_plugins.inspection.showing import as_data, shown
+from gooseneck_plugins.inspection.showing import as_data, from_data, shown
 
 NAME, VERSION = "gooseneck-trace", 1
 
@@ -101,10 +101,10 @@ def _as_reading(event: Data) -> Reading:
         "unset" if event["value"] is None else "set",
         event["value"],
         history[0]._replace(replaced=tuple(history[1:])) if history else None,
-        _as_location(event),
-        tuple(map(_as_location, event["calls"])),
+        from_data(event),
+        tuple(map(from_data, event["calls"])),
         tuple(event["via"]),
-        withheld=withheld and Withheld(_as_value(withheld), _as_location(withheld["call"])),
+        withheld=withheld and Withheld(_as_value(withheld), from_data(withheld["call"])),
     )
 
 
@@ -113,9 +113,5 @@ def _as_value(data: Data) -> Value:
 
 
 def _as_origin(data: Data) -> Origin:
-    calls = tuple(map(_as_location, data["calls"]))
-    return Origin(data["kind"], _as_location(data), data["scope"], calls)
-
-
-def _as_location(data: Data) -> Location:
-    return Location(data["file"] and Path(data["file"]), data["line"], data["node"])
+    calls = tuple(map(from_data, data["calls"]))
+    return Origin(data["kind"], from_data(data), data["scope"], calls)

@@ -1,0 +1,52 @@
+"""Running the rules on a project."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from gooseneck import Component, GooseneckError
+from gooseneck.errors import PluginError, as_error
+from gooseneck.secrets import is_secret_name
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.rule import SEVERITIES, Finding
+from gooseneck_plugins.audit.section import Ignored
+from gooseneck_plugins.audit.suppression import is_suppressed
+from gooseneck_plugins.database.passwords import reveal
+
+
+def findings_of(
+    project: Project, ignored: Sequence[Ignored], without: Iterable[str]
+) -> list[Finding]:
+    """The worst finding of each rule for each place and variable, in the order of the files."""
+    registry = project.engine.registry
+    left_out = [registry.require("rule", name) for name in without]
+    _learn_secrets(project)
+    worst: dict[object, Finding] = {}
+    for rule in registry.components("rule"):
+        for finding in () if rule in left_out else _check(rule, project):
+            key = finding.rule, finding.location, finding.variable
+            if key not in worst or _rank(finding) < _rank(worst[key]):
+                worst[key] = finding
+    kept = (one for one in worst.values() if not is_suppressed(project, ignored, one))
+    return sorted(kept, key=lambda one: (str(one.location.file), one.location.line or 0, one.rule))
+
+
+def _check(rule: Component, project: Project) -> Iterator[Finding]:
+    try:
+        yield from (finding._replace(rule=rule.name) for finding in rule.implementation(project))
+    except Exception as error:
+        raise PluginError(f"{rule} failed: {as_error(error)}") from error
+
+
+def _rank(finding: Finding) -> tuple[int, int]:
+    return SEVERITIES.index(finding.severity), len(finding.calls)
+
+
+def _learn_secrets(project: Project) -> None:
+    """Also those of files and connections that no run uses, since reports quote any file."""
+    engine = project.engine
+    texts = [site.text for scan in project.scans() for site in scan.secrets]
+    texts += [key.text for key in project.property_keys() if is_secret_name(key.name)]
+    for text in set(texts):
+        engine.secrets.add(text)
+        with suppress(GooseneckError):
+            reveal(text, engine.place())

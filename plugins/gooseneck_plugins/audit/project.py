@@ -1,0 +1,120 @@
+"""A project as the rules see it: its files, and what following its roots has shown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from gooseneck import Definition, Engine, GooseneckError, Node
+from gooseneck.substitution import references
+from gooseneck_plugins.files.properties import Property, read_properties
+from gooseneck_plugins.inspection.journal import Incident, IncidentKind, Journal, Reading, Start
+from gooseneck_plugins.inspection.roles import role_of
+from gooseneck_plugins.inspection.scan import Scan, connections_of, scan_of
+from gooseneck_plugins.runners.graph import graph_of
+
+
+class Walk(NamedTuple):
+    """All that was found by following one file."""
+
+    start: Definition
+    journal: Journal
+    is_root: bool
+    """False for a file that no root was seen to reach. What its caller gives it is unknown."""
+
+
+@dataclass
+class Project:
+    engine: Engine
+    paths: Sequence[Path]
+    """What was asked about."""
+    folder: Path
+    """The folder that holds all of them, or that of `gooseneck.toml`."""
+    sources_known: bool
+    """Whether the global variables of a real run are all known."""
+    parameters: Sequence[str] = ()
+    definitions: dict[Path, Definition] = field(default_factory=dict)
+    broken: dict[Path, GooseneckError] = field(default_factory=dict)
+    walks: list[Walk] = field(default_factory=list)
+
+    def nodes(self) -> Iterator[tuple[Definition, Node]]:
+        """Every node that an enabled hop reaches."""
+        for definition in self.definitions.values():
+            yield from ((definition, node) for node in graph_of(definition).nodes)
+
+    def assigns(self, node: Node) -> bool:
+        """Whether it is an entry or a calling step, whose settings may give variables values."""
+        return node.kind == "entry" or role_of(self.engine.registry, node) == "calls"
+
+    def scan(self, node: Node) -> Scan:
+        return scan_of(self.engine.registry, node)
+
+    def scans(self) -> Iterator[Scan]:
+        """Those of all nodes and connections, used or not."""
+        for definition in self.definitions.values():
+            yield from map(self.scan, definition.nodes)
+            yield from connections_of(self.engine.registry, definition).values()
+
+    def readings(self) -> Iterator[Reading]:
+        for walk in self.walks:
+            yield from walk.journal.readings
+
+    def starts(self) -> Iterator[Start]:
+        for walk in self.walks:
+            yield from walk.journal.starts
+
+    def incidents(self, *kinds: IncidentKind) -> Iterator[Incident]:
+        for walk in self.walks:
+            yield from (one for one in walk.journal.incidents if one.kind in kinds)
+
+    @cached_property
+    def set_by_nodes(self) -> set[str]:
+        writes = (write for walk in self.walks for write in walk.journal.writes)
+        return {write.name for write in writes if write.origin.kind == "node"}
+
+    @cached_property
+    def mentioned_names(self) -> set[str]:
+        """Those that any text refers to, whether or not it is ever expanded."""
+        texts = [key.text for key in self.property_keys()]
+        names: set[str] = set()
+        for definition in self.definitions.values():
+            texts += (parameter.default for parameter in definition.parameters)
+            texts.append(repr(definition.settings))
+        for scan in self.scans():
+            texts += (site.text for site in scan.expanded)
+            texts += (site.text for site, _ in scan.switched_off)
+            names.update(name for script in scan.scripts for name, _ in script.reads)
+        return names.union(*map(references, texts))
+
+    @cached_property
+    def read_files(self) -> set[Path]:
+        """Those that the runs take variables from."""
+        origins = [value.origin for value in self.engine.globals.values.values()]
+        origins += (write.origin for walk in self.walks for write in walk.journal.writes)
+        return {origin.location.file for origin in origins if origin.location.file}
+
+    @cached_property
+    def properties(self) -> dict[Path, list[Property] | GooseneckError]:
+        """The properties files in the project, and those that its runs take variables from."""
+        own = (file for path in self.paths for file in path.rglob("*.properties"))
+        files = sorted({*filter(self._is_own, own), *self.read_files})
+        return {file: _read(file) for file in files if file.suffix == ".properties"}
+
+    def _is_own(self, file: Path) -> bool:
+        """Not one of a tool that keeps a hidden folder."""
+        folders = file.relative_to(self.folder).parts[:-1]
+        return not any(name.startswith(".") and name != ".kettle" for name in folders)
+
+    def property_keys(self) -> Iterator[Property]:
+        for found in self.properties.values():
+            yield from found if isinstance(found, list) else ()
+
+
+def _read(file: Path) -> list[Property] | GooseneckError:
+    try:
+        return read_properties(file) if file.is_file() else []
+    except GooseneckError as error:
+        return error
+    except OSError:
+        return []

@@ -1,0 +1,1 @@
+"""An audit's findings as text, JSON, SARIF or a page."""

@@ -1,0 +1,69 @@
+"""What every report is made from: plain data, with no secret in it."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from gooseneck import Location
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.rule import SEVERITIES, Finding
+from gooseneck_plugins.audit.suppression import identity
+from gooseneck_plugins.calls.children import NoRepositoryError
+from gooseneck_plugins.inspection.showing import Sources, as_data, redacted
+
+FORMAT_VERSION = 1
+
+Data = dict[str, Any]
+
+
+def report_of(project: Project, findings: list[Finding], in_baseline: int) -> Data:
+    sources = Sources()
+    report = {
+        "version": FORMAT_VERSION,
+        "findings": [_finding(project, sources, finding) for finding in findings],
+        "summary": _summary(project, findings) | {"in_baseline": in_baseline},
+    }
+    hidden: Data = redacted(project.engine.secrets, report)
+    return hidden
+
+
+def _finding(project: Project, sources: Sources, finding: Finding) -> Data:
+    location, name = finding.location, finding.variable
+    if finding.rule == "secret-in-file":
+        excerpt = ""
+    else:
+        location = sources.pinpoint(location, name) if location.node else location
+        excerpt = sources.excerpt(location, name, project.engine.secrets)
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        **as_data(location),
+        "variable": name or None,
+        "message": finding.message,
+        "fix": finding.fix,
+        "excerpt": excerpt,
+        "calls": list(map(as_data, finding.calls)),
+        "identity": "|".join(identity(finding, project.folder)),
+    }
+
+
+def _summary(project: Project, findings: list[Finding]) -> Data:
+    roots = [walk for walk in project.walks if walk.is_root]
+    reached = {start.run.definition.path for walk in roots for start in walk.journal.starts}
+    unfollowed: dict[Location, set[str]] = defaultdict(set)
+    needs_repository = False
+    for incident in project.incidents("unfollowed"):
+        names = (reading.name for reading in incident.readings)
+        unfollowed[incident.error.location].update(names)
+        needs_repository |= isinstance(incident.error, NoRepositoryError)
+    unlocking = Counter(name for names in unfollowed.values() for name in sorted(names))
+    severities = Counter(finding.severity for finding in findings)
+    return {
+        "files": len(project.definitions) + len(project.broken),
+        "roots": [str(walk.start.path) for walk in roots],
+        "unreached": [str(path) for path in project.definitions if path not in reached],
+        "sources_known": project.sources_known,
+        "unfollowed_calls": len(unfollowed),
+        "unlocked_by": [{"variable": n, "calls": count} for n, count in unlocking.most_common()],
+        "needs_repository": needs_repository,
+        **{f"{severity}s": severities[severity] for severity in SEVERITIES},
+    }

@@ -1,0 +1,53 @@
+"""The report for a terminal."""
+
+from collections.abc import Iterator
+
+import click
+
+from gooseneck_plugins.audit.reports.data import Data
+from gooseneck_plugins.audit.rule import SEVERITIES
+from gooseneck_plugins.inspection.showing import from_data, one_line, route, where
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_NAMES_SHOWN = 8
+
+
+def render(report: Data) -> str:
+    """The worst findings come last, where the eye falls."""
+    findings = sorted(report["findings"], key=lambda one: -SEVERITIES.index(one["severity"]))
+    lines = [line for finding in findings for line in _finding(finding)]
+    return "\n".join([*lines, *map(one_line, summary_lines(report["summary"]))]) + "\n"
+
+
+def _finding(finding: Data) -> Iterator[str]:
+    severity = finding["severity"]
+    label = click.style(f"{severity}[{finding['rule']}]", _COLOURS[severity], bold=True)
+    yield f"{label}: {one_line(finding['message'])}"
+    yield f"  --> {one_line(where(from_data(finding)))}"
+    if finding["excerpt"]:
+        yield f"   |  {finding['excerpt']}"
+    if finding["calls"]:
+        yield f"  called by: {one_line(route(map(from_data, finding['calls'])))}"
+    yield f"  fix: {one_line(finding['fix'])}"
+    yield ""
+
+
+def summary_lines(summary: Data) -> Iterator[str]:
+    counts = ", ".join(_count(summary[f"{one}s"], one) for one in SEVERITIES)
+    known = f" ({summary['in_baseline']} more in the baseline)" if summary["in_baseline"] else ""
+    files, roots = _count(summary["files"], "file"), _count(len(summary["roots"]), "root")
+    yield f"{counts}{known} in {files}, followed from {roots}."
+    if unreached := len(summary["unreached"]):
+        yield f"No root was seen to reach {_count(unreached, 'file')}; --root names entry points."
+    if calls := summary["unfollowed_calls"]:
+        names = [f"{one['variable']} ({one['calls']})" for one in summary["unlocked_by"]]
+        ways = [f"-D or --assume for {', '.join(names[:_NAMES_SHOWN])}"] if names else []
+        ways += ["--repository"] * summary["needs_repository"]
+        advice = f"; that needs {', and '.join(ways)}" if ways else ""
+        yield f"{_count(calls, 'call')} could not be followed{advice}."
+    if not summary["sources_known"]:
+        yield "The global variables of a real run are not known, so inputs are only listed."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

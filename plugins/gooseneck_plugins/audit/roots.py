@@ -1,0 +1,148 @@
+"""Loading a project, telling its roots from the files that are merely unreached, following all."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gooseneck import Definition, GooseneckError, Location, Node
+from gooseneck.substitution import substitute
+from gooseneck_plugins.audit.project import Project, Walk
+from gooseneck_plugins.config import config_of
+from gooseneck_plugins.files.projects import project_files
+from gooseneck_plugins.inspection.inspector import Inspector
+from gooseneck_plugins.runners.graph import graph_of
+
+_ANYTHING = "\0"
+_SUFFIX = re.compile(r"(\.k(jb|tr))?(\.toml)?$")
+_BESIDE = re.compile(r"\$\{Internal\.[\w.]+\.Directory\}/([^$%]+\.kjb)")
+
+
+class _Mention(NamedTuple):
+    """How a node names a job."""
+
+    location: Location
+    stem: str
+    """In lower case, with `_ANYTHING` for each reference."""
+    path: Path | None
+    """Known if it is given from the caller's own folder."""
+
+    @property
+    def is_open(self) -> bool:
+        return _ANYTHING in self.stem
+
+    def may_name(self, job: Definition) -> bool:
+        pattern = ".*".join(map(re.escape, self.stem.split(_ANYTHING)))
+        return bool(re.fullmatch(pattern, _stem(job.path.name)))
+
+
+def follow_project(
+    inspector: Inspector,
+    paths: Sequence[Path],
+    roots: Sequence[Path],
+    parameters: Mapping[str, str],
+) -> Project:
+    engine, config = inspector.engine, config_of(inspector.engine)
+    folders = [path if path.is_dir() else path.parent for path in paths]
+    folder = Path(os.path.commonpath([*folders, *[config.folder] * bool(config.path)]))
+    project = Project(engine, paths, folder, inspector.sources_known, list(parameters))
+    for file in project_files([*paths, *roots]):
+        try:
+            project.definitions[file] = engine.load(file)
+        except GooseneckError as error:
+            project.broken[file] = error.at(Location(file))
+
+    follower = _Follower(inspector, project, parameters)
+    if roots:
+        for root in dict.fromkeys(roots):
+            follower.follow_named(root)
+    else:
+        follower.follow_presumed_roots()
+    follower.follow_the_rest()
+    return project
+
+
+class _Follower:
+    def __init__(
+        self, inspector: Inspector, project: Project, parameters: Mapping[str, str]
+    ) -> None:
+        self.inspector, self.project, self.parameters = inspector, project, parameters
+        self.files = list(project.definitions.values())
+        self.mentions = [one for file in self.files for one in self._mentions(file, file.nodes)]
+        self.called: set[Path] = set()
+
+    def follow_named(self, path: Path) -> None:
+        if root := self.project.definitions.get(path):
+            self._follow(root, is_root=True)
+
+    def follow_presumed_roots(self) -> None:
+        """A root is a job that nothing calls, and that no unfollowed call could name."""
+        jobs = [file for file in self.files if file.kind == "job"]
+        asked_for = [file for file in self.files if file.path in self.project.paths or not jobs]
+        unmentioned = self._unmentioned(jobs)
+        for file in dict.fromkeys(unmentioned + [one for one in asked_for if one.kind != "job"]):
+            if file.path not in self.called:
+                self._follow(file, is_root=True)
+        walks = [walk for walk in self.project.walks if not self._is_called_by_another(walk)]
+        followed = {start.run.calls[-1] for start in self.project.starts() if start.run.calls}
+        open_calls = [
+            mention
+            for file in self.files
+            for mention in self._mentions(file, graph_of(file).nodes)
+            if mention.is_open and mention.location not in followed
+        ]
+        self.project.walks = [walk for walk in walks if not _may_be_called(walk, open_calls)]
+        self.called = {path for walk in self.project.walks for path in _children(walk)}
+
+    def follow_the_rest(self) -> None:
+        """Callers first, so that their children get all that can be known."""
+        started = {walk.start.path for walk in self.project.walks}
+        jobs = [file for file in self.files if file.kind == "job"]
+        for file in dict.fromkeys([*self._unmentioned(jobs), *jobs, *self.files]):
+            if file.path not in started and file.path not in self.called:
+                self._follow(file, is_root=False)
+        for start in self.project.starts():
+            self.project.definitions.setdefault(start.run.definition.path, start.run.definition)
+
+    def _follow(self, file: Definition, *, is_root: bool) -> None:
+        journal = self.inspector.follow(file, self.parameters if is_root else {}, stray=not is_root)
+        self.project.walks.append(walk := Walk(file, journal, is_root))
+        self.called.update(_children(walk))
+
+    def _is_called_by_another(self, walk: Walk) -> bool:
+        path = walk.start.path
+        return path in self.called and path not in _children(walk)
+
+    def _unmentioned(self, jobs: list[Definition]) -> list[Definition]:
+        others = [one for one in self.mentions if one.path != one.location.file]
+        paths = {one.path for one in others}
+        stems = {one.stem for one in others if one.path not in self.project.definitions}
+        return [job for job in jobs if job.path not in paths and _stem(job.path.name) not in stems]
+
+    def _mentions(self, file: Definition, nodes: Iterable[Node]) -> Iterator[_Mention]:
+        for node in nodes:
+            component = self.project.engine.registry.find(node.kind, node.type)
+            if component and component.trait("calls") == "job":
+                settings = node.settings
+                name = settings.get("filename") or settings.get("child_name")
+                name = str(name or settings.get("object_id", "")).replace("\\", "/")
+                beside = _BESIDE.fullmatch(name)
+                path = Path(os.path.abspath(file.path.parent / beside[1])) if beside else None
+                last = substitute(name, lambda _: _ANYTHING).rpartition("/")[2]
+                yield _Mention(node.location, _stem(last), path)
+
+
+def _stem(name: str) -> str:
+    return _SUFFIX.sub("", name.lower(), count=1)
+
+
+def _children(walk: Walk) -> set[Path]:
+    return {start.run.definition.path for start in walk.journal.starts if start.run.calls}
+
+
+def _may_be_called(walk: Walk, open_calls: list[_Mention]) -> bool:
+    own = _children(walk) | {walk.start.path}
+    return walk.start.kind == "job" and any(
+        call.location.file not in own and call.may_name(walk.start) for call in open_calls
+    )

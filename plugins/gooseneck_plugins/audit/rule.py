@@ -1,0 +1,55 @@
+"""What the author of a rule works with."""
+
+import re
+from collections.abc import Callable
+from inspect import cleandoc
+from typing import Any, Literal, NamedTuple
+
+from gooseneck import Location
+from gooseneck_plugins.inspection.journal import Calls
+from gooseneck_plugins.settings.components import Declared, declare
+
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+_HEADING = re.compile(r"^--- (.+)\n", re.MULTILINE)
+_TOML_JOB = re.compile("(job|transformation) = ")
+
+
+class Finding(NamedTuple):
+    """Secrets in `message` and `fix` are hidden for you."""
+
+    severity: Severity
+    location: Location
+    message: str
+    fix: str
+    variable: str = ""
+    calls: Calls = ()
+    rule: str = ""
+    """Filled in by the audit."""
+
+    def lowered(self, unsure: bool) -> "Finding":
+        """One step less severe, if it rests on something uncertain."""
+        return (
+            self._replace(severity="warning" if self.severity == "error" else "note")
+            if unsure
+            else self
+        )
+
+
+def rule(name: str, *, bad: str, good: str, **options: Any) -> Callable[[Any], Declared]:
+    """Declare `def name(project: Project) -> Iterator[Finding]` as a rule of `gooseneck audit`.
+
+    The docstring is the rule's page in the manual. An example is some files, each under a line
+    `--- NAME`, and `good` holds only those that differ from `bad`. A job in TOML
+    can leave its `version` out.
+    """
+    return declare("rule", name, bad=_files(bad), good=_files(good), **options)
+
+
+def _files(example: str) -> dict[str, str]:
+    _, *parts = _HEADING.split(cleandoc(example) + "\n")
+    return {
+        name: "version = 1\n" * bool(_TOML_JOB.match(text)) + text
+        for name, text in zip(parts[::2], parts[1::2], strict=True)
+    }

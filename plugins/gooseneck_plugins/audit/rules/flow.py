@@ -1,0 +1,208 @@
+"""What goes wrong between rows, branches and children."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from gooseneck import Definition, Node
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.rule import Finding, rule
+from gooseneck_plugins.inspection.journal import Journal, Reading, Turns
+from gooseneck_plugins.inspection.roles import role_of
+from gooseneck_plugins.inspection.showing import author, where
+from gooseneck_plugins.inspection.worlds import alternatives_of
+from gooseneck_plugins.runners.graph import Graph, graph_of
+
+_EACH_ROW = """
+        --- each.kjb.toml
+        job = "each"
+        hops = [
+            { from = "Start", to = "Rush?" },
+            { from = "Rush?", to = "Hurry" },
+            { from = "Rush?", to = "Show", when = "failure" },
+            { from = "Hurry", to = "Show" },
+        ]
+        [[entries]]
+        name = "Rush?"
+        type = "FILE_EXISTS"
+        settings.filename = "rush.flag"
+        [[entries]]
+        name = "Hurry"
+        type = "SET_VARIABLES"
+        settings.variables = [{ name = "PACE", value = "fast" }]
+        [[entries]]
+        name = "Show"
+        type = "WRITE_TO_LOG"
+        settings = { message = "${PACE}" }"""
+
+
+@rule(
+    "leak-between-rows",
+    bad=f"""
+        --- main.kjb.toml
+        job = "main"
+        [[entries]]
+        name = "List"
+        type = "TRANS"
+        settings.filename = "list.ktr.toml"
+        [[entries]]
+        name = "Each"
+        type = "JOB"
+        settings = {{ filename = "each.kjb.toml", each_row = true }}
+        --- list.ktr.toml
+        transformation = "list"
+        steps = [
+            {{ name = "Rows", type = "RowGenerator", settings.limit = 2 }},
+            {{ name = "Hand on", type = "RowsToResult" }},
+        ]{_EACH_ROW}
+        """,
+    good=_EACH_ROW.replace("hops", 'parameters.PACE = "slow"\n        hops'),
+)
+def leak_between_rows(project: Project) -> Iterator[Finding]:
+    """A job that runs for each row sets a variable only on some ways, so an earlier value lingers.
+
+    The job keeps its variables from row to row. Only its parameters start afresh.
+    """
+    for walk in project.walks:
+        for turns in walk.journal.turns:
+            for fresh in _leaks(walk.journal, turns):
+                assert fresh.value is not None
+                message = (
+                    f"{fresh.name} is set by {author(fresh.value.origin)} only for some rows of"
+                    f" {where(turns.entry)}; the others get what an earlier row left"
+                )
+                fix = f"declare {fresh.name} as a parameter of that job, or set it on every way"
+                yield Finding("warning", fresh.location, message, fix, fresh.name, fresh.calls)
+
+
+def _leaks(journal: Journal, turns: Turns) -> list[Reading]:
+    """For each name, the first place that gets a value of this turn only sometimes."""
+    fresh, stale = {}, set()
+    for before, after in pairwise(turns.marks):
+        writes = journal.writes[before.writes : after.writes]
+        first = {(one.name, one.origin.location): one.after for one in reversed(writes)}
+        for position in range(before.readings, after.readings):
+            reading = journal.readings[position]
+            place, origin = (reading.name, reading.location, reading.calls), None
+            if reading.value:
+                origin = reading.value.origin
+            if (
+                origin is None
+                or first.get((reading.name, origin.location), after.readings) > position
+            ):
+                stale.add(place)
+            elif origin.kind == "node":
+                fresh[place] = reading
+    leaks = [reading for place, reading in fresh.items() if place in stale]
+    return list({reading.name: reading for reading in reversed(leaks)}.values())
+
+
+_FORK = """
+        --- main.kjb.toml
+        job = "main"
+        hops = [{ from = "Start", to = "A" }, { from = "Start", to = "B" }]
+        [[entries]]
+        name = "Start"
+        type = "SPECIAL"
+        parallel = true
+        settings.start = true
+        [[entries]]
+        name = "A"
+        type = "SET_VARIABLES"
+        settings.variables = [{ name = "TABLE", value = "a" }]
+        [[entries]]
+        name = "B"
+        type = "SET_VARIABLES"
+        settings.variables = [{ name = "TABLE", value = "b" }]"""
+
+
+@rule(
+    "parallel-write",
+    bad=_FORK,
+    good=_FORK.replace('"TABLE", value = "b"', '"TABLE_B", value = "b"'),
+)
+def parallel_write(project: Project) -> Iterator[Finding]:
+    """Parallel branches set one variable. They share their job's variables, so timing decides."""
+    for walk in project.walks:
+        for name, fork, values, calls in walk.journal.races:
+            left = [one for value in values for one in alternatives_of(value) if one]
+            written = [one for one in left if one.origin.kind == "node"]
+            if len({one.text for one in written}) > 1 or not all(one.known for one in written):
+                writers = " and ".join(dict.fromkeys(where(v.origin.location) for v in written))
+                message = (
+                    f"branches that start together at {fork.node!r} each set {name}: {writers}"
+                )
+                fix = "give each branch a name of its own, or a child job to keep it in"
+                yield Finding("warning", written[-1].origin.location, message, fix, name, calls)
+
+
+_BRANCHES = """
+        entries = [
+            { name = "Orders", type = "FILE_EXISTS", settings.filename = "orders.csv" },
+            { name = "Stock", type = "FILE_EXISTS", settings.filename = "stock.csv" },
+        ]"""
+
+
+@rule(
+    "swallowed-failure",
+    bad=f"""
+        --- main.kjb.toml
+        job = "main"
+        hops = [{{ from = "Start", to = "Orders" }}, {{ from = "Start", to = "Stock" }}]{_BRANCHES}
+        """,
+    good=f"""
+        --- main.kjb.toml
+        job = "main"
+        hops = [{{ from = "Start", to = "Orders" }}, {{ from = "Orders", to = "Stock" }}]{_BRANCHES}
+        """,
+)
+def swallowed_failure(project: Project) -> Iterator[Finding]:
+    """Something can fail, and the run still ends as a success.
+
+    Of several branches that leave one entry, only the last decides the job's outcome. A parallel
+    branch counts only by its errors, so a check that is merely false is lost. An executor step
+    succeeds whatever its child does, unless another step looks at its execution results.
+    """
+    for definition, node in project.nodes():
+        if definition.kind == "job":
+            yield from _lost_branches(project, definition, node)
+        elif node.type.endswith("Executor") and role_of(project.engine.registry, node) == "calls":
+            targets = {hop.target for hop in graph_of(definition).hops_from[node.id]}
+            if node.settings.get("summary_target") not in targets:
+                message = "this step succeeds even if its child fails"
+                fix = "send its execution results to a step that aborts on an error"
+                yield Finding("warning", node.location, message, fix)
+
+
+def _lost_branches(project: Project, job: Definition, fork: Node) -> Iterator[Finding]:
+    graph, registry = graph_of(job), project.engine.registry
+    targets = [hop.target for hop in graph.hops_from[fork.id] if hop.when is not False]
+    if len(targets) < 2:
+        return
+    is_parallel = fork.options.get("parallel")
+    for target in targets if is_parallel else targets[:-1]:
+        for node in _unguarded(graph, target):
+            role = role_of(registry, node)
+            if role == "decides" and is_parallel:
+                message = "in a parallel branch, a false outcome without an error is lost"
+                yield Finding(
+                    "warning", node.location, message, "follow its failure with Abort job"
+                )
+            elif role != "copies" and not is_parallel:
+                message = f"if this fails, {fork.name!r} goes on to {targets[-1]!r}, which decides"
+                fix = "chain the branches, or follow this entry's failure with Abort job"
+                yield Finding("warning", node.location, message + " the job's outcome", fix)
+            else:
+                continue
+            break
+
+
+def _unguarded(graph: Graph, first: str) -> Iterator[Node]:
+    """The entries of a branch at which a failure just ends it."""
+    reached = [first]
+    for name in reached:
+        hops = graph.hops_from[name]
+        if all(hop.when for hop in hops):
+            yield graph.by_id[name]
+        reached += [
+            hop.target for hop in hops if hop.when is not False and hop.target not in reached
+        ]

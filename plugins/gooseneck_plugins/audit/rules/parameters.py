@@ -1,0 +1,134 @@
+"""Parameters that do not get the value that their caller holds."""
+
+from collections.abc import Iterator
+
+from gooseneck import Value
+from gooseneck.errors import suggest
+from gooseneck_plugins.audit.calls import mappings_of, rules_of
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.rule import Finding, rule
+from gooseneck_plugins.inspection.journal import Start
+from gooseneck_plugins.inspection.showing import author
+from gooseneck_plugins.inspection.worlds import alternatives_of
+
+_CHILD = """
+        --- child.kjb.toml
+        job = "child"
+        parameters.DAY = "sunday"
+        entries = [{ name = "Show", type = "WRITE_TO_LOG", settings.message = "${DAY}" }]"""
+_SET_AND_CALL = """
+        [[entries]]
+        name = "Choose"
+        type = "SET_VARIABLES"
+        settings.variables = [{ name = "DAY", value = "monday", scope = "CURRENT_JOB" }]
+        [[entries]]
+        name = "Call"
+        type = "JOB"
+        settings.filename = "child.kjb.toml\""""
+_MAP_DAY = """
+        settings.parameters = [{ name = "DAY", value = "${DAY}" }]"""
+
+
+def _caller(*parts: str) -> str:
+    return """
+        --- main.kjb.toml
+        job = "main\"""" + "".join(parts)
+
+
+@rule(
+    "parameter-hides-variable",
+    bad=_caller(_SET_AND_CALL, _CHILD),
+    good=_caller(_SET_AND_CALL, _MAP_DAY),
+)
+def parameter_hides_variable(project: Project) -> Iterator[Finding]:
+    """A file declares a parameter whose name is also a variable, and its default wins.
+
+    A parameter always hides an inherited variable, even when its default is empty. A child job
+    takes its caller's parameters but never its variables, and a root's parameter hides the same
+    name in `kettle.properties` or `-D`. A mapping to an empty value does not override a default.
+    """
+    for start in project.starts():
+        run = start.run
+        for name, default, _, declared in run.definition.parameters:
+            if name not in run.given and (hidden := _hidden(start, name, default)):
+                instead = "its default" if default else "an empty default"
+                message = (
+                    f"{run.definition.path.name} declares {name}, so it starts with {instead}"
+                    f" and not the value from {author(hidden.origin)}"
+                )
+                fix = (
+                    f"map {name} to ${{{name}}} in the call" if run.calls else f"pass -p {name}=..."
+                )
+                fix += ", or remove the declaration"
+                finding = Finding("warning", declared, message, fix, name, run.calls)
+                yield finding.lowered(not start.sure and hidden.origin.kind != "node")
+
+
+def _hidden(start: Start, name: str, default: str) -> Value | None:
+    """The caller's value, unless it is the same, or what an earlier run of this child left."""
+    calls = start.run.calls
+    for value in alternatives_of(start.outer.get(name)):
+        if value and value.text not in ("", default) and value.origin.kind != "assumed":
+            is_own = calls and value.origin.calls[: len(calls)] == calls
+            if not is_own:
+                return value
+    return None
+
+
+@rule(
+    "stale-parameter",
+    bad=_caller('\n        parameters.DAY = "friday"', _SET_AND_CALL, _CHILD),
+    good=_caller('\n        parameters.DAY = "friday"', _SET_AND_CALL, _MAP_DAY),
+)
+def stale_parameter(project: Project) -> Iterator[Finding]:
+    """A job changes one of its parameters, and a child job still gets the value from the start."""
+    for start in project.starts():
+        run, mapped = start.run, {mapping.name for mapping in mappings_of(start)}
+        for name, given in run.given.items():
+            current = start.outer.get(name)
+            if run.calls and name not in mapped and current and current.text != given.text:
+                message = (
+                    f"{run.definition.path.name} gets {name} as this job was given it,"
+                    f" not as it was changed by {author(current.origin)}"
+                )
+                fix = f"map {name} to ${{{name}}} in this entry"
+                if current.origin.kind in ("node", "either"):
+                    yield Finding("warning", run.calls[-1], message, fix, name, run.calls[:-1])
+
+
+@rule(
+    "undeclared-parameter",
+    bad="""
+        --- main.kjb.toml
+        job = "main"
+        [[entries]]
+        name = "Call"
+        type = "JOB"
+        settings.filename = "child.kjb.toml"
+        settings.parameters = [{ name = "DAY", value = "monday" }]
+        --- child.kjb.toml
+        job = "child"
+        entries = [{ name = "Show", type = "WRITE_TO_LOG", settings.message = "${DAY}" }]
+        """,
+    good=_CHILD,
+)
+def undeclared_parameter(project: Project) -> Iterator[Finding]:
+    """A Job entry or the command line gives a parameter that is not declared, so it is dropped."""
+    for start in project.starts():
+        run, rules = start.run, rules_of(start)
+        declared = [parameter.name for parameter in run.definition.parameters]
+        for name, value, field, at in mappings_of(start):
+            # The child has the caller's variable of that name anyway.
+            is_harmless = not field and value.strip() in ("", f"${{{name}}}", f"%%{name}%%")
+            if rules and not rules.maps_through_table and name not in declared and not is_harmless:
+                child = run.definition.path.name
+                message = f"{child} does not declare {name}, so this value is dropped"
+                fix = f"declare {name} in {child}{suggest(name, declared)}"
+                yield Finding("warning", at, message, fix, name, run.calls[:-1])
+
+    roots = [walk.start for walk in project.walks if walk.is_root]
+    declared = [parameter.name for root in roots for parameter in root.parameters]
+    for name in project.parameters:
+        if roots and name not in declared:
+            message = f"-p {name} is dropped, because it is not declared{suggest(name, declared)}"
+            yield Finding("warning", roots[0].location, message, "declare it, or use -D", name)

@@ -1,0 +1,111 @@
+"""Properties files that are not read as their authors think."""
+
+import codecs
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from gooseneck import Location
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.rule import Finding, rule
+from gooseneck_plugins.files.properties import Property
+from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.inspection.showing import short
+
+_ENVIRONMENT = re.compile(
+    r"(?<![a-z])(dev(el(op(ment)?)?)?|local|test(ing)?|qa|uat|sit|int(egration)?|acc(eptance)?"
+    r"|stag(e|ing)|pre-?prod|prod(uction)?|live)\d*(?![a-z])",
+    re.IGNORECASE,
+)
+_LINE_END = re.compile(r"\r\n?|\n")
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_WINDOWS_PATH = re.compile(r"[=:\s](?:[A-Za-z]\\?:|\.\.?|\}|\\\\[\w.-]+)\\(?!\\)|\}\\\w\w")
+
+
+@rule(
+    "environment-mismatch",
+    bad="""
+        --- config/dev/project.properties
+        WAREHOUSE=dw_dev
+        REGION=north
+        --- config/prod/project.properties
+        WAREHOUSE=dw
+        """,
+    good="""
+        --- config/prod/project.properties
+        WAREHOUSE=dw
+        REGION=all
+        """,
+)
+def environment_mismatch(project: Project) -> Iterator[Finding]:
+    """One environment's properties file lacks a key that another's has.
+
+    Files are compared if their paths differ only in a word such as `dev`, `test` or `prod`.
+    """
+    families: dict[str, dict[Path, set[str]]] = defaultdict(dict)
+    for file, keys in project.properties.items():
+        if isinstance(keys, list) and file.is_relative_to(project.folder):
+            pattern = _ENVIRONMENT.sub("*", file.relative_to(project.folder).as_posix())
+            families[pattern][file] = {key.name for key in keys}
+    for family in families.values():
+        holders = {name: file for file, names in family.items() for name in names}
+        for file, names in family.items():
+            for name in sorted(holders.keys() - names):
+                message = f"{name} is missing here, but {short(holders[name])} has it"
+                finding = Finding("warning", Location(file, 1), message, f"add {name}", name)
+                yield finding.lowered(name not in project.mentioned_names)
+
+
+@rule(
+    "properties-hazard",
+    bad=r"""
+        --- project.properties
+        INBOX=C:\data\new
+        --- main.kjb.toml
+        job = "main"
+        entries = [{ name = "Show", type = "WRITE_TO_LOG", settings.message = "${INBOX}" }]
+        """,
+    good="""
+        --- project.properties
+        INBOX=C:/data/new
+        """,
+)
+def properties_hazard(project: Project) -> Iterator[Finding]:
+    """A properties file loses a backslash, or is in an encoding that Kettle misreads.
+
+    A single backslash starts an escape, so a Windows path needs two, or slashes. Kettle reads
+    `kettle.properties` as Latin-1, and takes a byte order mark as part of the first key.
+    Gooseneck reads both right, so those two matter only while Kettle reads the file too.
+    """
+    for file, keys in project.properties.items():
+        if not (isinstance(keys, list) and keys and _holds_variables(project, file, keys)):
+            continue
+        lines, content = _LINE_END.split(read_config_text(file)), file.read_bytes()
+        is_misread = file.name == "kettle.properties" and content.decode("latin-1") != (
+            read_config_text(file)
+        )
+        if content.startswith(codecs.BOM_UTF8):
+            message = "Kettle takes this file's byte order mark as part of its first line"
+            name = keys[0].name if keys[0].location.line == 1 else ""
+            finding = Finding("warning", Location(file, 1), message, "save it without one", name)
+            yield finding.lowered(not name)
+        for name, _, location in keys:
+            line = lines[(location.line or 1) - 1]
+            if _loses_backslash(line):
+                message = f"{name} loses a backslash, which starts an escape here"
+                yield Finding("warning", location, message, r"write / or \\", name)
+            elif is_misread and not line.isascii():
+                message = f"Kettle reads this file as Latin-1, which garbles {name}"
+                yield Finding("warning", location, message, r"write the letters as \uXXXX", name)
+
+
+def _holds_variables(project: Project, file: Path, keys: list[Property]) -> bool:
+    """Not, say, the translations of a report."""
+    is_used = file in project.read_files or file.name == "kettle.properties"
+    return is_used or any(key.name in project.mentioned_names for key in keys)
+
+
+def _loses_backslash(line: str) -> bool:
+    escaped = [one for one in _ESCAPE.findall(line) if len(one) == 1 and one not in "\\:=#! '\""]
+    return any(one not in "tnrf" for one in escaped) or bool(escaped and _WINDOWS_PATH.search(line))

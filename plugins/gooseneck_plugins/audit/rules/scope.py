@@ -1,0 +1,160 @@
+"""Writes that do not land where their author expects."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from gooseneck import Location, Scope
+from gooseneck.context import MissingAncestorError
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.rule import Finding, rule
+from gooseneck_plugins.inspection.journal import Reading, Write
+from gooseneck_plugins.inspection.misses import is_together
+from gooseneck_plugins.runners.graph import graph_of
+
+_SET_DAY = """
+        [[steps]]
+        name = "Day"
+        type = "DataGrid"
+        settings = { fields = [{ name = "day" }], rows = [["monday"]] }
+        [[steps]]
+        name = "Set"
+        type = "SetVariable"
+        settings.variables = [{ field = "day", variable = "DAY", scope = "ROOT_JOB" }]"""
+
+
+@rule(
+    "set-and-read-together",
+    bad=f"""
+        --- load.ktr.toml
+        transformation = "load"{_SET_DAY}
+        [[steps]]
+        name = "Show"
+        type = "WriteToLog"
+        settings.message = "${{DAY}}"
+        """,
+    good=f"""
+        --- load.ktr.toml
+        transformation = "load"{_SET_DAY}
+        --- main.kjb.toml
+        job = "main"
+        entries = [
+            {{ name = "Load", type = "TRANS", settings.filename = "load.ktr.toml" }},
+            {{ name = "Show", type = "WRITE_TO_LOG", settings.message = "${{DAY}}" }},
+        ]
+        """,
+)
+def set_and_read_together(project: Project) -> Iterator[Finding]:
+    """One step sets a variable that another step of the same transformation reads.
+
+    Every step takes its copy of the variables before any row moves, so the reader gets the old
+    value, or none. A step that reads the old value to compute the new one is fine, unless the
+    transformation runs for each row and the next row would not see the result.
+    """
+    for walk in project.walks:
+        writes: dict[object, list[Write]] = defaultdict(list)
+        for write in walk.journal.writes:
+            writes[write.name, write.origin.location.file].append(write)
+        for reading in walk.journal.readings:
+            for write in writes.get((reading.name, reading.location.file), ()):
+                if is_together(write.origin, reading):
+                    yield from _judge(project, write, reading)
+                    break
+
+
+def _judge(project: Project, write: Write, reading: Reading) -> Iterator[Finding]:
+    name, writer = reading.name, write.origin.location
+    finding = Finding("warning", reading.location, "", "", name, reading.calls)
+    if not _feeds(project, reading.location, writer):
+        is_unset = reading.state == "unset" and reading.expanded
+        got = "is not set yet" if is_unset else "still has its old value"
+        yield finding._replace(
+            severity="error" if is_unset and reading.sure else "warning",
+            message=f"{name} {got} here: step {writer.node!r} sets it only for later entries",
+            fix=f"set {name} in a transformation that runs before this one",
+        )
+    elif write.origin.scope is not Scope.JVM and _is_per_row(project, reading):
+        yield finding._replace(
+            message=f"every row starts with the same {name}, whatever step {writer.node!r} has set",
+            fix="run a job for each row, and call this transformation from that",
+        )
+
+
+def _feeds(project: Project, source: Location, target: Location) -> bool:
+    assert source.file is not None
+    hops, reached = graph_of(project.definitions[source.file]).hops_from, [source.node or ""]
+    for name in reached:
+        reached += {hop.target for hop in hops.get(name, ())} - set(reached)
+    return target.node in reached
+
+
+def _is_per_row(project: Project, reading: Reading) -> bool:
+    return any(
+        node.settings.get("each_row")
+        for call in reading.calls[-1:]
+        if call.file
+        for node in project.definitions[call.file].nodes
+        if node.location == call
+    )
+
+
+@rule(
+    "missing-ancestor",
+    bad="""
+        --- main.kjb.toml
+        job = "main"
+        [[entries]]
+        name = "Set"
+        type = "SET_VARIABLES"
+        settings.variables = [{ name = "DAY", value = "monday", scope = "PARENT_JOB" }]
+        """,
+    good="""
+        --- main.kjb.toml
+        job = "main"
+        [[entries]]
+        name = "Set"
+        type = "SET_VARIABLES"
+        settings.variables = [{ name = "DAY", value = "monday", scope = "ROOT_JOB" }]
+        """,
+)
+def missing_ancestor(project: Project) -> Iterator[Finding]:
+    """A write's scope names a parent or grand-parent job that is not there, so the node fails."""
+    for walk in project.walks:
+        writes = walk.journal.writes
+        for incident in walk.journal.incidents:
+            error = incident.error
+            if walk.is_root and isinstance(error, MissingAncestorError):
+                name = next((w.name for w in writes if w.origin.location == error.location), "")
+                message = f"{error.message} when the run starts at {walk.start.path.name}"
+                fix = "choose the root job as the scope, or name the real entry points with --root"
+                finding = Finding("error", error.location, message, fix, name, incident.calls)
+                yield finding.lowered(not incident.sure)
+
+
+@rule(
+    "unused-variable",
+    bad="""
+        --- main.kjb.toml
+        job = "main"
+        parameters = { DAY = "monday", MONTH = "may" }
+        entries = [{ name = "Show", type = "WRITE_TO_LOG", settings.message = "${DAY}" }]
+        """,
+    good="""
+        --- main.kjb.toml
+        job = "main"
+        parameters = { DAY = "monday" }
+        entries = [{ name = "Show", type = "WRITE_TO_LOG", settings.message = "${DAY}" }]
+        """,
+)
+def unused_variable(project: Project) -> Iterator[Finding]:
+    """A node sets a variable, or a file declares a parameter, that nothing in the project reads."""
+    used = {reading.name for reading in project.readings()} | project.mentioned_names
+    for walk in project.walks:
+        for name, text, origin, *_ in walk.journal.writes:
+            is_own = (
+                origin.kind in ("node", "default") and origin.location.file in project.definitions
+            )
+            if is_own and text is not None and name not in used and not name.startswith("KETTLE_"):
+                used.add(name)
+                message = f"nothing reads {name}"
+                fix = "remove it, or correct the name where it should be read"
+                yield Finding("note", origin.location, message, fix, name, origin.calls)

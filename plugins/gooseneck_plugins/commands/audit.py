@@ -1,0 +1,109 @@
+"""`gooseneck audit`."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gooseneck_plugins.audit.auditor import findings_of
+from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.reports import page, sarif, text
+from gooseneck_plugins.audit.reports.data import Data, report_of
+from gooseneck_plugins.audit.roots import follow_project
+from gooseneck_plugins.audit.rule import SEVERITIES
+from gooseneck_plugins.audit.section import AuditSettings
+from gooseneck_plugins.audit.suppression import beyond_baseline, write_baseline
+from gooseneck_plugins.commands.shared import (
+    FILE,
+    absolute,
+    engine_options,
+    open_engine,
+    pairs_option,
+    parameters_option,
+)
+from gooseneck_plugins.config import config_of
+from gooseneck_plugins.files.output import write_atomically
+from gooseneck_plugins.inspection.inspector import Inspector, Policy
+from gooseneck_plugins.inspection.session import inspect
+from gooseneck_plugins.sdk import declare
+
+FORMATS: dict[str, Callable[[Project, Data], str]] = {
+    "text": lambda _, report: text.render(report),
+    "json": lambda _, report: json.dumps(report, indent=1) + "\n",
+    "sarif": sarif.render,
+    "html": page.render,
+}
+
+
+@dataclass
+class _Request:
+    paths: tuple[Path, ...]
+    roots: tuple[Path, ...]
+    parameters: dict[str, str]
+    without: tuple[str, ...]
+    baseline: Path | None
+    new_baseline: Path | None
+    form: str
+    output: Path | None
+    fail_on: str
+
+    def answer(self, inspector: Inspector) -> int:
+        config = config_of(inspector.engine)
+        settings: AuditSettings = config.section("audit").audit
+        roots = self.roots or [config.folder / root for root in settings.roots]
+        paths, roots = list(map(absolute, self.paths)), list(map(absolute, roots))
+        project = follow_project(inspector, paths, roots, self.parameters)
+        findings = new = findings_of(project, settings.ignore, self.without)
+
+        baseline = self.baseline or (settings.baseline and config.folder / settings.baseline)
+        if self.new_baseline:
+            write_baseline(baseline := absolute(self.new_baseline), findings)
+        if baseline:
+            new = beyond_baseline(absolute(baseline), findings)
+        report = report_of(project, new, len(findings) - len(new))
+        self._deliver(FORMATS[self.form](project, report), report)
+        failing = (
+            SEVERITIES[: SEVERITIES.index(self.fail_on) + 1] if self.fail_on != "never" else ()
+        )
+        return int(any(finding.severity in failing for finding in new))
+
+    def _deliver(self, content: str, report: Data) -> None:
+        if self.output is None:
+            click.echo(content, nl=False)
+            return
+        write_atomically(absolute(self.output), click.unstyle(content).encode(errors="replace"))
+        click.echo("\n".join(text.summary_lines(report["summary"])))
+
+
+@declare("command", "audit")
+@click.command("audit")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@parameters_option
+@engine_options
+@click.option(
+    "--root",
+    "roots",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="An entry point. By default, every job that nothing calls.",
+)
+@pairs_option("--assume", "assumed", help="Settle a variable that would be unknown.")
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text")
+@click.option("-o", "--output", type=FILE, help="Write the report here.")
+@click.option(
+    "--fail-on",
+    type=click.Choice([*SEVERITIES, "never"]),
+    default="error",
+    help="Exit with 1 for a finding this severe, or worse.",
+)
+@click.option("--ignore", "without", multiple=True, metavar="RULE", help="Leave a rule out.")
+@click.option("--baseline", type=FILE, help="Leave out the findings that this file lists.")
+@click.option("--write-baseline", "new_baseline", type=FILE, help="List today's findings here.")
+def audit(assumed: dict[str, str], **options: Any) -> int:
+    """Find what is wrong with a project's variables and calls, running nothing."""
+    request = _Request(**{name: options.pop(name) for name in _Request.__annotations__})
+    policy = Policy(auditing=True, assumed=assumed)
+    return inspect(request.answer, policy, open_engine, file=absolute(request.paths[0]), **options)

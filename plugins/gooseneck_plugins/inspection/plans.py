@@ -1,0 +1,59 @@
+"""Which steps of a transformation an inspection runs."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from gooseneck import Definition, Node
+from gooseneck.registry import Registry
+from gooseneck_plugins.inspection.roles import role_of
+from gooseneck_plugins.inspection.scan import scan_of
+from gooseneck_plugins.runners.graph import graph_of
+
+
+class Plan(NamedTuple):
+    sources: dict[str, list[str]]
+    """The steps that feed each step."""
+    wanted: set[str]
+    """The steps that are run if their rows are known."""
+    blind: set[str]
+    """Those of them whose rows never are."""
+    part: Definition
+    """Those, and the steps that they send rows to."""
+    rest: list[Node]
+    may_fail: bool
+    """Whether a step that is not wanted can fail."""
+
+
+def plan_of(registry: Registry, definition: Definition, *, auditing: bool) -> Plan:
+    """An audit wants only the steps that lead to a variable, a result or a call."""
+    if Plan not in definition.cache:
+        plan = definition.cache[Plan] = _plan(registry, definition, auditing)
+        plan.part.cache[Plan] = plan
+    found: Plan = definition.cache[Plan]
+    return found
+
+
+def _plan(registry: Registry, definition: Definition, auditing: bool) -> Plan:
+    graph = graph_of(definition)
+    sources: dict[str, list[str]] = defaultdict(list)
+    wanted: set[str] = set()
+    hops, may_fail = [], False
+    for node in reversed(graph.nodes):
+        leaving, role = graph.hops_from[node.id], role_of(registry, node)
+        matters = role in ("keeps", "calls") or any(hop.target in wanted for hop in leaving)
+        if matters or not auditing or any(one.writes for one in scan_of(registry, node).scripts):
+            wanted.add(node.id)
+            hops += leaving
+        else:
+            may_fail |= role != "copies"
+    for hop in hops:
+        sources[hop.target].append(hop.source)
+    blind: set[str] = set()
+    for node in graph.nodes:
+        if role_of(registry, node) == "outside" or not blind.isdisjoint(sources.get(node.id, ())):
+            blind.add(node.id)
+    inside = [node for node in graph.nodes if node.id in wanted or node.id in sources]
+    rest = [node for node in graph.nodes if node not in inside]
+    part = replace(definition, nodes=inside, hops=hops, cache={}) if rest else definition
+    return Plan(sources, wanted, blind, part, rest, may_fail)
