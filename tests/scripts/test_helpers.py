@@ -5,6 +5,8 @@ from datetime import datetime
 
 import pytest
 
+from gooseneck_plugins.rows.date_masks import date_mask
+
 ROW = {"d": datetime(2024, 1, 31, 10, 30), "s": " Ab-12 "}
 
 
@@ -43,6 +45,14 @@ ROW = {"d": datetime(2024, 1, 31, 10, 30), "s": " Ab-12 "}
 )
 def test_helpers(text_of, expression, expected):
     assert text_of(expression, ROW) == expected
+
+
+def test_date2str_agrees_with_the_exact_masks(script):
+    masks = ["y yy yyyyy M MM d", "HH:mm:ss.SSS 'at' S", "d MMM", "DDD h"]
+    moments = [datetime(year, 2, 3, 4, 5, 6, 7000) for year in (21, 1901, 2005, 9999)]
+    rows = [{"d": moment, "mask": mask} for moment in moments for mask in masks]
+    report = script("var text = date2str(d, mask)", rows, {"text": "String"})
+    assert report.column("text") == [date_mask(row["mask"]).format(row["d"]) for row in rows]
 
 
 def test_a_date_that_does_not_fit_names_text_and_mask(script):

@@ -106,6 +106,21 @@ def test_cells_can_be_assigned_to_themselves(script):
     ]
 
 
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("n * 2 + n.toFixed(1)", "00.0"),
+        ("typeof n + 1", "object1"),
+        ("!n + 1", "1"),
+        ("n + 1 + (n === 0)", "1"),
+        ("(() => n)() ? 'object' : 'plain'", "object"),
+        ("eval('typeof n') + -n", "object0"),
+    ],
+)
+def test_a_field_is_an_object_wherever_that_shows(text_of, expression, expected):
+    assert text_of(expression, {"n": 0}) == expected
+
+
 def test_fields_may_have_any_name(script):
     row = {"class": 1, "unit price": 2, "String": "s", "Date": "d", "year": 3}
     text = "this['new'] = this['class'] + this['unit price'] + year + upper(String) + Date"

@@ -40,7 +40,7 @@ class Method:
 
     def __init__(self, function: Callable[..., Any], name: str, *, has_self: bool) -> None:
         self.name = name
-        self._function = function
+        self.function = function
         code = function.__init__ if isinstance(function, type) else function  # type: ignore[misc]
         hints = get_type_hints(code, include_extras=True) if inspect.isfunction(code) else {}
         self.returns: Any = function if isinstance(function, type) else hints.get("return", object)
@@ -64,8 +64,8 @@ class Method:
         try:
             given = [convert(one) for convert, one in zip(converts, arguments, strict=False)]
             if self._wants_context:
-                return self._function(*target, context, *given)
-            return self._function(*target, *given)
+                return self.function(*target, context, *given)
+            return self.function(*target, *given)
         except (ArithmeticError, LookupError, ValueError, TypeError, AttributeError) as error:
             raise GooseneckError(f"{self.name}: {_reason(error)}") from error
         except OSError as error:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -137,12 +138,11 @@ class Bridge:
         return self._invoke(method, (box(cls, arguments[0]),), arguments[1:])
 
     def _helper(self, group: str, name: str, arguments: list[Any]) -> Any:
-        cls = resolve_name(f"gooseneck_plugins.javascript.helpers.{group}:{group.title()}")
-        return self._static(cls, name, arguments)
+        return _helper_named(group, name)(self._context, (), arguments)
 
     def _invoke(self, method: Method, target: Sequence[Any], arguments: list[Any]) -> Any:
         result = method(self._context, target, arguments)
-        return ord(result) if method.returns == Char else result
+        return ord(result) if method.returns is Char else result
 
     def _boxed(self, value: Any) -> Any:
         name = _BOXES.get(type(value))
@@ -151,6 +151,12 @@ class Bridge:
     def _release(self, numbers: list[int]) -> None:
         for number in numbers:
             self._objects.pop(number, None)
+
+
+@cache
+def _helper_named(group: str, name: str) -> Method:
+    cls = resolve_name(f"gooseneck_plugins.javascript.helpers.{group}:{group.title()}")
+    return Method(require_method(cls, name)[0].function, name, has_self=False)
 
 
 def _refuse(what: str) -> None:

@@ -1,14 +1,12 @@
 """The JavaScript that runs a script for each row of a batch, in one call of the engine."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gooseneck_plugins.javascript.dialect import code_of
+from gooseneck_plugins.javascript.usage import Usage
 from gooseneck_plugins.rows import Field, Layout
 
-_WHOLE_ROW = re.compile(r"\b(?:row|putRow|createRowCopy|LoadScriptFile)\b")
 _RESERVED = """break case catch class const continue debugger default delete do else enum export
     extends false finally for function if import in instanceof new null return super switch this
     throw true try typeof var void while with"""
@@ -24,6 +22,8 @@ class Plan(NamedTuple):
     """Each variable that is taken from the script, and where it goes."""
     used: list[int]
     """The fields that become variables."""
+    plain: set[int]
+    """Those among them that need not be objects."""
     is_whole: bool
     """Whether the script sees whole rows, and may make its own."""
     compatible: bool
@@ -38,10 +38,13 @@ class Plan(NamedTuple):
         *,
         compatible: bool,
     ) -> "Plan":
-        # As in Kettle, a name counts wherever it stands, since a script may `eval` it.
-        used = [at for at, one in enumerate(source) if any(one.name in text for text in scripts)]
-        is_whole = any(_WHOLE_ROW.search(code_of(text)) for text in scripts)
-        return cls(source, output, results, used, is_whole and bool(output), compatible)
+        usage, taken = Usage(scripts), {name for name, _ in results}
+        used = [
+            at for at, one in enumerate(source) if one.name in taken or usage.mentions(one.name)
+        ]
+        plain = {at for at in used if usage.only_computes_with(source[at].name)}
+        is_whole = usage.sees_whole_rows and bool(output)
+        return cls(source, output, results, used, plain, is_whole, compatible)
 
     @property
     def sent(self) -> list[int]:
@@ -103,13 +106,15 @@ def _opening(plan: Plan) -> str:
 def _entering(plan: Plan) -> str:
     if plan.is_whole or plan.compatible:
         return "__row.enter(__at);"
-    return "".join(_assignment(plan.input[at], f"__in{at}[__at]") for at in plan.used)
+    return "".join(_assignment(plan, at) for at in plan.used)
 
 
-def _assignment(field: Field, cell: str) -> str:
+def _assignment(plan: Plan, at: int) -> str:
+    field, cell = plan.input[at], f"__in{at}[__at]"
     if field.type in _READY_TYPES or field.type == "Integer":
         number = "+" if field.type == "Integer" else ""
-        value = f"(__cell = {cell}) === null ? null : __Object({number}__cell)"
+        boxing = "" if at in plan.plain else "__Object"
+        value = f"(__cell = {cell}) === null ? null : {boxing}({number}__cell)"
     else:
         value = f"__batch.variableOf({field.type!r}, {cell})"
     # Not by its bare name, which a `let` of the script may hide.

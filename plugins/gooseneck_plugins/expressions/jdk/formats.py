@@ -107,10 +107,10 @@ class DecimalFormat:
         return mask.format(number)
 
     def parse(self, text: str) -> Number:
-        try:
-            exact = self._mask().parse(text, lenient=True)
-        except ValueError:
-            raise ValueError(f"cannot read {text!r} with the mask {self._pattern!r}") from None
+        symbols = self._symbols
+        exact = read_number(
+            text, self._pattern, symbols.decimal, symbols.grouping, symbols.currency
+        )
         number = Number()
         number.value = int(exact) if exact == exact.to_integral_value() else float(exact)
         return number
@@ -145,6 +145,14 @@ class DecimalFormat:
             mask = copy(mask)
             vars(mask).update(self._changes)
         return mask
+
+
+def read_number(text: str, pattern: str, *symbols: str) -> Decimal:
+    """The number that a text starts with."""
+    try:
+        return number_mask(pattern, *symbols).parse(text, lenient=True)
+    except ValueError:
+        raise ValueError(f"cannot read {text!r} with the mask {pattern!r}") from None
 
 
 SIMPLE_DATE_FORMAT = java_class("java.text.SimpleDateFormat", SimpleDateFormat)

@@ -1,19 +1,20 @@
 import html
 import re
 from datetime import datetime
+from functools import lru_cache
 from html.entities import codepoint2name
 from typing import Any
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.expressions.jdk.formats import (
     DEFAULT_NUMBER_MASK,
-    DecimalFormat,
-    DecimalFormatSymbols,
     SimpleDateFormat,
+    read_number,
 )
 from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, symbols_of
 from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows import Field, formatter
+from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.number_masks import number_mask
 
 _XML_NAMES = {34: "quot", 38: "amp", 39: "apos", 60: "lt", 62: "gt"}
@@ -26,6 +27,10 @@ class Text:
     @staticmethod
     def date2str(moment: datetime, *mask: str) -> str:
         return _date_format(*mask).format(moment)
+
+    @staticmethod
+    def date_tokens(mask: str) -> list[tuple[str, int]]:
+        return date_mask(mask).tokens
 
     @staticmethod
     def str2date(text: str, *mask: str) -> datetime:
@@ -48,10 +53,8 @@ class Text:
         return number_mask(mask or DEFAULT_NUMBER_MASK, *symbols).format(number)
 
     @staticmethod
-    def read_number(text: str, mask: str = "", *given: str) -> float:
-        symbols = DecimalFormatSymbols()
-        symbols.decimal, symbols.grouping, symbols.currency = (*given, "", "", "")[:3]
-        return DecimalFormat(mask or DEFAULT_NUMBER_MASK, symbols).parse(text).double_value()
+    def read_number(text: str, mask: str = "", *symbols: str) -> float:
+        return float(read_number(text, mask or DEFAULT_NUMBER_MASK, *symbols))
 
     @staticmethod
     def padded(number: Any, length: int, precision: int) -> str | None:
@@ -100,6 +103,7 @@ class Text:
         return _unescaped(text, _XML_NAMES)
 
 
+@lru_cache(maxsize=64)
 def _date_format(mask: str | None = None, language: str = "en", zone: str = "") -> SimpleDateFormat:
     if len(language) != 2:
         raise ValueError(f"the language {language!r} is not two letters")

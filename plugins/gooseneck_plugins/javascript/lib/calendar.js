@@ -76,12 +76,46 @@
     return date(new Date(moment.getFullYear() + 1, 0, 1 + days).getTime());
   }
 
+  const DIGITS = {
+    y: (moment, count) => (count === 2 ? moment.getFullYear() % 100 : moment.getFullYear()),
+    M: (moment) => moment.getMonth() + 1,
+    d: (moment) => moment.getDate(),
+    H: (moment) => moment.getHours(),
+    m: (moment) => moment.getMinutes(),
+    s: (moment) => moment.getSeconds(),
+    S: (moment) => moment.getMilliseconds(),
+  };
+  const shortcuts = new Map();
+
+  // The most used of these helpers stays in the engine for masks of plain digits.
+  function shortcutFor(mask) {
+    if (!shortcuts.has(mask)) {
+      const tokens = helper("text", "dateTokens", mask);
+      const fits = tokens.every(([letter, count]) => !count || (letter in DIGITS && (letter !== "M" || count < 3)));
+      if (shortcuts.size > 100) shortcuts.clear();
+      shortcuts.set(mask, fits && tokens);
+    }
+    return shortcuts.get(mask);
+  }
+
+  function date2str(given, ...mask) {
+    const moment = copyOf(given);
+    const tokens = mask.length === 1 && moment.getFullYear() > 1900 && shortcutFor(String(mask[0]));
+    if (!tokens) return helper("text", "date2str", moment, ...mask.map(String));
+    let text = "";
+    for (let at = 0; at < tokens.length; at++) {
+      const letter = tokens[at][0], count = tokens[at][1];
+      text += count ? `${DIGITS[letter](moment, count)}`.padStart(count, "0") : letter;
+    }
+    return text;
+  }
+
   const part = (read) => orElse(NaN, 1, (given, unit) => read(copyOf(given), unitOf(unit)));
 
   return {
     addMonths,
     daysInMonth,
-    date2str: orElse(null, 4, (given, ...mask) => helper("text", "date2str", copyOf(given), ...mask.map(String))),
+    date2str: orElse(null, 4, date2str),
     str2date: orElse(null, 4, (...given) => helper("text", "str2date", ...given.map(String))),
     dateAdd: orElse(null, 3, dateAdd),
     dateDiff: orElse(NaN, 3, dateDiff),

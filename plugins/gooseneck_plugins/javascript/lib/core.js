@@ -22,7 +22,7 @@
     if (value === null || value === undefined) return null;
     if (value[WIRE]) return value[WIRE]();
     if (value instanceof Date) return { date: value.getTime() || 0 };
-    if (Array.isArray(value)) return Array.from(value, encode);
+    if (Array.isArray(value)) return [...value].map(encode);
     const plain = value.valueOf();
     return encode(plain === value ? String(value) : plain);
   }

@@ -125,6 +125,15 @@
       length() {
         return this[OWN].length;
       },
+      toString() {
+        return this;
+      },
+      toUpperCase() {
+        return string(this[OWN].toUpperCase());
+      },
+      toLowerCase() {
+        return string(this[OWN].toLowerCase());
+      },
       replace(old, replacement) {
         if (old instanceof RegExp) return this[OWN].replace(old, replacement);
         return string(this[OWN].replaceAll(String(old), () => replacement));

@@ -51,6 +51,9 @@
     return helper("text", "num2str", Number(number), ...mask.map(String));
   }
 
+  const str2num = (text, ...mask) =>
+    !mask.length && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : inPython("str2num")(text, ...mask);
+
   const str2RegExp = (text, pattern) =>
     library("java").fromJava(ask(["helper", "text", "groups", [String(text), String(pattern)]]));
 
@@ -61,7 +64,7 @@
     trunc: orElse(null, 1, Math.floor),
     isNum: orElse(null, 1, (value) => !isNaN(value)),
     num2str: orElse(null, 3, num2str),
-    str2num: orElse(NaN, 3, inPython("str2num")),
+    str2num: orElse(NaN, 3, str2num),
     LuhnCheck: luhnCheck,
 
     decode: orElse(null, 2, decode),

@@ -1,0 +1,42 @@
+"""What a step's scripts do with a row, as far as their text shows."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from gooseneck_plugins.javascript.dialect import code_of
+
+_WHOLE_ROW = re.compile(r"\b(?:row|putRow|createRowCopy|LoadScriptFile)\b")
+_INDIRECT = re.compile(r"\b(?:eval|this|globalThis|Function|LoadScriptFile)\b")
+_OPERATOR_BEFORE = re.compile(r"(?:[*/%<]|(?<![-+])[-+]|(?<!=)>|[<>]=)\Z")
+_PREFIX_BEFORE = re.compile(r"(?:!|\b(?:typeof|void|delete|new))\Z")
+_OPERATOR_AFTER = re.compile(r"\s*(?:[*/%<>]|[-+](?![-+])|\.\s*(?:length\b|[\w$]+\s*\())")
+
+
+class Usage:
+    def __init__(self, scripts: Sequence[str]) -> None:
+        self._text = "\n".join(scripts)
+        self._code = "\n;".join(map(code_of, scripts))
+        self._is_indirect = "`" in self._text or _INDIRECT.search(self._code) is not None
+        self.sees_whole_rows = _WHOLE_ROW.search(self._code) is not None
+
+    def mentions(self, name: str) -> bool:
+        """Kettle counts a name wherever it stands, which only `eval` and the like can tell."""
+        if name not in self._text:
+            return False
+        return self._is_indirect or next(self._uses(name), None) is not None
+
+    def only_computes_with(self, name: str) -> bool:
+        """Whether a plain value would do in place of Kettle's object, which is slow to make."""
+        if self._is_indirect:
+            return False
+        for use in self._uses(name):
+            before = self._code[: use.start()].rstrip()[-8:]
+            is_operand = _OPERATOR_BEFORE.search(before) or (
+                _OPERATOR_AFTER.match(self._code, use.end()) and not _PREFIX_BEFORE.search(before)
+            )
+            if not is_operand:
+                return False
+        return True
+
+    def _uses(self, name: str) -> Iterator[re.Match[str]]:
+        return re.finditer(rf"(?<![\w$]){re.escape(name)}(?![\w$])", self._code)
