@@ -1,14 +1,17 @@
-"""Choosing the files that a job entry works on."""
+"""The files that a job entry works on: choosing them, and adding them to its result."""
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
-from gooseneck import GooseneckError
+from gooseneck import Context, GooseneckError
 from gooseneck_plugins.files.listing import Kind, find_files
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.files.results import ResultFile, merge_files
 from gooseneck_plugins.rows import Record
+from gooseneck_plugins.runners.job.entry import Entry
 
 
 def existing(name: str) -> Path:
@@ -42,3 +45,30 @@ def leading_texts(record: Record, *meanings: str) -> list[str]:
     if len(record.values) < len(meanings):
         raise GooseneckError(f"each result row must start with the fields: {', '.join(meanings)}")
     return [text or "" for text in record.texts()[: len(meanings)]]
+
+
+def target_folder(path: Path, *, create: bool) -> Path:
+    if create and not path.exists():
+        path.mkdir(parents=True, exist_ok=True)
+    if not path.is_dir():
+        fault = "is not a folder" if path.exists() else "does not exist, and is not to be created"
+        raise GooseneckError(f"the target folder {path} {fault}")
+    return path
+
+
+def as_written(context: Context, *setting: str | int) -> str:
+    """A setting's text before its variables were substituted."""
+    value: Any = context.node.settings
+    for key in setting:
+        value = value[key] if isinstance(key, int) else value.get(key, "")
+    return str(value)
+
+
+def guard_deletion(context: Context, *setting: str | int) -> None:
+    """Check a setting as a path to delete: for a source that an option has removed afterwards."""
+    expand_path(context, as_written(context, *setting), "delete", context.node.locate(setting))
+
+
+def add_to_result(entry: Entry, paths: Iterable[Path], type_: str = "GENERAL") -> None:
+    added = (ResultFile.of(entry, path, type_) for path in paths)
+    entry.result.files = merge_files(entry.result.files, added)

@@ -1,10 +1,9 @@
-import errno
-import shutil
 from pathlib import Path
 from typing import Literal
 
 from gooseneck.errors import as_error
 from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.files.transfer import copy_file, move_file
 from gooseneck_plugins.sdk import Level, Raw, Record, Row, RowError, Settings, Step, setting, step
 
 
@@ -45,7 +44,8 @@ def _process(settings: ProcessFiles, step: Step, record: Record) -> None:
         step.log(f"{target} exists, so it is left as it is", Level.DETAILED)
     elif not settings.simulate:
         target.parent.mkdir(parents=True, exist_ok=True)
-        (_copy if settings.operation == "copy" else _move)(step, source, target)
+        transfer = copy_file if settings.operation == "copy" else move_file
+        transfer(source, target, step.output_file)
     if settings.add_to_result:
         step.add_file(target)
 
@@ -76,19 +76,3 @@ def _target(settings: ProcessFiles, step: Step, record: Record) -> Path:
     if not (settings.create_folder or path.parent.is_dir()):
         raise RowError(f"the folder {path.parent} does not exist", settings.target_field)
     return path
-
-
-def _copy(step: Step, source: Path, target: Path) -> None:
-    with source.open("rb") as content, step.output_file(target) as output:
-        shutil.copyfileobj(content, output.stream)
-
-
-def _move(step: Step, source: Path, target: Path) -> None:
-    try:
-        source.replace(target)
-    except OSError as error:
-        if error.errno != errno.EXDEV:
-            raise
-        _copy(step, source, target)
-        shutil.copystat(source, target)
-        source.unlink()

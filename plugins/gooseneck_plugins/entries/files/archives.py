@@ -1,0 +1,48 @@
+"""What Zip file and Unzip file share."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+from zipfile import BadZipFile, ZipFile
+
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.selection import target_folder
+from gooseneck_plugins.files.stamps import Stamp
+from gooseneck_plugins.files.transfer import move_file
+from gooseneck_plugins.sdk import GooseneckError, setting
+
+UNIQUE = "yyyyddMM_hhmmssSSS"
+
+Afterwards = Literal["keep", "delete", "move"]
+AFTERWARDS = {"0": "keep", "1": "delete", "2": "move"}
+
+
+class Archiving(Stamp):
+    add_date: bool = setting("adddate")
+    add_time: bool = setting("addtime")
+    add_to_result: bool = setting("addfiletoresult")
+    move_to: str = setting("movetodirectory", path="write", only_if="afterwards=move")
+    afterwards: Afterwards = setting(doc="What becomes of the source.")
+    create_move_folder: bool = False
+
+    def prepare_disposal(self) -> None:
+        if self.afterwards == "move":
+            target_folder(to_path(self.move_to), create=self.create_move_folder)
+
+    def dispose_of(self, source: Path) -> None:
+        if self.afterwards == "delete":
+            source.unlink()
+        elif self.afterwards == "move":
+            move_file(source, to_path(self.move_to) / source.name)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(path) as archive:
+            yield archive
+    # RuntimeError stands for a password, or a method of compression that Python lacks.
+    except (BadZipFile, EOFError, RuntimeError, UnicodeDecodeError, zlib.error) as error:
+        raise GooseneckError(f"cannot read the zip file {path}: {error}") from None

@@ -1,0 +1,61 @@
+from pathlib import Path
+
+from gooseneck_plugins.entries.files.routes import ListedRoute, Route, Transfer
+from gooseneck_plugins.files.listing import Kind, find_files
+from gooseneck_plugins.files.selection import add_to_result, files_inside, guard_deletion
+from gooseneck_plugins.files.tally import Tally
+from gooseneck_plugins.files.transfer import copy_file, is_same, move_file
+from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
+
+_PREFIXED = "gooseneck_plugins.files.prefixed"
+
+
+class CopiedRoute(ListedRoute):
+    source: str = setting(path="read", codec=f"{_PREFIXED}:SOURCE")
+    destination: str = setting(path="write", codec=f"{_PREFIXED}:DESTINATION")
+
+
+class CopyFiles(Transfer):
+    files: list[CopiedRoute] = setting("fields/field", only_if="!from_rows")
+    empty_folders: bool = setting("copy_empty_folders", doc="With subfolders and no wildcard.")
+    overwrite: bool = setting("overwrite_files", doc="Otherwise a file that exists is skipped.")
+    remove_source: bool = setting("remove_source_files")
+
+
+@entry("COPY_FILES")
+def copy_files(settings: CopyFiles, entry: Entry) -> bool:
+    """Copy files: copies files, or the matching files of folders."""
+    if settings.remove_source and not settings.from_rows:
+        for position in range(len(settings.files)):
+            guard_deletion(entry, "files", position, "source")
+    tally, copies = Tally(entry), list[Path]()
+
+    def follow(route: Route) -> None:
+        source, target = settings.ends(route)
+        found = _sources(settings, source, route.wildcard)
+        tally.each(found, lambda path: copy(path, target / path.relative_to(source)))
+
+    def copy(source: Path, target: Path) -> None:
+        if source.is_dir():
+            target.mkdir(parents=True, exist_ok=True)
+        elif target.is_dir():
+            raise GooseneckError(f"{source} cannot replace the folder {target}")
+        elif target.exists() and (not settings.overwrite or is_same(source, target)):
+            entry.log(f"{target} exists, so it is left as it is", Level.DETAILED)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            (move_file if settings.remove_source else copy_file)(source, target)
+            entry.log(f"Copied {source} to {target}", Level.DETAILED)
+            copies.append(target)
+
+    tally.each(settings.routes(entry, settings.files, removes=settings.remove_source), follow)
+    if settings.add_to_result:
+        add_to_result(entry, copies)
+    return tally.outcome()
+
+
+def _sources(settings: CopyFiles, source: Path, wildcard: str) -> list[Path]:
+    with_folders = settings.subfolders and settings.empty_folders and not wildcard
+    kind: Kind = "all" if with_folders else "files"
+    find = files_inside if settings.remove_source else find_files
+    return list(find(source, wildcard, subfolders=settings.subfolders, kind=kind))

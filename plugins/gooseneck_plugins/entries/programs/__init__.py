@@ -1,0 +1,1 @@
+"""Entries that run other programs."""

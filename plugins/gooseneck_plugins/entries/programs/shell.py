@@ -1,0 +1,120 @@
+import os
+import time
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gooseneck.secrets import is_secret_name
+from gooseneck_plugins.files.logs import open_log
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.selection import add_to_result, as_written, existing
+from gooseneck_plugins.processes import run_program
+from gooseneck_plugins.sdk import Entry, Level, Settings, entry, setting
+from gooseneck_plugins.settings.levels import LEVELS, LevelName
+
+
+class Shell(Settings):
+    inline: bool = setting("insertScript")
+    script: str = setting(only_if="inline")
+    filename: str = setting(path="read", only_if="!inline")
+    folder: str = setting("work_directory")
+    arguments: list[str] = setting("argument{}", only_if="!rows_as_arguments")
+    rows_as_arguments: bool = setting("arg_from_previous")
+    each_row: bool = setting("exec_per_row")
+
+    log_to_file: bool = setting("set_logfile")
+    log_file: str = setting("logfile", path="write", only_if="log_to_file")
+    log_extension: str = setting("logext", path="write", only_if="log_to_file")
+    log_add_date: bool = setting("add_date")
+    log_add_time: bool = setting("add_time")
+    log_level: LevelName = setting("loglevel")
+    log_append: bool = setting("set_append_logfile")
+
+
+@entry("SHELL")
+def shell(settings: Shell, entry: Entry) -> bool | None:
+    """Shell: runs a script, with the job's variables in its environment. Exit status 0 succeeds."""
+    folder = existing(settings.folder) if settings.folder.strip() else None
+    environment, outcome = _environment(entry), None
+    with _own_log(settings, entry), _command(settings) as command:
+        for arguments in _argument_lists(settings, entry):
+            entry.result.exit_status = status = run_program(
+                entry.run,
+                [*command, *arguments],
+                lambda line: entry.log(f"(stdout) {line}"),
+                lambda line: entry.log(f"(stderr) {line}", Level.ERROR),
+                folder=folder,
+                environment=environment,
+            )
+            if status:
+                entry.log(f"The script ended with exit status {status}", Level.ERROR)
+                entry.result.errors = 1
+                return False
+            outcome = True
+    return outcome
+
+
+def _argument_lists(settings: Shell, entry: Entry) -> list[list[str]]:
+    rows = [[text or "" for text in record.texts()] for record in entry.result.rows]
+    if not settings.rows_as_arguments:
+        # Kettle reads no further than the first empty argument.
+        written = range(len(settings.arguments))
+        count = next((at for at in written if not as_written(entry, "arguments", at)), None)
+        return [settings.arguments[:count]] * (len(rows) if settings.each_row else 1)
+    return rows if settings.each_row else [[text for row in rows for text in row]]
+
+
+def _environment(entry: Entry) -> dict[str, str]:
+    withheld = (entry.space.text("SHELL_STEP_ENVIRONMENT_VARIABLES_TO_IGNORE") or "").split(",")
+    environment = dict(os.environ)
+    for name, value in entry.space.values.items():
+        if name and name not in withheld and "=" not in name and "\0" not in name + value.text:
+            environment[name] = value.text
+    for name in filter(is_secret_name, environment):
+        entry.engine.secrets.add(environment[name])
+    return environment
+
+
+@contextmanager
+def _command(settings: Shell) -> Iterator[list[str]]:
+    """A script need not be executable, and may have the line ends of Windows."""
+    path = None if settings.inline else existing(settings.filename)
+    script = path.read_bytes() if path else settings.script.encode()
+    if path and (os.name == "nt" or b"\0" in script[:80]):
+        yield [str(path)]
+    elif path and b"\r\n" not in script:
+        yield [*_interpreter(script), str(path)]
+    else:
+        script = os.linesep.encode().join([*script.splitlines(), b""])
+        with TemporaryDirectory(prefix="gooseneck-") as private:
+            copy = Path(private, "script.bat" if os.name == "nt" else "script")
+            copy.write_bytes(script)
+            yield [*_interpreter(script), str(copy)]
+
+
+def _interpreter(script: bytes) -> list[str]:
+    if os.name == "nt":
+        return []
+    first_line = script.removeprefix(BOM_UTF8).partition(b"\n")[0]
+    named = first_line[2:].strip().split(maxsplit=1) if first_line.startswith(b"#!") else []
+    return [os.fsdecode(word) for word in named] or ["/bin/sh"]
+
+
+@contextmanager
+def _own_log(settings: Shell, entry: Entry) -> Iterator[None]:
+    if not settings.log_to_file:
+        yield
+        return
+    stamp = time.strftime("_%Y%m%d" * settings.log_add_date + "_%H%M%S" * settings.log_add_time)
+    extension = f".{settings.log_extension}" if settings.log_extension else ""
+    path = to_path(settings.log_file and settings.log_file + stamp + extension)
+    usual = entry.sinks, entry.level
+    with open_log(path, append=settings.log_append, create_folder=True) as sink:
+        add_to_result(entry, [path], "LOG")
+        entry.sinks, entry.level = (*entry.sinks, sink), LEVELS[settings.log_level]
+        try:
+            yield
+        finally:
+            entry.sinks, entry.level = usual

@@ -1,0 +1,1 @@
+"""Entries that work on the file names in a job's result."""

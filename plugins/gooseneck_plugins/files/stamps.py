@@ -1,0 +1,35 @@
+"""The date and time that job entries put into the names of files."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+
+from gooseneck_plugins.rows.date_masks import date_mask
+from gooseneck_plugins.rows.instants import now
+from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+
+
+class Stamp(Settings):
+    add_date: bool = False
+    add_time: bool = False
+    use_date_mask: bool = setting("SpecifyFormat")
+    date_mask: Raw = setting("date_time_format")
+
+    def stamped(self, name: str, before_extension: bool, moment: datetime | None = None) -> str:
+        mask = "_yyyyMMdd" * self.add_date + "_HHmmssSSS" * self.add_time
+        if self.use_date_mask and self.date_mask:
+            mask = self.date_mask
+        return with_time(name, mask, before_extension, moment)
+
+
+def with_time(name: str, mask: str, before_extension: bool, moment: datetime | None = None) -> str:
+    stem, extension = os.path.splitext(name) if before_extension else (name, "")
+    return stem + date_mask(mask).format(moment or now()) + extension
+
+
+def unused_path(path: Path, mask: str, before_extension: bool) -> Path:
+    """A name with the time in it, which must include milliseconds, that no file has."""
+    unused = path
+    while os.path.lexists(unused):
+        unused = path.with_name(with_time(path.name, mask, before_extension))
+    return unused

@@ -1,0 +1,99 @@
+"""Running another program, which never outlives a run that stops."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import IO
+
+from gooseneck import GooseneckError, Run
+
+Listener = Callable[[str], object]
+"""Gets each line of an output, without its end, on a thread of its own."""
+
+_POLL_SECONDS = 0.05
+_GRACE_SECONDS = 3
+
+
+def run_program(
+    run: Run,
+    command: Sequence[str],
+    on_output: Listener,
+    on_error: Listener,
+    *,
+    folder: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> int:
+    """Returns the exit status. No shell sees the arguments, and the program's input is empty.
+
+    Raises OSError if it cannot be started.
+    """
+    if any("\0" in word for word in command):
+        raise OSError(errno.EINVAL, "An argument holds a NUL character", command[0])
+    process = subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="backslashreplace",
+        start_new_session=True,
+    )
+    over = Event()
+    try:
+        readers = [_read(process.stdout, on_output, over), _read(process.stderr, on_error, over)]
+        while process.poll() is None:
+            if run.stopped:
+                raise GooseneckError("the run was stopped, so its program was ended")
+            _wait(process, readers[0])
+        # What it left running in the background may hold the pipes open for ever.
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for reader in readers:
+            reader.join(max(deadline - time.monotonic(), 0))
+    finally:
+        over.set()
+        if process.poll() is None:
+            _end(process)
+    return process.returncode if process.returncode >= 0 else 128 - process.returncode
+
+
+def _read(stream: IO[str] | None, listener: Listener, over: Event) -> Thread:
+    def relay(stream: IO[str]) -> None:
+        with stream:
+            for line in stream:
+                if not over.is_set():
+                    listener(line.removesuffix("\n"))
+
+    reader = Thread(target=relay, args=(stream,), daemon=True)
+    reader.start()
+    return reader
+
+
+def _wait(process: subprocess.Popen[str], reader: Thread) -> None:
+    """The end of its output is the quickest sign that a program is done."""
+    if reader.is_alive():
+        reader.join(_POLL_SECONDS)
+    else:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_POLL_SECONDS)
+
+
+def _end(process: subprocess.Popen[str]) -> None:
+    """Ask the program and its children to end; then make them."""
+    if sys.platform == "win32":
+        process.kill()
+    else:
+        with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+            os.killpg(process.pid, signal.SIGTERM)
+            process.wait(_GRACE_SECONDS)
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()

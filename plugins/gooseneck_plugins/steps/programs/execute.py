@@ -1,0 +1,66 @@
+import re
+from itertools import dropwhile
+from operator import not_
+
+from gooseneck.errors import as_error
+from gooseneck_plugins.processes import run_program
+from gooseneck_plugins.sdk import Field, Raw, Record, Row, RowError, Settings, Step, setting, step
+
+
+class Argument(Settings):
+    field: Raw = setting("argumentFieldName")
+
+
+class ExecuteProcess(Settings):
+    command_field: Raw = setting(
+        "processfield", doc="Split at white space, unless the arguments are in fields."
+    )
+    arguments_in_fields: bool = setting("argumentsInFields")
+    arguments: list[Argument] = setting("argumentFields/argumentField")
+    fail_on_error: bool = setting("failwhennotsuccess")
+    line_separator: str = setting("outputlinedelimiter")
+    output_field: str = setting("resultfieldname")
+    error_field: str = setting("errorfieldname")
+    status_field: str = setting("exitvaluefieldname")
+
+
+@step("ExecProcess", writes=True)
+async def execute_process(settings: ExecuteProcess, step: Step) -> None:
+    """Execute a process: runs the program that each row names. No shell is involved."""
+    incoming = await step.input.layout()
+    added = [
+        Field(settings.output_field, "String", 100),
+        Field(settings.error_field, "String", 100),
+        Field.made(settings.status_field, "Integer", 10, 0),
+    ]
+    wanted = [at for at, field in enumerate(added) if field.name]
+
+    def execute(row: Row) -> Row:
+        command = _command(settings, Record(incoming, row))
+        values = output, errors, status = _run(step, command, settings.line_separator)
+        if status and settings.fail_on_error:
+            message = f"{command[0]} ended with exit status {status}: {errors or output or ''}"
+            raise RowError(message.removesuffix(": "), settings.output_field)
+        return (*row, *[values[at] for at in wanted])
+
+    await step.map_rows(incoming.plus(added[at] for at in wanted), execute, "ExecProcess001")
+
+
+def _command(settings: ExecuteProcess, record: Record) -> list[str]:
+    program = record.text(settings.command_field) or ""
+    if not program.strip():
+        message = f"field {settings.command_field!r} should name a program, but it is empty"
+        raise RowError(message, settings.command_field)
+    if not settings.arguments_in_fields:
+        return re.findall(r"[^ \t\n\r\f]+", program)
+    return [program, *(record.text(argument.field) or "" for argument in settings.arguments)]
+
+
+def _run(step: Step, command: list[str], separator: str) -> tuple[str | None, str, int]:
+    output: list[str] = []
+    errors: list[str] = []
+    try:
+        status = run_program(step.run, command, output.append, errors.append)
+    except OSError as error:
+        return None, as_error(error).message, 1
+    return separator.join(dropwhile(not_, output)), separator.join(dropwhile(not_, errors)), status
