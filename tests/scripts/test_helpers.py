@@ -1,9 +1,12 @@
+import socket
 import sqlite3
 import sys
 from contextlib import closing
 from datetime import datetime
 
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.handlers import Message
 
 from gooseneck_plugins.rows.date_masks import date_mask
 
@@ -73,6 +76,24 @@ def test_a_program_is_run_without_a_shell(text_of):
         text_of("execProcess(python + ' -c print(6*7);print(0)')", {"python": sys.executable})
         == "420"
     )
+
+
+def test_mail_goes_to_the_named_server(text_of):
+    received = []
+
+    class Inbox(Message):
+        def handle_message(self, message):
+            received.append((message["X-RcptTo"], message["Subject"]))
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    server = Controller(Inbox(), "127.0.0.1", port, server_hostname="test")
+    server.start()
+    try:
+        text_of(f"sendMail('127.0.0.1:{port}', 'a@x.test', 'b@x.test,c@x.test', 'Hi', 'Text')")
+    finally:
+        server.stop()
+    assert received == [("b@x.test, c@x.test", "Hi")]
 
 
 def test_a_query_gives_rows(kit, text_of):

@@ -29,6 +29,8 @@ def run(kit, text, type_, rows=(ROW,), **options):
         ("-n / 2 * 10 + -n % 2", "Integer", -31),
         ("(int) 1e10 + (long) -x + (byte) 200", "Integer", 2**31 - 59),
         ("-1 >>> 28 | 1L << 33 ^ 0x10", "Integer", 2**33 + 31),
+        ("Math.abs(Integer.MIN_VALUE)", "Integer", -(2**31)),
+        ("Integer.toHexString(-1) + Long.valueOf(n).intValue()", "String", "ffffffff7"),
         ("-x / 0", "Number", -math.inf),
         ("n > 0 ? n : x", "Number", 7.0),
         ("Math.max(n, x) + (n) - 1", "Number", 13.0),

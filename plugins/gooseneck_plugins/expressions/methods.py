@@ -42,7 +42,7 @@ class Method:
         self.name = name
         self.function = function
         code = function.__init__ if isinstance(function, type) else function  # type: ignore[misc]
-        hints = get_type_hints(code, include_extras=True) if inspect.isfunction(code) else {}
+        hints = get_type_hints(code, include_extras=True) if hasattr(code, "__code__") else {}
         self.returns: Any = function if isinstance(function, type) else hints.get("return", object)
         parameters = list(inspect.signature(function).parameters.values())[has_self:]
         self._wants_context = bool(parameters) and hints.get(parameters[0].name) is Context
@@ -95,10 +95,11 @@ def require_method(cls: type, name: str) -> tuple[Method, bool]:
     return found
 
 
-def constant_of(cls: object, name: str) -> Any:
-    """A static field, such as `Calendar.MONTH`; None if there is none."""
+def constant_of(owner: object, name: str) -> Any:
+    """A static field, such as `Calendar.MONTH`, of a class or its object; None if there is none."""
+    cls = owner if isinstance(owner, type) else type(owner)
     value = None if name.startswith("_") else getattr(cls, name, None)
-    return None if callable(value) else value
+    return None if callable(value) or hasattr(value, "__get__") else value
 
 
 def method_names(cls: type) -> list[str]:

@@ -18,10 +18,11 @@ _THROW = re.compile(r"(?<![\w$.])throw\b(?![ \t]*:)")
 
 @lru_cache(maxsize=256)
 def code_of(script: str) -> str:
-    """With blanks in place of comments, strings and regular expressions, and nothing moved."""
+    """With comments blanked, a 0 for each string and regular expression, and nothing moved."""
 
     def blank(found: re.Match[str]) -> str:
         kept = found["before"] or ""
+        kept += "" if found[0].startswith(("//", "/*")) else "0"
         return kept + "\n".join(" " * len(line) for line in found[0][len(kept) :].split("\n"))
 
     return _NOT_CODE.sub(blank, script)

@@ -34,7 +34,7 @@ class Sandbox:
         self.sources = Sources()
         self._bridge = Bridge(context)
         self.operations: dict[str, Callable[..., Any]] = {
-            "library": _library,
+            "library": self._load,
             "blame": self._blame,
             **self._bridge.operations,
         }
@@ -45,8 +45,7 @@ class Sandbox:
         self._engine = _quickjs.Context()
         self._engine.set_memory_limit(MEMORY_LIMIT)
         self._engine.add_callable("__send", self._answer)
-        inspecting = json.dumps(context.engine.options.inspecting)
-        self._engine.eval(f"{_library('core')}(globalThis)({inspecting}, {{{_BUILT_INS}}})")
+        self._engine.eval_bytecode(_library("core"))(context.engine.options.inspecting)
 
     def close(self) -> None:
         """Free the engine now: it and this object refer to each other."""
@@ -131,13 +130,23 @@ class Sandbox:
         except Exception as error:
             return json.dumps({"error": as_error(error).message})
 
+    def _load(self, library: str) -> None:
+        self._engine.eval_bytecode(_library(library))
+
     def _blame(self, stack: str) -> None:
         if self._fatal:
             self.sources.locate(self._fatal, stack)
 
 
 @cache
-def _library(name: str) -> str:
-    (path,) = (one for one in Path(__file__).with_name("lib").iterdir() if one.stem == name)
+def _library(name: str) -> bytes:
+    """Compiled once for the process. The core gives a function to call; the others join it."""
+    path = Path(__file__).with_name("lib") / f"{Path(name).name}.js"
     source = path.read_text(encoding="utf-8").rstrip().removesuffix(";")
-    return f"'use strict'; (({{{_BUILT_INS}}}) => ({source}))"
+    built_ins = f"{{{_BUILT_INS}}}"
+    factory = f"(({built_ins}) => ({source}))"
+    if name == "core":
+        code = f"{factory}({built_ins})({built_ins})"
+    else:
+        code = f"__kettle.add({name!r}, {factory})"
+    return bytes(_quickjs.Context().compile(f"'use strict'; {code}"))

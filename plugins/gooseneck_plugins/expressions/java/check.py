@@ -21,7 +21,7 @@ def unsupported_in(text: str) -> Iterator[UnsupportedError]:
         nodes = list(parse("java", text).iter_subtrees())
     except GooseneckError:
         return
-    classes = {name for node in nodes if (name := _class_named(node))} - {"java.lang.Object"}
+    classes = {name for node in nodes if (name := _class_named(node))}
     unknown = sorted(name for name in classes if not is_known_class(name))
     yield from map(unknown_class, unknown)
     if not unknown and all(name.startswith("java.") for name in classes):

@@ -211,7 +211,9 @@ class _Compiler:
             receiver = () if own is None else (box(cls, own(row)) if is_boxed else own(row),)
             return unboxed(method(context, receiver, [one(row) for one in runs]))
 
-        return Typed(type_, run, f"the result of {method.name}")
+        result = Typed(type_, run, f"the result of {method.name}")
+        # Arithmetic makes the least whole number's `abs` overflow, as it does in Java.
+        return operators.prefix("+", result) if method.returns == Promoted else result
 
     def _arguments(self, arguments: Node) -> list[Typed]:
         return [self.compile(argument) for argument in arguments.children]

@@ -9,6 +9,10 @@ from gooseneck_plugins.expressions.values import text_of
 _END = object()
 
 
+class Object:
+    """What every object is."""
+
+
 class JavaIterator:
     def __init__(self, items: Iterable[Any]) -> None:
         self._items = iter(list(items))
@@ -185,6 +189,7 @@ class Array:
         return [None] * length
 
 
+OBJECT = java_class("java.lang.Object", Object)
 ARRAY_LIST = java_class("java.util.ArrayList", ArrayList)
 HASH_SET = java_class("java.util.HashSet", HashSet)
 LINKED_HASH_SET = java_class("java.util.LinkedHashSet", HashSet)

@@ -1,9 +1,10 @@
 // What every script needs: the way to Python, libraries that load on first use, and Rhino's
 // additions to the language. Each library is a function of the `kettle` object made here.
-(inspecting, builtIns) => {
+(builtIns) => (inspecting) => {
   const global = globalThis;
   const send = global.__send;
   const evaluate = global.eval;
+  const factories = new Map();
   const libraries = new Map();
   const WIRE = Symbol("how an object is sent to Python");
   let marked = "";
@@ -43,7 +44,10 @@
   }
 
   function library(name) {
-    if (!libraries.has(name)) libraries.set(name, evaluate(ask(["library", name]))(builtIns)(kettle));
+    if (!libraries.has(name)) {
+      ask(["library", name]);
+      libraries.set(name, factories.get(name)(builtIns)(kettle));
+    }
     return libraries.get(name);
   }
 
@@ -74,6 +78,7 @@
     encode,
     evaluate,
     library,
+    add: (name, factory) => void factories.set(name, factory),
     host: (...request) => decode(ask(request)),
     helper: (group, name, ...given) => decode(ask(["helper", group, name, given])),
     values: (of) => (of == null ? [] : of[Symbol.iterator] && !Array.isArray(of) ? of : Object.values(of)),
