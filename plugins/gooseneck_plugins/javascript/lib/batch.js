@@ -1,7 +1,10 @@
 // The state of the loop over a batch's rows, whose code `program.py` writes.
 ({ decode, global, host, library, marked }) => {
   const { pack, unpack, variableOf, writer } = library("cells");
-  const CONTINUE = 0, SKIP = 1, ABORT = -1, ERROR = -2;
+  const CONTINUE = 0,
+    SKIP = 1,
+    ABORT = -1,
+    ERROR = -2;
   let heedsStatus, failures, dropped;
 
   const batch = {
@@ -17,7 +20,9 @@
 
     start(given) {
       const plan = (batch.plan = decode(given));
-      batch.writers = plan.results.map(({ name, at }) => writer({ name, type: plan.output[at].type }));
+      batch.writers = plan.results.map(({ name, at }) =>
+        writer({ name, type: plan.output[at].type }),
+      );
       reset();
     },
 
@@ -34,7 +39,8 @@
       const status = Math.trunc(global.trans_Status) || CONTINUE;
       if (status === CONTINUE) return true;
       if (!heedsStatus) {
-        batch.warning ??= host("warn", "trans_Status is ignored, because the first row did not set it") ?? true;
+        batch.warning ??=
+          host("warn", "trans_Status is ignored, because the first row did not set it") ?? true;
         return true;
       }
       dropped.push(batch.at);

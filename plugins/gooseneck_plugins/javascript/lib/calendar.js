@@ -10,7 +10,8 @@
   const wallClock = (moment) => moment.getTime() - 60000 * moment.getTimezoneOffset();
   const isWorking = (moment) => moment.getDay() % 6 !== 0;
   const addDays = (moment, days) => moment.setDate(moment.getDate() + days);
-  const daysInMonth = (moment) => new Date(moment.getFullYear(), moment.getMonth() + 1, 0).getDate();
+  const daysInMonth = (moment) =>
+    new Date(moment.getFullYear(), moment.getMonth() + 1, 0).getDate();
 
   function dayOfYear(moment) {
     const first = new Date(0).setUTCFullYear(moment.getFullYear());
@@ -27,7 +28,8 @@
     const [moment, unit, count] = [copyOf(start), unitOf(given), amount | 0];
     if (unit === "y" || unit === "m") addMonths(moment, unit === "y" ? 12 * count : count);
     else if (unit === "d" || unit === "w") addDays(moment, unit === "w" ? 7 * count : count);
-    else if (unit === "wd") for (let done = 0; done < count; done += isWorking(moment)) addDays(moment, 1);
+    else if (unit === "wd")
+      for (let done = 0; done < count; done += isWorking(moment)) addDays(moment, 1);
     else moment.setTime(moment.getTime() + count * (MILLISECONDS[unit] ?? 0));
     return date(moment.getTime());
   }
@@ -63,7 +65,14 @@
 
   function truncDate(given, level) {
     const moment = copyOf(given);
-    const cuts = [["Milliseconds", 0], ["Seconds", 0], ["Minutes", 0], ["Hours", 0], ["Date", 1], ["Month", 0]];
+    const cuts = [
+      ["Milliseconds", 0],
+      ["Seconds", 0],
+      ["Minutes", 0],
+      ["Hours", 0],
+      ["Date", 1],
+      ["Month", 0],
+    ];
     if (!(level >= 0 && level <= 5)) throw new Error("truncDate needs a level from 0 to 5");
     for (const [part, value] of cuts.slice(0, Number(level) + 1)) moment[`set${part}`](value);
     return date(moment.getTime());
@@ -91,7 +100,9 @@
   function shortcutFor(mask) {
     if (!shortcuts.has(mask)) {
       const tokens = helper("text", "dateTokens", mask);
-      const fits = tokens.every(([letter, count]) => !count || (letter in DIGITS && (letter !== "M" || count < 3)));
+      const fits = tokens.every(
+        ([letter, count]) => !count || (letter in DIGITS && (letter !== "M" || count < 3)),
+      );
       if (shortcuts.size > 100) shortcuts.clear();
       shortcuts.set(mask, fits && tokens);
     }
@@ -104,7 +115,8 @@
     if (!tokens) return helper("text", "date2str", moment, ...mask.map(String));
     let text = "";
     for (let at = 0; at < tokens.length; at++) {
-      const letter = tokens[at][0], count = tokens[at][1];
+      const letter = tokens[at][0],
+        count = tokens[at][1];
       text += count ? `${DIGITS[letter](moment, count)}`.padStart(count, "0") : letter;
     }
     return text;

@@ -4,7 +4,8 @@
   const DATES = [-62135510400000, 253402387200000];
 
   function refuse(value, type) {
-    const shown = typeof value === "string" || value instanceof String ? `the text '${value}'` : value;
+    const shown =
+      typeof value === "string" || value instanceof String ? `the text '${value}'` : value;
     throw new Error(`${shown} cannot become ${type}`);
   }
 
@@ -24,13 +25,17 @@
 
   function number(value) {
     if (isNumber(value) || exact(value)) return Number(value);
-    return value[WIRE] && !isNaN(parseFloat(value)) && !isNaN(value) ? Number(value) : refuse(value, "a Number");
+    return value[WIRE] && !isNaN(parseFloat(value)) && !isNaN(value)
+      ? Number(value)
+      : refuse(value, "a Number");
   }
 
   function bigNumber(value) {
     if (isNumber(value) && Number.isFinite(Number(value))) return Number(value);
     const text = String(value).trim();
-    return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,6})?$/i.test(text) ? text : refuse(value, "a BigNumber");
+    return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,6})?$/i.test(text)
+      ? text
+      : refuse(value, "a BigNumber");
   }
 
   function date(value) {
@@ -45,7 +50,8 @@
   }
 
   const timestamp = (value) => [date(value), value[WIRE]?.().nanos ?? null];
-  const binary = (value) => (Array.isArray(value) ? Uint8Array.from(value).toBase64() : refuse(value, "Binary"));
+  const binary = (value) =>
+    Array.isArray(value) ? Uint8Array.from(value).toBase64() : refuse(value, "Binary");
 
   const CONVERSIONS = {
     String,
@@ -59,15 +65,17 @@
   };
 
   // Makes the cells of one field from a script's values.
-  const writer = ({ name, type }) => (value) => {
-    if (value === null) return null;
-    if (value === undefined) return type === "String" ? "undefined" : null;
-    try {
-      return value[AS_CELL] ? value[AS_CELL](type) : CONVERSIONS[type](value);
-    } catch (error) {
-      throw new Error(`field '${name}': ${error.message}`);
-    }
-  };
+  const writer =
+    ({ name, type }) =>
+    (value) => {
+      if (value === null) return null;
+      if (value === undefined) return type === "String" ? "undefined" : null;
+      try {
+        return value[AS_CELL] ? value[AS_CELL](type) : CONVERSIONS[type](value);
+      } catch (error) {
+        throw new Error(`field '${name}': ${error.message}`);
+      }
+    };
 
   // What a field's variable holds. As in Rhino, it is an object even for text and numbers.
   function variableOf(type, cell) {
@@ -83,7 +91,8 @@
     if (cell === null || type === "Boolean") return cell;
     const java = library("java");
     if (type === "String") return java.string(cell);
-    if (type === "Number") return java.number("double", Number.isInteger(cell) ? cell.toFixed(1) : String(cell));
+    if (type === "Number")
+      return java.number("double", Number.isInteger(cell) ? cell.toFixed(1) : String(cell));
     const kind = { Integer: "long", BigNumber: "decimal" }[type];
     return kind ? java.number(kind, String(cell)) : variableOf(type, cell);
   }
@@ -101,7 +110,7 @@
   function pack(type, cells) {
     if (type !== "Number") return cells;
     const nulls = [];
-    for (let at = -1; (at = cells.indexOf(null, at + 1)) >= 0; ) nulls.push(at);
+    for (let at = -1; (at = cells.indexOf(null, at + 1)) >= 0;) nulls.push(at);
     return { doubles: new Uint8Array(new Float64Array(cells).buffer).toBase64(), nulls };
   }
 

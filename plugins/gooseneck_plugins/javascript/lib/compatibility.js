@@ -3,8 +3,15 @@
   const { AS_CELL, javaValueOf, writer } = library("cells");
   const java = library("java");
   const dates = library("date");
-  const TYPES = ["None", "Number", "String", "Date", "Boolean", "Integer", "BigNumber", "Serializable", "Binary"];
+  const TYPES = "None Number String Date Boolean Integer BigNumber Serializable Binary".split(" ");
   const DATE_MASK = "yyyy/MM/dd HH:mm:ss.SSS";
+  const TYPES_OF_KINDS = {
+    boolean: "Boolean",
+    number: "Number",
+    double: "Number",
+    long: "Integer",
+    decimal: "BigNumber",
+  };
   const NUMERIC = ["Number", "Integer", "BigNumber"];
 
   const textOf = (given) => (given instanceof Value ? given.cellAs("String") : String(given));
@@ -13,8 +20,8 @@
   function typeOf(given) {
     if (dates.isDate(given)) return "Date";
     if (Array.isArray(given)) return "Binary";
-    if (java.exactText(given)) return { long: "Integer", double: "Number", decimal: "BigNumber" }[Object.keys(given[WIRE]())];
-    return { number: "Number", boolean: "Boolean" }[typeof (given[WIRE] ? "" : given.valueOf())] ?? "String";
+    const kind = given[WIRE] ? Object.keys(given[WIRE]())[0] : typeof given.valueOf();
+    return TYPES_OF_KINDS[kind] ?? "String";
   }
 
   function converted(cell, from, to) {
@@ -24,12 +31,16 @@
     if (to === "String") {
       if (from === "Date") return helper("text", "date2str", dates.date(cell), DATE_MASK);
       if (from === "Boolean") return cell ? "Y" : "N";
-      return from === "Number" ? String(java.number("double", String(cell)).toString()) : String(cell);
+      return from === "Number"
+        ? String(java.number("double", String(cell)).toString())
+        : String(cell);
     }
     if (from === "String") return parsed(cell, to);
     if (to === "Boolean") return Number(cell) !== 0;
     const round = from === "BigNumber" ? Math.trunc : Math.round;
-    return to === "Number" || to === "BigNumber" ? Number(cell) : writer({ type: "Integer" })(round(cell));
+    return to === "Number" || to === "BigNumber"
+      ? Number(cell)
+      : writer({ type: "Integer" })(round(cell));
   }
 
   // Text that is no number counts as 0.
@@ -48,7 +59,8 @@
       this.#cell = cell === "" ? null : cell;
     }
     #set(type, cell) {
-      if (type !== this.#field.type) Object.assign(this.#field, { type, length: -1, precision: -1 });
+      if (type !== this.#field.type)
+        Object.assign(this.#field, { type, length: -1, precision: -1 });
       this.#cell = cell;
       return this;
     }
@@ -60,13 +72,20 @@
       const type = this.#field.type;
       if (other instanceof Value && other.isNull()) return this.#set(type, null);
       const isWhole = type === "Integer";
-      if (isWhole && compute(1, Math.round(numberOf(other))) === Infinity) throw new Error("division by zero");
+      if (isWhole && compute(1, Math.round(numberOf(other))) === Infinity)
+        throw new Error("division by zero");
       const operand = isWhole ? Math.round(numberOf(other)) : numberOf(other);
-      return this.#change(type, (number) => writer(this.#field)(compute(number, operand)), "Number");
+      return this.#change(
+        type,
+        (number) => writer(this.#field)(compute(number, operand)),
+        "Number",
+      );
     }
 
     cellAs(type) {
-      return this.#cell === null || type === this.#field.type ? this.#cell : converted(this.#cell, this.#field.type, type);
+      return this.#cell === null || type === this.#field.type
+        ? this.#cell
+        : converted(this.#cell, this.#field.type, type);
     }
     [AS_CELL](type) {
       if (type === "String") return String(this);
@@ -78,7 +97,10 @@
     [Symbol.toPrimitive]() {
       const { type, length, precision } = this.#field;
       if (this.isNull()) return type === "Date" || type === "Boolean" ? "" : "".padEnd(length);
-      if (type === "String") return length > 0 ? this.#cell.slice(0, length).padEnd(Math.min(length, 16384)) : this.#cell;
+      if (type === "String")
+        return length > 0
+          ? this.#cell.slice(0, length).padEnd(Math.min(length, 16384))
+          : this.#cell;
       if (type === "Boolean") return String(this.#cell);
       if (type !== "Number" && type !== "Integer") return this.cellAs("String");
       return helper("text", "padded", javaValueOf(type, this.#cell), length, precision);
@@ -135,7 +157,8 @@
       if (this.isNull() || other.isNull()) return other.isNull() - this.isNull();
       const type = this.#field.type === "String" ? "String" : "Number";
       const [one, two] = [this, other].map((value) => value.cellAs(type));
-      const [left, right] = type === "String" ? [one.trimEnd().toLowerCase(), two.trimEnd().toLowerCase()] : [one, two];
+      const [left, right] =
+        type === "String" ? [one.trimEnd().toLowerCase(), two.trimEnd().toLowerCase()] : [one, two];
       return (left > right) - (left < right);
     }
     equals(other) {
@@ -174,7 +197,11 @@
     }
     trunc(level) {
       if (this.#field.type === "Date") {
-        return this.#change("Date", (millis) => library("calendar").truncDate(dates.date(millis), level ?? 3).getTime());
+        return this.#change("Date", (millis) =>
+          library("calendar")
+            .truncDate(dates.date(millis), level ?? 3)
+            .getTime(),
+        );
       }
       return this.#compute(10 ** (level ?? 0), (number, unit) => Math.floor(number * unit) / unit);
     }
@@ -192,24 +219,34 @@
         }
       };
       const changes = library("value_changes")({ numberOf, textOf });
-      const changing = (type, from) => (value, change, given) => value.#change(type, (cell) => change(cell, ...given), from);
+      const changing = (type, from) => (value, change, given) =>
+        value.#change(type, (cell) => change(cell, ...given), from);
       define(changes.text, changing("String"));
       define(changes.number, changing("Number"));
       define(changes.date, changing("Date"));
       define(changes.arithmetic, (value, compute, [other]) => value.#compute(other, compute));
-      for (const [name, [from, to, change]] of Object.entries(changes.conversions)) define({ [name]: change }, changing(to, from));
-      for (const type of TYPES) define({ [`is${type}`]: type }, (value) => value.#field.type === type);
+      for (const [name, [from, to, change]] of Object.entries(changes.conversions))
+        define({ [name]: change }, changing(to, from));
+      for (const type of TYPES)
+        define({ [`is${type}`]: type }, (value) => value.#field.type === type);
     }
   }
 
   const refusing = (what) =>
-    new Proxy({}, {
-      get: (_, name) => (typeof name === "string" ? () => host("unsupported", `the method ${what}.${name}`) : undefined),
-    });
+    new Proxy(
+      {},
+      {
+        get: (_, name) =>
+          typeof name === "string"
+            ? () => host("unsupported", `the method ${what}.${name}`)
+            : undefined,
+      },
+    );
   Object.setPrototypeOf(Value.prototype, refusing("Value"));
 
   function rowOf(fields, valueAt) {
-    const indexOf = (name) => fields.findIndex((field) => field.name.toLowerCase() === String(name).toLowerCase());
+    const indexOf = (name) =>
+      fields.findIndex((field) => field.name.toLowerCase() === String(name).toLowerCase());
     const search = (name) => (indexOf(name) < 0 ? null : valueAt(indexOf(name)));
     const row = {
       size: () => fields.length,
@@ -219,7 +256,8 @@
       getFieldNames: () => java.fromJava(fields.map((field) => field.name)),
     };
     for (const type of ["String", "Integer", "Number", "Boolean", "Date"]) {
-      row[`get${type}`] = (name, fallback) => (search(name)?.isNull() === false ? search(name)[`get${type}`]() : fallback);
+      row[`get${type}`] = (name, fallback) =>
+        search(name)?.isNull() === false ? search(name)[`get${type}`]() : fallback;
     }
     return Object.setPrototypeOf(row, refusing("Row"));
   }

@@ -64,7 +64,8 @@
   function guard(action, original) {
     return new Proxy(original, {
       apply: () => ask(["external", action]),
-      construct: (target, given) => (given.length ? new target(...given) : ask(["external", action])),
+      construct: (target, given) =>
+        given.length ? new target(...given) : ask(["external", action]),
     });
   }
 
@@ -81,7 +82,8 @@
     add: (name, factory) => void factories.set(name, factory),
     host: (...request) => decode(ask(request)),
     helper: (group, name, ...given) => decode(ask(["helper", group, name, given])),
-    values: (of) => (of == null ? [] : of[Symbol.iterator] && !Array.isArray(of) ? of : Object.values(of)),
+    values: (of) =>
+      of == null ? [] : of[Symbol.iterator] && !Array.isArray(of) ? of : Object.values(of),
     mark: () => void (marked = new Error().stack),
     marked: () => marked,
   };

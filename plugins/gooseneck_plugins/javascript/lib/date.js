@@ -37,7 +37,15 @@
           this.#date[`set${part}`](value);
         };
       }
-      for (const part of ["Month", "Date", "Day", "Hours", "Minutes", "Seconds", "TimezoneOffset"]) {
+      for (const part of [
+        "Month",
+        "Date",
+        "Day",
+        "Hours",
+        "Minutes",
+        "Seconds",
+        "TimezoneOffset",
+      ]) {
         const read = Date.prototype[`get${part}`];
         this.prototype[`get${part}`] = function () {
           return read.call(this.#date);

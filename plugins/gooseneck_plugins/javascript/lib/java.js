@@ -139,12 +139,17 @@
         return string(this[OWN].replaceAll(String(old), () => replacement));
       },
     },
-    new Proxy({}, {
-      get(_, name) {
-        stringMethods ??= new Set(host("methods", classNamed("java.lang.String")));
-        return !stringMethods.has(name) && name in String.prototype ? String.prototype[name] : anyMethod[name];
+    new Proxy(
+      {},
+      {
+        get(_, name) {
+          stringMethods ??= new Set(host("methods", classNamed("java.lang.String")));
+          return !stringMethods.has(name) && name in String.prototype
+            ? String.prototype[name]
+            : anyMethod[name];
+        },
       },
-    }),
+    ),
   );
   // One object for each text, so that == compares Java strings by value, as in Rhino.
   const string = weakCache((text) => instance(strings, text));
@@ -184,7 +189,10 @@
   }
 
   function packageNamed(path) {
-    const members = new Map([[OWN, path], [Symbol.toPrimitive, () => `[JavaPackage ${path}]`]]);
+    const members = new Map([
+      [OWN, path],
+      [Symbol.toPrimitive, () => `[JavaPackage ${path}]`],
+    ]);
     const refuse = () => host("unsupported", `the Java class ${path}`);
     return new Proxy(function () {}, {
       construct: refuse,
@@ -204,14 +212,27 @@
     own.importClass = own.importPackage;
     const find = (name) =>
       imported
-        .map((one) => one[OWN] ? `${one[OWN]}.${name}` : one[WIRE]().class)
+        .map((one) => (one[OWN] ? `${one[OWN]}.${name}` : one[WIRE]().class))
         .find((fullName) => fullName.endsWith(`.${name}`) && ask(["exists", fullName]));
     const has = (_, name) => typeof name === "string" && find(name) !== undefined;
-    return new Proxy(own, { has, get: (_, name) => (has(_, name) ? classNamed(find(name)) : own[name]) });
+    return new Proxy(own, {
+      has,
+      get: (_, name) => (has(_, name) ? classNamed(find(name)) : own[name]),
+    });
   }
 
   const isJavaString = (value) => typeof value[OWN] === "string";
   const exactText = (value) => value[OWN]?.text;
 
-  return { JavaImporter, anyMethod, decode, exactText, fromJava, isJavaString, number, packageNamed, string };
+  return {
+    JavaImporter,
+    anyMethod,
+    decode,
+    exactText,
+    fromJava,
+    isJavaString,
+    number,
+    packageNamed,
+    string,
+  };
 };

@@ -10,18 +10,26 @@
   function remembering(object, names, wrap = (result) => result) {
     const members = names.map((name) => {
       const known = new Map();
-      return [name, (given) => {
-        const key = typeof given === "object" ? String(given) : given;
-        if (!known.has(key)) known.set(key, wrap(object[name](...(given === undefined ? [] : [given]))));
-        return known.get(key);
-      }];
+      return [
+        name,
+        (given) => {
+          const key = typeof given === "object" ? String(given) : given;
+          if (!known.has(key))
+            known.set(key, wrap(object[name](...(given === undefined ? [] : [given]))));
+          return known.get(key);
+        },
+      ];
     });
     return extended(object, Object.fromEntries(members));
   }
 
   function rowMeta(object) {
-    const field = (one) => one && remembering(one, ["getName", "getType", "getTypeDesc", "isString"]);
-    const meta = remembering(remembering(object, ["getValueMeta"], field), ["size", "indexOfValue"]);
+    const field = (one) =>
+      one && remembering(one, ["getName", "getType", "getTypeDesc", "isString"]);
+    const meta = remembering(remembering(object, ["getValueMeta"], field), [
+      "size",
+      "indexOfValue",
+    ]);
     const getters = ["String", "Integer", "Number", "BigNumber", "Date", "Boolean"].map((type) => [
       `get${type}`,
       (row, at, ...rest) =>

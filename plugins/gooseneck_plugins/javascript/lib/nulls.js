@@ -1,17 +1,21 @@
 // How Kettle's helpers treat a missing argument.
 () => ({
   // Null among the first `count` arguments gives `result`, and undefined gives undefined.
-  orElse: (result, count, run) => (...given) => {
-    for (let at = 0; at < count && at < given.length; at++) {
-      if (given[at] === null) return result;
-      if (given[at] === undefined) return undefined;
-    }
-    return run(...given);
-  },
+  orElse:
+    (result, count, run) =>
+    (...given) => {
+      for (let at = 0; at < count && at < given.length; at++) {
+        if (given[at] === null) return result;
+        if (given[at] === undefined) return undefined;
+      }
+      return run(...given);
+    },
 
   // A helper of a text: null gives null, and undefined is an error.
-  ofText: (run) => (text, ...rest) => {
-    if (text === undefined) throw new Error("a helper was given undefined instead of a text");
-    return text === null ? null : run(String(text), ...rest);
-  },
+  ofText:
+    (run) =>
+    (text, ...rest) => {
+      if (text === undefined) throw new Error("a helper was given undefined instead of a text");
+      return text === null ? null : run(String(text), ...rest);
+    },
 });

@@ -13,7 +13,8 @@
     return new Proxy(changes, {
       get(_, key) {
         if (key === CELLS) return own;
-        if (key in changes || typeof key !== "string" || !(key < changes.length)) return changes[key];
+        if (key in changes || typeof key !== "string" || !(key < changes.length))
+          return changes[key];
         return key in own ? javaValueOf(input[key].type, own[key]) : null;
       },
       has: (_, key) => key in changes || (typeof key === "string" && key < changes.length),
@@ -22,7 +23,8 @@
 
   function cellAt(row, at) {
     const own = row[CELLS];
-    const isKept = own && at in own && !Object.hasOwn(row, at) && input[at].type === output[at].type;
+    const isKept =
+      own && at in own && !Object.hasOwn(row, at) && input[at].type === output[at].type;
     return isKept ? own[at] : writers[at](row[at] ?? null);
   }
 
@@ -41,7 +43,8 @@
       values = [];
       sent.forEach((position, index) => (cells[position] = batch.columns[index][at]));
       current = rowOf(cells, [], output.length);
-      if (isWhole) global.row = compatible ? library("compatibility").rowOf(input, valueAt) : current;
+      if (isWhole)
+        global.row = compatible ? library("compatibility").rowOf(input, valueAt) : current;
       for (const position of used) {
         const { name, type } = input[position];
         global[name] = compatible ? valueAt(position) : variableOf(type, cells[position]);
@@ -65,7 +68,8 @@
     },
 
     putRow(row) {
-      if (!Array.isArray(row)) throw new Error("putRow needs an array, such as createRowCopy gives");
+      if (!Array.isArray(row))
+        throw new Error("putRow needs an array, such as createRowCopy gives");
       put((at) => cellAt(row, at));
     },
   };

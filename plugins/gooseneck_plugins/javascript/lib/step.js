@@ -1,11 +1,12 @@
 // What the script of a JavaScript step finds in scope. Helpers load when they are first used.
 ({ ask, decode, define, defineLazily, evaluate, helper, host, library }) => {
   const MANY = Infinity;
+  const ANY = [0, MANY];
   // For each library, its helpers and how many arguments they take.
   const HELPERS = {
     step: {
-      Alert: [0, MANY], fireToDB: 2, getEnvironmentVar: 1, getTransformationName: [0, MANY], getVariable: 2,
-      LoadScriptFile: [0, MANY], LoadScriptFromTab: [0, MANY], print: [0, MANY], println: [0, MANY],
+      Alert: ANY, fireToDB: 2, getEnvironmentVar: 1, getTransformationName: ANY, getVariable: 2,
+      LoadScriptFile: ANY, LoadScriptFromTab: ANY, print: ANY, println: ANY,
       setEnvironmentVar: 2, setVariable: 3, writeToLog: [1, 2],
     },
     metadata: { getInputRowMeta: 0, getOutputRowMeta: 0, getProcessCount: 1 },
@@ -15,8 +16,8 @@
       floor: 1, getDigitsOnly: 1, getOcuranceString: 2, indexOf: [2, 3], initCap: 1, isCodepage: 2,
       isEmpty: 1, isMailValid: 1, isNum: 1, isRegExp: [2, MANY], lower: 1, lpad: 3, ltrim: 1,
       LuhnCheck: 1, num2str: [1, 3], protectXMLCDATA: 1, removeCRLF: 1, removeDigits: 1,
-      replace: [3, MANY], rpad: 3, rtrim: 1, str2num: [1, 3], str2RegExp: 2, substr: [2, 3], trim: 1,
-      trunc: 1, unEscapeHtml: 1, unEscapeXml: 1, upper: 1,
+      replace: [3, MANY], rpad: 3, rtrim: 1, str2num: [1, 3], str2RegExp: 2, substr: [2, 3],
+      trim: 1, trunc: 1, unEscapeHtml: 1, unEscapeXml: 1, upper: 1,
     },
     calendar: {
       date2str: [1, 4], dateAdd: 3, dateDiff: 3, getDayNumber: 2, getFiscalDate: 2,
@@ -32,7 +33,8 @@
     ],
     outside: ["execProcess", "resolveIP", "sendMail"],
   };
-  let transformation, printed = "";
+  let transformation,
+    printed = "";
 
   function counted(name, counts, run) {
     const [least, most = least] = [counts].flat();
@@ -65,7 +67,8 @@
     fireToDB: (...given) => library("java").fromJava(ask(["helper", "outside", "fireToDB", given])),
     getTransformationName: () => transformation,
     getVariable: (name, fallback) => host("getVariable", String(name)) ?? String(fallback),
-    setVariable: (name, value, scope) => void host("setVariable", String(name), String(value), String(scope)),
+    setVariable: (name, value, scope) =>
+      void host("setVariable", String(name), String(value), String(scope)),
     getEnvironmentVar: (name) => host("getVariable", String(name)) ?? "",
     setEnvironmentVar: (name, value) => void host("setGlobal", String(name), String(value)),
     LoadScriptFile: (...names) => names.forEach((name) => evaluate(host("file", String(name)))),

@@ -1,8 +1,12 @@
 // Kettle's helpers for text and numbers. Masks and Java's regular expressions are left to Python.
 ({ ask, helper, library }) => {
   const { orElse, ofText } = library("nulls");
-  const inPython = (name) => (...given) => helper("text", name, ...given.map(String));
-  const isLiteral = (pattern, replacement) => /^[^\\^$.|?*+()[\]{}]+$/.test(pattern) && !/[\\$]/.test(replacement);
+  const inPython =
+    (name) =>
+    (...given) =>
+      helper("text", name, ...given.map(String));
+  const isLiteral = (pattern, replacement) =>
+    /^[^\\^$.|?*+()[\]{}]+$/.test(pattern) && !/[\\$]/.test(replacement);
 
   function pad(text, filler, size, join) {
     if (filler === null || size === null) return null;
@@ -26,12 +30,14 @@
 
   function substr(text, start, length = Infinity) {
     const from = Math.round(start) || 0;
-    if (from < 0 || from > text.length) throw new Error(`substr: ${from} is outside a text of length ${text.length}`);
+    if (from < 0 || from > text.length)
+      throw new Error(`substr: ${from} is outside a text of length ${text.length}`);
     return text.substr(from, Math.round(length));
   }
 
   function decode(value, ...choices) {
-    for (let at = 0; at + 1 < choices.length; at += 2) if (choices[at] === value) return choices[at + 1];
+    for (let at = 0; at + 1 < choices.length; at += 2)
+      if (choices[at] === value) return choices[at + 1];
     return choices.length % 2 ? choices.at(-1) : value;
   }
 
@@ -52,7 +58,9 @@
   }
 
   const str2num = (text, ...mask) =>
-    !mask.length && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : inPython("str2num")(text, ...mask);
+    !mask.length && /^-?\d+(\.\d+)?$/.test(text)
+      ? Number(text)
+      : inPython("str2num")(text, ...mask);
 
   const str2RegExp = (text, pattern) =>
     library("java").fromJava(ask(["helper", "text", "groups", [String(text), String(pattern)]]));
@@ -74,7 +82,9 @@
     lower: ofText((text) => text.toLowerCase()),
     upper: ofText((text) => text.toUpperCase()),
     initCap: (text) =>
-      String(text).toLowerCase().replace(/(?<![\p{L}\p{Nd}_])\p{L}/gu, (first) => first.toUpperCase()[0]),
+      String(text)
+        .toLowerCase()
+        .replace(/(?<![\p{L}\p{Nd}_])\p{L}/gu, (first) => first.toUpperCase()[0]),
     lpad: ofText((text, filler, size) => pad(text, filler, size, (padding) => padding + text)),
     rpad: ofText((text, filler, size) => pad(text, filler, size, (padding) => text + padding)),
     trim: ofText((text) => text.replace(/^[ \t-\r]+|[ \t-\r]+$/g, "")),
@@ -87,7 +97,8 @@
     removeDigits: (text) => (String(text) ? String(text).replace(/\p{Nd}/gu, "") : null),
 
     isEmpty: (text) => ofText((given) => given === "")(text) ?? true,
-    isMailValid: (text) => ofText((given) => given.includes("@") && given.includes("."))(text) ?? false,
+    isMailValid: (text) =>
+      ofText((given) => given.includes("@") && given.includes("."))(text) ?? false,
     isCodepage: orElse(null, 2, inPython("isCodepage")),
     isRegExp: orElse(null, 2, inPython("firstMatch")),
     getOcuranceString: orElse(0, 2, inPython("countMatches")),
@@ -98,6 +109,7 @@
     unEscapeHtml: inPython("unescapeHtml"),
     unEscapeXml: inPython("unescapeXml"),
     escapeSQL: (text) => String(text).replaceAll("'", "''"),
-    protectXMLCDATA: (text) => String(text) && `<![CDATA[${String(text).replaceAll("]]>", "]]]]><![CDATA[>")}]]>`,
+    protectXMLCDATA: (text) =>
+      String(text) && `<![CDATA[${String(text).replaceAll("]]>", "]]]]><![CDATA[>")}]]>`,
   };
 };
