@@ -11,7 +11,7 @@ def gooseneck_configure(engine: Engine) -> None:
     engine.registry.add("gooseneck_plugins.database.checks")
 
 
-@hookimpl
+@hookimpl(tryfirst=True)
 def gooseneck_run_started(run: Run) -> None:
     engine, settings = run.engine, run.definition.settings
     if engine.options.inspecting:

@@ -17,7 +17,7 @@ STORED = "<connection><name>db</name><type>SQLITE</type><database>{}</database><
 @pytest.mark.parametrize(
     ("url", "expected"),
     [
-        ("jdbc:postgresql://h:1/d?ssl=true", ("postgresql", "h", "1", "d", {"ssl": "true"})),
+        ("jdbc:postgresql://h:1/d?ssl", ("postgresql", "h", "1", "d", {"ssl": "true"})),
         ("jdbc:postgresql:d", ("postgresql", "", "", "d", {})),
         ("jdbc:mariadb://[::1]/d", ("mysql", "::1", "", "d", {})),
         ("jdbc:sqlite:/a/b.db", ("sqlite", "", "", "/a/b.db", {})),

@@ -33,7 +33,7 @@ def test_a_bad_query_names_the_cause(db):
 
 def test_postgresql_types(postgres):
     postgres.attributes["SUPPORTS_TIMESTAMP_DATA_TYPE"] = "Y"
-    report = postgres.query("""select 1.50::numeric(5,2) a, 1.50 b, array[1,2] c, '{"k": 1}'::jsonb d,
+    report = postgres.query("""select 1.5::numeric(5,2) a, 1.50 b, array[1,2] c, '{"k": 1}'::json d,
         timestamptz '2024-01-01 12:00:00.123456+02' e, date 'infinity' f, time '01:02' g""")
     assert list(report.rows[0].values()) == [
         *(1.5, Decimal("1.50"), "{1,2}", '{"k": 1}'),

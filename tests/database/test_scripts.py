@@ -10,6 +10,7 @@ AWKWARD = "\\'); --"
     ("dialect", "script", "expected"),
     [
         (POSTGRESQL, "a ';\\'; b E'\\';'; -- it's\r\n;", ["a ';\\'", "b E'\\';'"]),
+        (MYSQL, "select 5--3;--it's\nb", ["select 5--3", "b"]),
         (MYSQL, "a '\\';' `;` /*! x; */; # it's\nb /* ; */", ["a '\\';' `;` /*! x; */", "b"]),
     ],
 )

@@ -2,6 +2,9 @@ from datetime import datetime
 from decimal import Decimal
 
 import pytest
+from hypothesis import HealthCheck, given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
 
 from gooseneck_plugins.rows import Batch, Field, Layout
 from gooseneck_plugins.testing.build import batch_of
@@ -43,8 +46,8 @@ def test_values_come_back_as_they_went(db, form, commit_size):
         b"\0",
     )
     rows = [dict(zip("insdfb", filled, strict=True)), dict.fromkeys("insdfb")]
-    given = form([rows[0], rows[1] | {"s": ""}])
-    assert db.step("TableOutput", {"table": "t", "commit_size": commit_size}, given).success
+    sent = form([rows[0], rows[1] | {"s": ""}])
+    assert db.step("TableOutput", {"table": "t", "commit_size": commit_size}, sent).success
     assert db.query("select * from t").rows == rows
 
 
@@ -183,7 +186,37 @@ def test_delete_with_null_keys(items):
 
 def test_synchronize(items):
     flags = {"flag_field": "f", "insert_flag": "n", "update_flag": "c", "delete_flag": "d"}
-    given = named((1, "x"), (2, "fir"), (3, ""), (4, "fig"))
-    rows = [row | {"f": flag} for row, flag in zip(given, "icdn", strict=True)]
+    pairs = named((1, "x"), (2, "fir"), (3, ""), (4, "fig"))
+    rows = [row | {"f": flag} for row, flag in zip(pairs, "icdn", strict=True)]
     assert items.step("SynchronizeAfterMerge", BY_ID | flags | {"look_up": True}, rows).success
     assert names(items) == {1: "ash", 2: "fir", 4: "fig"}
+
+
+@pytest.mark.parametrize("type_", ["varchar(3)", "char(3)", "short"])
+def test_text_that_is_too_long_is_refused_and_not_cut(postgres, type_):
+    postgres.sql("create domain short as varchar(3)", f"create table t (s {type_})")
+    rows = [{"s": "abcdef"}, {"s": "abc"}]
+    assert postgres.step("TableOutput", {"table": "t"}, rows, error_hop=True).rows == rows[1:]
+
+
+def test_a_misspelt_key_deletes_nothing(items):
+    keys = [{"column": "names", "comparator": "<>", "field": "k"}]
+    report = items.step("Delete", {"table": "item", "keys": keys}, [{"k": "x"}])
+    assert "did you mean 'name'" in report.error
+    assert len(names(items)) == 3
+
+
+@pytest.mark.parametrize("db", ["postgres", "sqlite"], indirect=True)
+@hypothesis_settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    pairs=st.lists(st.tuples(st.none() | st.integers(1, 5), st.sampled_from("abcd")), min_size=1)
+)
+def test_rows_written_together_end_as_they_do_one_by_one(db, pairs):
+    def outcome(commit_size):
+        db.sql("drop table if exists item", "create table item (id int not null, name text unique)")
+        db.sql("insert into item values (1, 'a'), (2, 'b')")
+        rows = Batch(Layout([Field("id", "Integer"), Field("name")]), pairs)
+        report = db.step("InsertUpdate", BY_ID | {"commit_size": commit_size}, rows, error_hop=True)
+        return report.rows, names(db)
+
+    assert outcome(100) == outcome(1)

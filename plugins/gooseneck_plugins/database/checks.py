@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gooseneck import Definition, Engine, GooseneckError, Run, hookimpl
+from gooseneck import Definition, Engine, GooseneckError, Place, Run, hookimpl
 from gooseneck.errors import RefusedError, UnsupportedError
 from gooseneck_plugins.calls.survey import Survey
 from gooseneck_plugins.runners.graph import graph_of
@@ -20,7 +20,7 @@ def gooseneck_prepare_run(run: Run) -> None:
             call.definition for call in Survey(engine).descendants(definition, run.space.values)
         )
     distinct = dict.fromkeys(filter(None, files))
-    if problems := [problem for file in distinct for problem in _unsupported(file, run)]:
+    if problems := [problem for file in distinct for problem in connection_problems(file, run)]:
         raise RefusedError(list({problem.message: problem for problem in problems}.values()))
     definition.cache[connections_used] = engine
 
@@ -34,13 +34,14 @@ def connections_used(definition: Definition, engine: Engine) -> Iterator[str]:
             yield from (one.value for one in found if one.shape.note("connection"))
 
 
-def _unsupported(definition: Definition, run: Run) -> Iterator[GooseneckError]:
-    for name in dict.fromkeys(connections_used(definition, run.engine)):
+def connection_problems(definition: Definition, place: Place) -> Iterator[GooseneckError]:
+    """What is not supported about the connections that a file uses. No database is reached."""
+    for name in dict.fromkeys(connections_used(definition, place.engine)):
         from gooseneck_plugins.database.target import require_supported
 
         try:
-            require_supported(name, definition, run)
+            require_supported(name, definition, place)
         except UnsupportedError as error:
             yield error
-        except GooseneckError:
+        except (GooseneckError, OSError):
             continue  # A missing or broken connection fails only its node, as in Kettle.

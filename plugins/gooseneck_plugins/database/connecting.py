@@ -46,7 +46,8 @@ def _open(place: Context | Run, target: Target) -> Session:
     readers = [step.flow.scheduler.shared.setdefault(Stream, []) for step in _steps_around(place)]
     session = Session(target, readers or [[]], empty_is_null(place))
     try:
-        session.script(target.connect_sql)(()) if target.connect_sql else None
+        if target.connect_sql:
+            session.script(target.connect_sql)(())
     except GooseneckError as error:
         session.close()
         raise GooseneckError(f"connection {target.name!r}: {error.message}") from None
@@ -63,9 +64,11 @@ def _shared(owner: Step, target: Target) -> Session:
     session.make_way()
     scheduler.resources.enter_context(session.outermost())
     session.is_shared = True
-    rivals = [one for one in sessions if one.backend.server == session.backend.server]
-    for one in rivals and [*rivals, session]:
-        with one.using() as backend:
-            backend.limit_lock_waits()
     sessions.append(session)
+    # Two logins to one database cannot share a transaction, so they may wait for each other.
+    rivals = [one for one in sessions if one.backend.server == session.backend.server]
+    if len(rivals) > 1:
+        for rival in rivals:
+            with rival.using() as backend:
+                backend.limit_lock_waits()
     return session

@@ -52,7 +52,7 @@ def parse_url(url: str) -> Address:
         options = {name: value for name, _, value in (one.partition("=") for one in pairs) if name}
     else:
         rest, _, query = rest.partition("?")
-        options = dict(parse_qsl(query))
+        options = options_in(query)
     if dialect is SQLITE:
         return Address(dialect, database=rest, options=options)
     server = _SERVER.fullmatch(rest)
@@ -60,6 +60,12 @@ def parse_url(url: str) -> Address:
         raise UnsupportedError(f"only jdbc:{parts[1]}://host:port/database URLs are supported")
     host, database = (server["host"] or "").strip("[]"), unquote(server["database"])
     return Address(dialect, host, server["port"] or "", database, options)
+
+
+def options_in(query: str) -> dict[str, str]:
+    """A bare `ssl` asks for TLS."""
+    pairs = parse_qsl(query, keep_blank_values=True)
+    return {name: value or "true" for name, value in pairs if value or name == "ssl"}
 
 
 def _oracle(rest: str) -> Address:

@@ -31,6 +31,8 @@ class Match(NamedTuple):
 
 
 def clauses(table: Table, matches: Sequence[Match]) -> list[Clause]:
+    for match in matches:
+        table.field(match.column)  # SQLite would take an unknown quoted name for a string.
     return [_clause(table.quote(match.column), match) for match in matches]
 
 
@@ -49,7 +51,7 @@ def separator(
     The rows of a run can be looked up all at once. Where that is in doubt, a run is one row.
     """
     sources = {slot.column.lower(): slot.at for slot in written}
-    likenesses = []
+    likenesses: list[tuple[int, Convert]] = []
     for column, comparator, slots in matches:
         source = sources.get(column.lower())
         is_kept = source == slots[0].at if slots and source is not None else source is None

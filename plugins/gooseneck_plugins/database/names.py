@@ -10,7 +10,7 @@ _PLAIN = re.compile(r"[\w$#]+")
 
 
 class Names:
-    def __init__(self, connection: Connection, dialect: Dialect) -> None:
+    def __init__(self, connection: Connection, dialect: Dialect, default_schema: str = "") -> None:
         def flag(code: str, default: str = "N") -> bool:
             return connection.attribute(code, default).upper() == "Y"
 
@@ -19,7 +19,7 @@ class Names:
         self._lower = flag("FORCE_IDENTIFIERS_TO_LOWERCASE")
         self._upper = flag("FORCE_IDENTIFIERS_TO_UPPERCASE")
         self._keep_reserved_case = flag("PRESERVE_RESERVED_WORD_CASE", "Y")
-        self._default_schema = connection.attribute("PREFERRED_SCHEMA_NAME")
+        self._default_schema = default_schema
         self._separator = ".." if flag("MSSQL_DOUBLE_DECIMAL_SEPARATOR") else "."
         part = r"(?:[\w$#]+|Q(?:[^Q]|QQ)+Q)".replace("Q", dialect.quote)
         self._well_quoted = re.compile(rf"{part}(?:\.{part})*")

@@ -1,7 +1,7 @@
 """Reading users' SQL just far enough to find its statements and its question marks."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from gooseneck_plugins.database.dialects import Dialect
 
@@ -13,15 +13,18 @@ _QUOTED = {
     "sqlite": rf"{_STANDARD}|`[^`]*`|\[[^\]]*\]",
 }
 _DOLLAR_QUOTED = r"(?<![\w$])\$(?P<tag>(?:[^\W\d]\w*)?)\$.*?\$(?P=tag)\$"
+_NESTED_COMMENT = r"/\*(?:/\*(?:(?!/\*).)*?\*/|.)*?\*/"
+_LINE_COMMENTS = {"mysql": r"#|--(?=\s)|(?<![^\s;])--"}
 _WORD = re.compile(r"[\s(]*(\w*)")
 
 
 @cache
 def _tokens(dialect: str, bodies: bool) -> re.Pattern[str]:
     quoted = _QUOTED.get(dialect, _STANDARD) + r"|/\*[+!].*?\*/"
+    line, block = _LINE_COMMENTS.get(dialect, "--"), r"/\*.*?\*/"
     if bodies and dialect == "postgresql":
-        quoted += f"|{_DOLLAR_QUOTED}"
-    comment = r"--[^\r\n]*|/\*.*?\*/" + (r"|#[^\r\n]*" if dialect == "mysql" else "")
+        quoted, block = f"{quoted}|{_DOLLAR_QUOTED}", _NESTED_COMMENT
+    comment = rf"(?:{line})[^\r\n]*|{block}"
     return re.compile(rf"{quoted}|(?P<comment>{comment})|\?\?|[;?]", re.DOTALL)
 
 
@@ -42,7 +45,6 @@ def _split(sql: str, dialect: Dialect, mark: str, *, bodies: bool = True) -> lis
     return ["".join(piece) for piece in pieces]
 
 
-@lru_cache(maxsize=64)
 def statements_of(script: str, dialect: Dialect, *, bodies: bool = False) -> list[str]:
     """Like Kettle, this splits inside a `$$` body too, unless `bodies` is set."""
     return [sql for piece in _split(script, dialect, ";", bodies=bodies) if (sql := piece.strip())]

@@ -1,5 +1,6 @@
 """An open connection, which speaks in Kettle's values and in errors worded for the user."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -19,6 +20,7 @@ from gooseneck_plugins.database.streams import Stream
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import Batch, Layout, Row, RowError
 
+_LOCKS_ROWS = re.compile(r"\b(FOR|KEY)\s+(UPDATE|SHARE)\b", re.IGNORECASE)
 _COUNTED_AS = {"INSERT": "output", "UPDATE": "updated", "DELETE": "deleted", "SELECT": "read"}
 
 
@@ -93,6 +95,7 @@ class Session:
 
     def query(self, statement: Statement, row: Row = (), limit: int = 0) -> Batch:
         """All the rows at once, for a query that gives few."""
+        self._make_way_for(statement)
         with self.guarded(), self.using(statement.sql) as backend:
             return backend.query(statement, row, limit)
 
@@ -103,9 +106,10 @@ class Session:
             with self._worded(statement.sql):
                 yield from self.backend.stream(statement, row, limit)
 
+        self._make_way_for(statement)
         self._finish_stream()
         self._stream = Stream(batches(), self.backend.server, self._readers[0])
-        if " FOR UPDATE" in " ".join(statement.sql.upper().split()):
+        if _LOCKS_ROWS.search(statement.sql):
             self._finish_stream()
         return self._stream
 
@@ -197,10 +201,11 @@ class Session:
     @contextmanager
     def _worded(self, sql: str) -> Iterator[None]:
         backend = self.backend
+        errors: tuple[type[Exception], ...] = (*backend.errors, UnicodeError, OverflowError)
         try:
             yield
             backend.settle(failed=False)
-        except (*backend.errors, UnicodeError, OverflowError) as error:
+        except errors as error:
             cause = backend.explain(error)
             if backend.is_fatal(error):
                 where = f"connection {self.target.name!r} ({self.target.address})"
@@ -209,6 +214,10 @@ class Session:
             shown = " ".join(sql.split())
             shown = shown if len(shown) < 120 else f"{shown[:117]}..."
             raise RowError(f"{cause} (in: {shown})" if sql else cause) from None
+
+    def _make_way_for(self, query: Statement) -> None:
+        if verb_of(query.sql) not in ("SELECT", "WITH"):
+            self.make_way(exclusive=True)
 
     def _finish_stream(self) -> None:
         if self._stream:

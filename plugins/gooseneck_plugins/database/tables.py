@@ -41,10 +41,13 @@ class Table:
 
     def field(self, column: str) -> Field:
         at = self.layout.find(column.strip(self.session.dialect.quote))
-        if at is None:
+        if at is not None:
+            return self.layout[at]
+        try:
+            return self.describe([column])[0].field  # Such as `rowid`, which `*` leaves out.
+        except RowError:
             near = suggest(column, self.layout.names)
-            raise GooseneckError(f"table {self.name} has no column {column!r}{near}")
-        return self.layout[at]
+            raise GooseneckError(f"table {self.name} has no column {column!r}{near}") from None
 
     def describe(self, columns: Sequence[str]) -> list[Column]:
         # With the table's name, SQLite does not take an unknown quoted column for a string.

@@ -11,7 +11,7 @@ from gooseneck.substitution import has_markers
 from gooseneck_plugins.config import config_of
 from gooseneck_plugins.database import dialects
 from gooseneck_plugins.database.finding import find_connection
-from gooseneck_plugins.database.jdbc import Address, look_up_jndi, parse_url
+from gooseneck_plugins.database.jdbc import Address, look_up_jndi, options_in, parse_url
 from gooseneck_plugins.database.names import Names
 from gooseneck_plugins.database.options import require_known
 from gooseneck_plugins.database.passwords import reveal
@@ -67,10 +67,11 @@ def resolve(name: str, definition: Definition, place: Place, database: str = "")
         for key in filter(is_secret_name, options):
             options[key] = reveal(options[key], place)
         require_extras("it", address.dialect.needs)
+    schema = connection.attribute("PREFERRED_SCHEMA_NAME")
     return Target(
         stored.name,
         address._replace(options=options, database=database or address.database),
-        Names(connection, address.dialect),
+        Names(connection, address.dialect, place.expand(schema) if redirect else schema),
         connect_sql="" if redirect else connection.attribute("SQL_CONNECT"),
         has_booleans=connection.attribute("SUPPORTS_BOOLEAN_DATA_TYPE").upper() == "Y",
         has_timestamps=connection.attribute("SUPPORTS_TIMESTAMP_DATA_TYPE").upper() == "Y",
@@ -125,13 +126,14 @@ def _server(connection: Connection, type_: str) -> Address:
         raise UnsupportedError(f"the type {connection.type} is not supported; {hint}")
     if dialect in (dialects.MYSQL, dialects.POSTGRESQL, dialects.SQLITE):
         # Kettle pastes the database's name into a URL, so people add options to it.
-        named = parse_url(f"jdbc:sqlite:{connection.database}")
+        database, _, query = connection.database.partition("?")
+        named = Address(dialect, database=database, options=options_in(query))
     else:
         named = Address(dialect, database=connection.database)
     if dialect is dialects.SQLITE:
         return named
     port = connection.attribute("PORT_NUMBER", connection.port).strip().replace("-1", "")
-    return named._replace(dialect=dialect, host=connection.host.strip(), port=port)
+    return named._replace(host=connection.host.strip(), port=port)
 
 
 def _redirect(name: str, engine: Engine) -> Redirect | None:

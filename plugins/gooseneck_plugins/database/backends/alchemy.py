@@ -1,6 +1,7 @@
 """Oracle, SQL Server, and any other database that SQLAlchemy has a dialect for."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
@@ -69,6 +70,17 @@ class Alchemy(Backend):
             return lambda stamp: datetime.combine(stamp, stamp.time())
         return None
 
+    def execute(self, text: str, values: Row = (), cursor: Any = None) -> Any:
+        cursor = cursor or self.connection.cursor()
+        self._keep_fractions(cursor, [values])
+        return super().execute(text, values, cursor)
+
+    def change_each(self, statement: Statement, rows: Sequence[Row]) -> None:
+        values = statement.all_values(rows)
+        with closing(self.connection.cursor()) as cursor:
+            self._keep_fractions(cursor, values)
+            cursor.executemany(statement.text, values)
+
     def begin(self) -> None:
         self.in_transaction = True
 
@@ -109,6 +121,14 @@ class Alchemy(Backend):
             return super().call(call, values)
         columns = [inferred("", [value], self.stamp) for value in row]
         return Batch(layout_of(columns), read_rows(columns, [tuple(row)]))
+
+    def _keep_fractions(self, cursor: Any, rows: Sequence[Row]) -> None:
+        """Oracle's driver would bind a datetime as a DATE, which has whole seconds."""
+        if self.dialect.name == "oracle":
+            stamp = self._driver.loaded_dbapi.DB_TYPE_TIMESTAMP
+            fine = [any(getattr(v, "microsecond", 0) for v in c) for c in zip(*rows, strict=True)]
+            if any(fine):
+                cursor.setinputsizes(*(stamp if has_fraction else None for has_fraction in fine))
 
     def _output(self, cursor: Any, type_: Type, value: Any, call: Call) -> Any:
         kind = _PYTHON_TYPES.get(type_, str)

@@ -1,7 +1,7 @@
 """A DB-API connection, used in the ways that every driver allows. Subclasses add faster ones."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any, Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.database.columns import Column, layout_of, read_rows
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.target import Target
-from gooseneck_plugins.rows import BATCH_ROWS, Batch, Row, Type
+from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, Type
 
 Direction = Literal["IN", "OUT", "INOUT"]
 
@@ -104,7 +104,7 @@ class Backend(ABC):
 
     def query(self, statement: Statement, row: Row = (), limit: int = 0) -> Batch:
         with closing(self.execute(statement.text, statement.values(row))) as cursor:
-            return next(self.fetch(cursor, statement, limit, size=limit))
+            return self.fetch_all(cursor, statement, limit)
 
     def describe(self, statement: Statement) -> list[Column]:
         with closing(self.execute(statement.text, (None,) * len(statement.slots))) as cursor:
@@ -115,23 +115,29 @@ class Backend(ABC):
         with closing(self.execute(statement.text, statement.values(row))) as cursor:
             yield from self.fetch(cursor, statement, limit)
 
-    def fetch(
-        self, cursor: Any, statement: Statement, limit: int, size: int = BATCH_ROWS
+    def batches(
+        self, cursor: Any, statement: Statement, chunks: Iterable[Sequence[Row]]
     ) -> Iterator[Batch]:
-        """Batches of `size` rows, or one of them all, up to `limit` rows if that is set."""
-        columns, left = None, limit
-        while True:
-            wanted = min(size, left) if limit else size
-            rows = []
-            if cursor.description is not None:
-                rows = cursor.fetchmany(wanted) if wanted else cursor.fetchall()
+        columns = None
+        for rows in chunks:
             if columns is None:
-                columns = self.columns(cursor, statement, rows) if cursor.description else []
+                columns = self.columns(cursor, statement, rows)
                 layout = layout_of(columns)
-            yield Batch(layout, read_rows(columns, rows))
-            left -= len(rows)
-            if len(rows) < size or (limit and not left):
-                return
+            yield self.batch_of(layout, columns, rows)
+
+    def batch_of(self, layout: Layout, columns: Sequence[Column], rows: Sequence[Row]) -> Batch:
+        return Batch(layout, read_rows(columns, rows))
+
+    def fetch(self, cursor: Any, statement: Statement, limit: int) -> Iterator[Batch]:
+        if cursor.description is None:
+            return iter([Batch(Layout())])
+        return self.batches(cursor, statement, chunks_of(cursor, limit))
+
+    def fetch_all(self, cursor: Any, statement: Statement, limit: int = 0) -> Batch:
+        if cursor.description is None:
+            return Batch(Layout())
+        rows = cursor.fetchmany(limit) if limit else cursor.fetchall()
+        return next(self.batches(cursor, statement, [rows]))
 
     def traits(self, table: str) -> Traits:
         return Traits()
@@ -180,4 +186,15 @@ class Backend(ABC):
     def select(self, text: str, values: Row = ()) -> Batch:
         """The rows of a statement that is in the driver's style already."""
         with closing(self.execute(text, values)) as cursor:
-            return next(self.fetch(cursor, Statement(text, (), text, ()), 0, size=0))
+            return self.fetch_all(cursor, Statement(text, (), text, ()))
+
+
+def chunks_of(cursor: Any, limit: int) -> Iterator[Sequence[Row]]:
+    """A batch's worth of rows at a time, up to `limit` rows if that is set."""
+    taken = 0
+    while not limit or taken < limit:
+        rows = cursor.fetchmany(min(BATCH_ROWS, limit - taken) if limit else BATCH_ROWS)
+        yield rows
+        taken += len(rows)
+        if len(rows) < BATCH_ROWS:
+            return

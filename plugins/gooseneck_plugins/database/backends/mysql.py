@@ -2,8 +2,9 @@
 
 import ssl
 from collections.abc import Generator, Sequence
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 import pymysql
 from pymysql.constants import CLIENT, CR, ER, FLAG
@@ -25,7 +26,14 @@ _INTEGER_LENGTHS = {TYPE.TINY: 2, TYPE.SHORT: 4, TYPE.INT24: 9, TYPE.LONG: 9, TY
 _BINARY_CHARSET = 63
 _LONGEST_VARCHAR = 16_383
 _KEYS_PER_QUERY = 100
-_FATAL = {ER.LOCK_DEADLOCK, ER.SERVER_SHUTDOWN, CR.CR_SERVER_GONE_ERROR, CR.CR_SERVER_LOST, 1927}
+_CONNECTION_KILLED = 1927
+_FATAL = {
+    ER.LOCK_DEADLOCK,
+    ER.SERVER_SHUTDOWN,
+    CR.CR_SERVER_GONE_ERROR,
+    CR.CR_SERVER_LOST,
+    _CONNECTION_KILLED,
+}
 
 # Dates are read from their text, so that a zero date is seen for what it is.
 _CONVERSIONS: dict[Any, Any] = {
@@ -159,7 +167,7 @@ class MySQL(Backend):
         if type_ == TYPE.TINY and length == 1 and self.target.flag("tinyInt1isBit", True):
             return Column(Field(name, "Boolean"), bool)
         if type_ == TYPE.BIT:
-            return Column(Field(name, "Boolean"), lambda bits: bits not in ("0", b"0", b"\0"))
+            return Column(Field(name, "Boolean"), lambda bits: bits != b"0" and any(bits))
         if type_ == TYPE.LONGLONG and unsigned:
             return decimal(name, 20, 0)
         if type_ in _INTEGER_LENGTHS:
@@ -208,9 +216,6 @@ def _session_variables(target: Target) -> list[str]:
 
 
 def _server_zone(target: Target) -> tzinfo | None:
-    from datetime import timezone
-    from zoneinfo import ZoneInfo
-
     name = target.option("serverTimezone") or target.option("connectionTimeZone", "LOCAL")
     if name == "LOCAL":
         return None

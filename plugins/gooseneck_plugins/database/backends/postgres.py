@@ -2,37 +2,43 @@
 
 import json
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import lru_cache
 from typing import Any
 
 import psycopg
 from tzlocal import get_localzone_name
 
-from gooseneck_plugins.database.backends.base import Backend, Call, Traits
+from gooseneck_plugins.database.backends.base import Backend, Call, Traits, chunks_of
 from gooseneck_plugins.database.backends.postgres_types import adapters, as_text, cast_of, column_of
 from gooseneck_plugins.database.columns import Column
+from gooseneck_plugins.database.dialects import POSTGRESQL
 from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.scripts import around_marks, statements_of, verb_of
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.target import Target
-from gooseneck_plugins.rows import Batch, Row
+from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row
 from gooseneck_plugins.rows.fields import TEMPORAL
 
 _ROWS_WORTH_A_COPY = 1000
-_WRITES_OR_LOCKS = re.compile(r"\b(INSERT|UPDATE|DELETE|MERGE|INTO|SHARE)\b", re.IGNORECASE)
+_WRITES = re.compile(r"\b(INSERT\s+INTO|UPDATE\s[^;]*\sSET|DELETE\s+FROM)\b", re.IGNORECASE)
 
+# Neither a length nor a domain is named, since a cast to them would cut text that is too long.
 _TYPES = """
-    SELECT attname, format_type(atttypid, -1) FROM pg_attribute
-    WHERE attrelid = to_regclass($1) AND attnum > 0"""
+    WITH RECURSIVE typed (name, id) AS (
+        SELECT attname, atttypid FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0
+        UNION SELECT name, typbasetype FROM typed JOIN pg_type ON oid = id AND typtype = 'd')
+    SELECT name, format_type(id, -1) FROM typed JOIN pg_type ON oid = id AND typtype <> 'd'"""
 _TRAITS = """
     SELECT relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity
        AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.oid AND NOT tgisinternal)
        AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = t.oid AND confrelid = t.oid)
-       AND NOT EXISTS (SELECT FROM information_schema.columns
-                       WHERE table_name = relname AND identity_generation = 'ALWAYS'),
-       EXISTS (SELECT FROM information_schema.columns WHERE table_name = relname
-               AND (is_identity = 'YES' OR column_default LIKE '%nextval(%'))
+       AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = t.oid AND attidentity = 'a'),
+       EXISTS (SELECT FROM pg_attribute WHERE attrelid = t.oid AND attidentity <> '')
+       OR EXISTS (SELECT FROM pg_attrdef
+                  WHERE adrelid = t.oid AND pg_get_expr(adbin, adrelid) LIKE '%nextval(%')
     FROM pg_class t WHERE oid = to_regclass($1)"""
 _ROUTINE_KIND = """
     SELECT prokind FROM pg_proc, parse_ident($1) AS parts
@@ -108,21 +114,27 @@ class Postgres(Backend):
         return dict(self.execute(_TYPES, (table,)).fetchall())
 
     def stream(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
-        text = statement.text
-        is_query = verb_of(text) in ("SELECT", "WITH", "VALUES", "TABLE")
-        if (
-            not is_query
-            or len(statements_of(text, self.dialect, bodies=True)) > 1
-            or (verb_of(text) == "WITH" and _WRITES_OR_LOCKS.search(text))
+        text, values = statement.text, statement.values(row)
+        if not _fits_a_cursor(text):
+            with self.execute(text, values) as whole:
+                while whole.description is None and whole.nextset():
+                    pass
+                yield from self.fetch(whole, statement, limit)
+            return
+        with (
+            self.connection.transaction(),
+            psycopg.RawServerCursor(self.connection, "rows") as cursor,
         ):
-            yield from self._whole(statement, row, limit)
-        else:
-            with (
-                self.connection.transaction(),
-                psycopg.RawServerCursor(self.connection, "gooseneck") as cursor,
-            ):
-                cursor.execute(text, statement.values(row) or None)
-                yield from self.fetch(cursor, statement, limit)
+            cursor.execute(text, values or None)
+            with closing(_read_ahead(chunks_of(cursor, limit))) as chunks:
+                yield from self.batches(cursor, statement, chunks)
+
+    def batch_of(self, layout: Layout, columns: Sequence[Column], rows: Sequence[Row]) -> Batch:
+        if len(rows) < BATCH_ROWS or not columns:
+            return super().batch_of(layout, columns, rows)
+        from gooseneck_plugins.database.backends.postgres_columns import columnar
+
+        return columnar(layout, columns, rows)
 
     def traits(self, table: str) -> Traits:
         return Traits(*self.execute(_TRAITS, (table,)).fetchone() or ())
@@ -174,13 +186,6 @@ class Postgres(Backend):
             f"{verb} {call.name}({', '.join(marks)})", tuple(values[at] for at in given)
         )
 
-    def _whole(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
-        """For what a cursor cannot be declared for. The rows are those of the last statement."""
-        with self.execute(statement.text, statement.values(row)) as cursor:
-            while cursor.nextset():
-                pass
-            yield from self.fetch(cursor, statement, limit)
-
     def _cast(self, slot: Slot) -> str:
         cast = cast_of(slot, has_booleans=self.target.has_booleans)
         is_text = not slot.column and slot.field.type not in TEMPORAL
@@ -206,6 +211,24 @@ class Postgres(Backend):
         # Not prepared: a plan that was made while the table was empty would read all of it.
         text = sql.replace(" {}", f" {given}", 1)
         return self.connection.execute(text, (_json(values),), prepare=False)
+
+
+def _fits_a_cursor(sql: str) -> bool:
+    if len(statements_of(sql, POSTGRESQL, bodies=True)) > 1:
+        return False
+    verb = verb_of(sql)
+    return verb in ("SELECT", "VALUES", "TABLE") or (verb == "WITH" and not _WRITES.search(sql))
+
+
+def _read_ahead(chunks: Iterator[Sequence[Row]]) -> Generator[Sequence[Row], None, None]:
+    """Lets the server work on the next rows while the steps work on these."""
+    rows = next(chunks)
+    with ThreadPoolExecutor(1) as reader:
+        while len(rows) == BATCH_ROWS:
+            following = reader.submit(next, chunks, [])
+            yield rows
+            rows = following.result()
+    yield rows
 
 
 def _json(values: Sequence[Row]) -> str:

@@ -11,7 +11,7 @@ from gooseneck_plugins.rows.columns import series_of, values_of
 _TEXTS = {"text", "character varying", "bpchar"}
 _READS_AS_IT_CASTS: dict[Type, set[str]] = {
     "Integer": {"smallint", "integer", "bigint", "numeric", "double precision", *_TEXTS},
-    "Number": {"double precision"},
+    "Number": {"double precision", "numeric"},
     "BigNumber": {"numeric", "double precision"},
     "Boolean": {"boolean"},
     "Binary": {"bytea"},
@@ -50,6 +50,11 @@ def _column(slot: Slot, convert: Convert | None, batch: Batch) -> pl.Series:
         return "\\x" + series.bin.encode("hex")
     if field.type == "Boolean":
         return series.cast(pl.Int8)
+    if field.type == "Number" and slot.native == "numeric" and not slot.verbatim:
+        # A cast keeps 15 digits, where the text would have 17.
+        return series_of(
+            "String", converted(converted(series.to_list(), convert), "{:.15g}".format)
+        )
     if convert is None or field.type not in ("String", "Number"):
         return series
     if field.type == "String" and field.trim == "none":

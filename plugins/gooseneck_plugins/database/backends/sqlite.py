@@ -75,6 +75,16 @@ class SQLite(Backend):
         found = self.execute(_TRAITS, (table.strip('"'),)).fetchall()
         return Traits(plain=bool(found and found[0][0]), counts=False)
 
+    def find_each(
+        self, select: Statement, keys: Sequence[Row], limit: int
+    ) -> list[tuple[int, Row]]:
+        # Outside a transaction the file would be locked and unlocked for every key.
+        self.mark("", "finding")
+        try:
+            return super().find_each(select, keys, limit)
+        finally:
+            self.mark("RELEASE", "finding")
+
     def next_values(self, sequence: str, count: int) -> list[int]:
         raise GooseneckError("SQLite has no sequences")
 

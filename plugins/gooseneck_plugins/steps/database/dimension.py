@@ -98,7 +98,7 @@ async def _look_up(versions: _Versions, step: Step, key: Field) -> None:
         return versions.source.plus([key, *added])
 
     finder = cache(lambda: versions.finder([one.column for one in fields]))
-    unknown = [(versions.unknown_key, *[None] * len(fields))]
+    unknown: list[Row] = [(versions.unknown_key, *[None] * len(fields))]
     async for batch in step.input:
         found = ((stored or unknown)[0] for stored in finder()(versions.dated(batch.rows)))
         rows = [(*row, int(one[0]), *one[1:]) for row, one in zip(batch.rows, found, strict=True)]

@@ -47,7 +47,7 @@ async def database_join(settings: DatabaseJoin, step: Step) -> None:
         def run(row: Row) -> Batch:
             return session.query(query, row, max(settings.limit, 0))
 
-        await _join(settings, step, session.layout_of(query), run, "DBJOIN001")
+        await _join(settings, step, lambda: session.layout_of(query), run, "DBJOIN001")
 
 
 class DynamicSqlRow(Joining):
@@ -69,7 +69,6 @@ async def dynamic_sql_row(settings: DynamicSqlRow, step: Step) -> None:
         def result_of(sql: str) -> Batch:
             if not sql.strip():
                 raise RowError(f"field {settings.sql_field!r} holds no SQL", settings.sql_field)
-            session.make_way(exclusive=True)
             result = session.query(session.user_query(sql), limit=max(settings.limit, 0))
             found, wanted = (", ".join(one.type for one in of) for of in (result.layout, added))
             if len(result) and found != wanted:
@@ -80,11 +79,15 @@ async def dynamic_sql_row(settings: DynamicSqlRow, step: Step) -> None:
             sql = Record(source, row).text(settings.sql_field) or ""
             return result_of(step.expand(sql) if settings.substitute else sql).relabelled(added)
 
-        await _join(settings, step, added, run, "DynamicSQLRow001")
+        await _join(settings, step, lambda: added, run, "DynamicSQLRow001")
 
 
 async def _join(
-    settings: Joining, step: Step, described: Layout, run: Callable[[Row], Batch], code: str
+    settings: Joining,
+    step: Step,
+    describe: Callable[[], Layout],
+    run: Callable[[Row], Batch],
+    code: str,
 ) -> None:
     source = await step.input.layout()
     added = None
@@ -112,4 +115,4 @@ async def _join(
             await step.emit_rows(source.plus(added), joined(*first))
         await step.emit_rows(source.plus(added), (one for pair in pending for one in joined(*pair)))
     if added is None:
-        step.declare(source.plus(described))
+        step.declare(source.plus(describe()))

@@ -13,7 +13,9 @@ _VALUES_TAKEN = {"IS NULL": 0, "IS NOT NULL": 0, "BETWEEN": 2}
 
 class Key(Settings):
     column: Raw = setting("field", inject=["KEY_LOOKUP", "TABLE_FIELD"])
-    comparator: Comparator = setting("condition", inject=["KEY_CONDITION", "COMPARATOR"])
+    comparator: Comparator = setting(
+        "condition", aliases={"!=": "<>"}, inject=["KEY_CONDITION", "COMPARATOR"]
+    )
     field: Raw = setting("name", inject=["KEY_STREAM", "STREAM_FIELD1", "STREAM_FIELDNAME_1"])
     second_field: Raw = setting(
         "name2", inject=["KEY_STREAM2", "STREAM_FIELD2", "STREAM_FIELDNAME_2"], doc="For BETWEEN."

@@ -25,7 +25,9 @@ class TableInput(Settings):
 @step("TableInput")
 async def table_input(settings: TableInput, step: Step) -> None:
     """Table input: the rows of a query."""
-    source = settings.parameters_from and step.input_from(settings.parameters_from)
+    # Kettle forgets the name of a step that has been deleted.
+    names = {node.name.lower() for node in step.run.definition.nodes}
+    source = settings.parameters_from.lower() in names and step.input_from(settings.parameters_from)
     with connect(step, settings.connection) as session:
         await step.start()
         if not source:

@@ -103,10 +103,11 @@ async def delete(settings: Delete, step: Step) -> None:
     with connect(step, settings.connection) as session:
         table = Table(session, settings.schema, settings.table)
         layout = await step.input.layout()
-        remove = table.deleter(clauses(table, [key.match(layout) for key in settings.keys]))
+        matches = [key.match(layout) for key in settings.keys]
+        prepared = cache(lambda: table.deleter(clauses(table, matches)))
 
         def write(batch: Batch) -> Batch:
-            remove(batch.rows)
+            prepared()(batch.rows)
             step.counts["updated"] += len(batch)
             return batch
 
