@@ -11,6 +11,7 @@ from gooseneck_plugins.inspection.children import Lenient, barrier
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.looking import (
     NamedFile,
+    excuse,
     is_foreseen,
     look,
     obstacle,
@@ -24,7 +25,6 @@ from gooseneck_plugins.inspection.roles import role_of, waive_checks
 from gooseneck_plugins.inspection.scan import scan_of
 from gooseneck_plugins.inspection.unknown import marker_in_rows, unknown_rows
 from gooseneck_plugins.inspection.worlds import Way, capture, restore
-from gooseneck_plugins.rows import Record
 from gooseneck_plugins.runners.job.entry import Entry
 from gooseneck_plugins.runners.nodes import call_node
 
@@ -33,19 +33,19 @@ class _Entry(Lenient, Entry):
     pass
 
 
-class _WatchedRows(Sequence[Record]):
-    """Tells whether an entry looked at the previous result's rows."""
+class _Watched(Sequence[Any]):
+    """Tells whether an entry looked at the previous result's rows, or its files."""
 
-    def __init__(self, rows: Sequence[Record]) -> None:
-        self.rows, self.seen = rows, False
+    def __init__(self, items: Sequence[Any]) -> None:
+        self.items, self.seen = items, False
 
     def __len__(self) -> int:
         self.seen = True
-        return len(self.rows)
+        return len(self.items)
 
     def __getitem__(self, position: Any) -> Any:
         self.seen = True
-        return self.rows[position]
+        return self.items[position]
 
 
 class Visit:
@@ -56,18 +56,18 @@ class Visit:
         self.previous = previous
         self.entry = _Entry(run, node, previous)
         self.role = role_of(inspector.registry, node)
+        self._first_reading = len(inspector.journal.readings)
 
     def ways(self) -> list[Way]:
         inspector, entry = self.inspector, self.entry
-        self._first_reading = len(inspector.journal.readings)
+        if self.role == "calls":
+            return self._call()
         files = look(inspector, entry)
         doubt = inspector.take_doubt(entry)
         if self.role == "outside":
             marker = outsider(inspector, entry)
             entry.result.rows = entry.result.rows or unknown_rows(marker)
             return self._either(files, marker)
-        if self.role == "calls":
-            return self._call(files)
         if self.role == "copies":
             return self._copy(files)
         looks_at_files = inspector.auditing and self._trait("effect") == "reads-files"
@@ -76,19 +76,22 @@ class Visit:
             marker = inspector.causes.marker(entry.location, "files come and go")
         return self._either(files, marker) if marker else self._decide(files)
 
-    def _call(self, files: list[NamedFile]) -> list[Way]:
+    def _call(self) -> list[Way]:
         inspector, entry = self.inspector, self.entry
         if marker := barrier(inspector, entry):
+            files = look(inspector, entry)
             inspector.set_any(entry, marker)
             entry.result.rows = unknown_rows(marker)
             return self._either(files, marker)
-        looked = inspector.journal.readings[self._first_reading :]
-        del inspector.journal.readings[self._first_reading :]
+        if any(
+            site.purpose == "write" for site in scan_of(inspector.registry, entry.node).expanded
+        ):
+            look(inspector, entry)
+            del inspector.journal.readings[self._first_reading :]
         try:
             loop: Loop = call_node(entry)
             ways = follow_loop(inspector, entry, loop)
         except GooseneckError as error:
-            inspector.journal.readings += looked
             return self._failed(error)
         finally:
             inspector.take_doubt(entry)
@@ -117,19 +120,19 @@ class Visit:
     def _decide(self, files: list[NamedFile]) -> list[Way]:
         inspector, entry, journal = self.inspector, self.entry, self.inspector.journal
         mark, before = journal.mark(), capture(entry.run)
-        rows = entry.result.rows = _WatchedRows(self.previous.rows)
+        rows = entry.result.rows = _Watched(self.previous.rows)
+        result_files = entry.result.files = _Watched(())
         failure = None
         try:
             self._run()
         except Exception as error:
             failure = error
+        marker = inspector.take_doubt(entry) or self._doubt_about(rows, result_files)
+        entry.result.files = ()
         if entry.result.rows is rows:
-            entry.result.rows = rows.rows
-        scripts = scan_of(inspector.registry, entry.node).scripts
-        saw_rows = any(script.looks_at_rows for script in scripts) if scripts else rows.seen
-        marker = inspector.take_doubt(entry) or (marker_in_rows(rows.rows) if saw_rows else "")
+            entry.result.rows = rows.items
         if failure and not (marker or is_foreseen(inspector, entry, failure)):
-            marker = inspector.causes.marker(entry.location, "it cannot be run here")
+            marker = excuse(inspector, entry, failure)
         if marker:
             journal.rewind(mark)
             restore(before)
@@ -137,6 +140,14 @@ class Visit:
         if len(journal.readings) > mark.readings:
             del journal.readings[self._first_reading : mark.readings]
         return self._failed(failure) if failure else [Way(entry.result, capture(entry.run))]
+
+    def _doubt_about(self, rows: _Watched, files: _Watched) -> str:
+        """A script's sandbox touches both whatever the script does, so its text decides."""
+        scripts = scan_of(self.inspector.registry, self.entry.node).scripts
+        if files.seen and not scripts:
+            return self.inspector.causes.marker(self.entry.location, "it uses the result's files")
+        saw_rows = any(script.looks_at_rows for script in scripts) if scripts else rows.seen
+        return marker_in_rows(rows.items) if saw_rows else ""
 
     def _run(self) -> None:
         with self.inspector.timed(self.entry.node):

@@ -6,13 +6,14 @@ from types import coroutine
 from typing import Any, NamedTuple
 
 from gooseneck import Context, Definition, GooseneckError, Node, Result, Run, Space
-from gooseneck.errors import as_error
+from gooseneck.errors import LoadError, UnsupportedError, as_error
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.inspection.children import barrier
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
 from gooseneck_plugins.inspection.looking import (
     NamedFile,
+    excuse,
     is_foreseen,
     look,
     obstacle,
@@ -35,6 +36,8 @@ from gooseneck_plugins.runners.nodes import call_node
 from gooseneck_plugins.settings.problems import options_of
 
 ROWS_LIMIT = 10_000
+_BARRED = "barred"
+"""In place of a marker, for a calling step that cannot do with unknown rows."""
 
 
 class _Doubt(NamedTuple):
@@ -145,7 +148,7 @@ class _Attempt:
         if node in self.unforeseeable:
             return _Doubt(True, self.unforeseeable[node])
         if role == "calls":
-            streams = "Mapping" in node.type or inspector.auditing or fed.marker
+            streams = not node.type.endswith("Executor") or inspector.auditing or fed.marker
             return _Doubt(True, inspector.merge.marker(node.location)) if streams else fed
         if role == "recalls":
             rows = step.run.call.previous.rows
@@ -158,6 +161,8 @@ class _Attempt:
 
     def _is_barred(self, step: Step) -> bool:
         marker = barrier(self.inspector, step)
+        if self.unforeseeable.get(step.node) == _BARRED:
+            marker = self.inspector.causes.marker(step.location, "its child could not be followed")
         if marker:
             self.inspector.set_any(step, marker)
             self._doubts[step.run, step.node.id] = _Doubt(True, marker)
@@ -180,13 +185,14 @@ class _Attempt:
             read = inspector.take_doubt(step)
             if self.spoiled:
                 raise
+            if role == "calls" and doubt.whole and not isinstance(error, LoadError):
+                self.spoiled, self.unforeseeable[node] = True, _BARRED
+                raise
             if doubt.whole or (is_foreseen(inspector, step, error) and not (doubt.marker or read)):
                 inspector.report("error", as_error(error, step.location), step.run.calls)
                 inspector.journal.readings += looked
                 raise
-            too_many = isinstance(error, _TooManyRowsError)
-            reason = "it has too many rows" if too_many else "it cannot be run here"
-            self._spoil(node, read or inspector.causes.marker(node.location, reason))
+            self._spoil(node, read or excuse(inspector, step, error))
             raise
         read = inspector.take_doubt(step)
         if read and not doubt.whole and (role == "decides" or (role == "calls" and step.outbound)):
@@ -195,10 +201,6 @@ class _Attempt:
     def _spoil(self, node: Node, marker: str) -> None:
         self.spoiled |= node not in self.unforeseeable
         self.unforeseeable[node] = marker
-
-
-class _TooManyRowsError(Exception):
-    pass
 
 
 @coroutine
@@ -213,7 +215,7 @@ def _drive(inspector: Inspector, step: Step, role: Role) -> Generator[Any, None,
             except StopIteration:
                 return
             if step.counts["written"] > ROWS_LIMIT:
-                raise _TooManyRowsError
+                raise UnsupportedError("it has too many rows")
             yield wait
     finally:
         code.close()

@@ -28,7 +28,6 @@ from gooseneck import (
 from gooseneck.errors import suggest
 from gooseneck.substitution import SubstitutionError, substitute
 from gooseneck_plugins.calls.loop import attempt
-from gooseneck_plugins.config import config_of
 from gooseneck_plugins.inspection.journal import (
     Calls,
     Incident,
@@ -49,6 +48,7 @@ from gooseneck_plugins.inspection.worlds import (
     restore,
 )
 from gooseneck_plugins.sources.globals import skipped_sources, skipped_sources_above
+from gooseneck_plugins.sources.source import search_of
 
 CALLS_LIMIT = 5_000
 """How many children are followed below one root."""
@@ -96,9 +96,8 @@ class Inspector:
     def begin(self, engine: Engine) -> None:
         self.engine, self.registry = engine, engine.registry
         space = engine.globals
-        listed = "sources" in config_of(engine).whole.settings
-        from_file = any(value.origin.location.file for value in space.values.values())
-        self.sources_known = (listed or from_file) and not skipped_sources(engine)
+        found = any(not place.endswith("(not there)") for place in search_of(engine).places)
+        self.sources_known = found and not skipped_sources(engine)
         reason = "sources that need a network or a program are not read"
         for name, value in space.snapshot().items():
             for at in skipped_sources_above(engine, name, value)[:1]:

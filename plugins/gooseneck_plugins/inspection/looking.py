@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from gooseneck import Context, GooseneckError
 from gooseneck.context import UndefinedError
-from gooseneck.errors import InvalidError, UnsupportedError
+from gooseneck.errors import InvalidError, UnsupportedError, as_error
 from gooseneck.substitution import SubstitutionError, has_markers
+from gooseneck_plugins.expressions.classes import ExternalError
 from gooseneck_plugins.files.paths import expand_path, to_path
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
 from gooseneck_plugins.inspection.scan import Site, connection_of, scan_of
-from gooseneck_plugins.inspection.unknown import marker_in
+from gooseneck_plugins.inspection.unknown import legible, marker_in
 
 FILE_SIZE_LIMIT = 2**20
 
@@ -77,7 +78,7 @@ def obstacle(inspector: Inspector, context: Context, files: list[NamedFile]) -> 
     if node.location in inspector.stuck:
         return inspector.causes.marker(node.location, "it takes too long")
     if any(script.looks_outside for script in scan_of(inspector.registry, node).scripts):
-        reason = "its script may use the clock, chance, files or Java"
+        reason = "its script may depend on files, line counts or the clock"
         return inspector.causes.marker(node.location, reason)
     markers = (unreadable(inspector, context, file) for file in files)
     return next(filter(None, markers), "")
@@ -116,12 +117,18 @@ def report_missing(inspector: Inspector, context: Context, file: NamedFile) -> N
         inspector.report("no properties", error, context.run.calls, file.readings, path)
 
 
-def is_foreseen(inspector: Inspector, node_context: Context, error: Exception) -> bool:
+def is_foreseen(inspector: Inspector, context: Context, error: Exception) -> bool:
     """Whether a real run fails with this error too, rather than only this imitation of it."""
-    if isinstance(error, UnsupportedError | InvalidError | UndefinedError):
+    if isinstance(error, UnsupportedError | InvalidError | UndefinedError | ExternalError):
         return False
-    has_script = bool(scan_of(inspector.registry, node_context.node).scripts)
+    has_script = bool(scan_of(inspector.registry, context.node).scripts)
     return isinstance(error, GooseneckError | FileNotFoundError) and not has_script
+
+
+def excuse(inspector: Inspector, context: Context, error: Exception) -> str:
+    """The marker of a node whose code gave up, for a reason that need not stop a real run."""
+    reason = legible(as_error(error).message).partition("\n")[0]
+    return inspector.causes.marker(context.location, reason)
 
 
 def _changed(inspector: Inspector) -> list[str]:

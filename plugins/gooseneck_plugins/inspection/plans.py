@@ -16,8 +16,8 @@ class Plan(NamedTuple):
     """The steps that feed each step."""
     wanted: set[str]
     """The steps that are run if their rows are known."""
-    blind: set[str]
-    """Those of them whose rows never are."""
+    runnable: set[str]
+    """Those of them whose rows can be known, or that are run on unknown ones."""
     part: Definition
     """Those, and the steps that they send rows to."""
     rest: list[Node]
@@ -50,10 +50,15 @@ def _plan(registry: Registry, definition: Definition, auditing: bool) -> Plan:
     for hop in hops:
         sources[hop.target].append(hop.source)
     blind: set[str] = set()
-    for node in graph.nodes:
+    for node in graph.nodes if wanted else ():
         if role_of(registry, node) == "outside" or not blind.isdisjoint(sources.get(node.id, ())):
             blind.add(node.id)
+    runnable = {
+        name
+        for name in wanted
+        if name not in blind or role_of(registry, graph.by_id[name]) in ("keeps", "calls")
+    }
     inside = [node for node in graph.nodes if node.id in wanted or node.id in sources]
     rest = [node for node in graph.nodes if node not in inside]
     part = replace(definition, nodes=inside, hops=hops, cache={}) if rest else definition
-    return Plan(sources, wanted, blind, part, rest, may_fail)
+    return Plan(sources, wanted, runnable, part, rest, may_fail)

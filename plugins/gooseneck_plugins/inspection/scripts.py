@@ -17,11 +17,11 @@ _MENTION = re.compile("etVariable|etEnvironmentVar|System\\.[gs]etProperty")
 _LETTER = re.compile(r""",\s*["']([srpg])["']\s*\)""")
 _LETTERS = {"s": Scope.JVM, "r": Scope.ROOT, "p": Scope.PARENT, "g": Scope.GRAND_PARENT}
 _OUTSIDE = re.compile(
-    r"\bDate\b(?!\s*\(\s*[^\s)])|\bMath\.random|\b(?:Packages|javax?|org)\.|\bimport[PC]"
-    r"|\b(?:lines_\w+|exit_status|getNrLines\w+|getExitStatus|getResultFiles\w*)\b"
-    r"|\b(?:\w*[fF]ile\w*|\w*Folder|getLastModifiedTime|getProcessCount|fireToDB|execProcess"
-    r"|sendMail|resolveIP|eval|Function)\s*\("
+    r"\b(?:lines_\w+|exit_status|getNrLines\w+|getExitStatus|getResultFiles\w*)\b"
+    r"|\b(?:\w*[fF]ile\w*|\w*Folder|getLastModifiedTime|getProcessCount)\s*\("
 )
+# The sandbox refuses these during an inspection, but a script could catch that and go on.
+_REFUSED = re.compile(r"\b(?:Date|Math\.random|Packages|javax?|fireToDB|execProcess|sendMail)\b")
 _ROWS = re.compile(r"\b(?:rows|getRows)\b")
 
 
@@ -35,7 +35,9 @@ class Script(NamedTuple):
     @property
     def looks_outside(self) -> bool:
         """Whether it may use the clock, chance, files, Java or the counts of lines."""
-        return bool(_OUTSIDE.search(self.code))
+        return bool(
+            _OUTSIDE.search(self.code) or ("catch" in self.code and _REFUSED.search(self.code))
+        )
 
     @property
     def looks_at_rows(self) -> bool:

@@ -17,7 +17,7 @@ EXCERPT_WIDTH = 120
 
 _NODE_END = re.compile(r"</(?:step|entry|connection)>")
 _SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)|://[^\s:/@]+:([^\s@]+)@")
-_WITH_VALUES = {"value", "stored", "message", "fix"}
+_WITH_VALUES = {"value", "stored", "message", "fix", "reason"}
 _OPENS = re.compile(r"<(?:entry|step|field|parameter)>\s*$")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 

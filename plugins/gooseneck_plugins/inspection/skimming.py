@@ -1,5 +1,6 @@
 """Loading Kettle's files fast and small, by leaving unread what an audit seldom needs."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,34 +12,32 @@ from gooseneck.definition import Configured
 from gooseneck.registry import Registry
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.plans import plan_of
-from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.scan import Scan, is_annotated, scan_of
 from gooseneck_plugins.inspection.scripts import mentions_variables
 from gooseneck_plugins.loaders.kettle.loader import KettleLoader
-from gooseneck_plugins.loaders.kettle.reading import Reader
+from gooseneck_plugins.loaders.kettle.reading import Reader, read_scalar
 from gooseneck_plugins.loaders.kettle.skeleton import Skeleton
 from gooseneck_plugins.loaders.kettle.tree import Element, Tags
-from gooseneck_plugins.settings.shape import Shape, shape_of
+from gooseneck_plugins.settings.shape import shape_of
 
 _FILE_SETTINGS = "description", "connections", "error_hops"
-_OPTIONS = "description", "distribute", "copies", "drawn"
-_RUN_BLIND = "keeps", "calls"
-_PLAIN_ATTRIBUTES = etree.XPath(
-    "connection/attributes/*[not(contains(., '${') or contains(., '%%'))]"
+_STEP_TAGS = "name", "type", "description", "distribute", "copies", "connection"
+
+_PLAIN = "[not(contains(., '${') or contains(., '%%'))]"
+_PLAIN_IN_CONNECTIONS = etree.XPath(
+    f"connection/*[not(self::name or self::password)]{_PLAIN} | connection/attributes/*{_PLAIN}"
 )
+_PLAIN_FIELDS = etree.XPath(f"fields/*[*]{_PLAIN} | lookup/*[*]{_PLAIN}")
+_DRAWN = etree.XPath("string(GUI/draw)")
 
 
 class _SkimmedStep(Node):
     """Its settings are complete whenever they are asked for: the file is then loaded again."""
 
-    reload: Any
-
-    def forget(self, *attributes: str) -> None:
-        for name in attributes:
-            del vars(self)[name]
+    reload: Callable[[Path], Definition]
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("settings", "lines"):
+        if name not in ("settings", "lines") or not self.location.file:
             raise AttributeError(name)
         whole = self.reload(self.location.file)
         twin = next(node for node in whole.nodes if node.location == self.location)
@@ -52,75 +51,72 @@ class SkimmingLoader(KettleLoader):
     def __init__(self, registry: Registry) -> None:
         super().__init__(registry)
         self._reload = lru_cache(1)(KettleLoader(registry).load)
+        self._unread: dict[Node, bool] = {}
+        """The steps of this file that are not read yet, and whether each holds a reference."""
 
     def load(self, path: Path) -> Definition:
+        self._unread = {}
         definition = super().load(path)
-        for node in definition.nodes:
-            scan_of(self._registry, node)
         if definition.kind == "transformation":
             plan = plan_of(self._registry, definition, auditing=True)
             plan.part.source = None
-            for node in definition.nodes:
-                runs = node.id not in plan.blind or role_of(self._registry, node) in _RUN_BLIND
-                if node.id in plan.wanted and runs and "settings" not in vars(node):
-                    self._read_step(node)
-        for part in (definition, *definition.nodes):
-            part.source = None
+            for node, has_references in self._unread.items():
+                self._finish(node, has_references, is_run=node.id in plan.runnable)
+        for node in definition.nodes:
+            scan_of(self._registry, node)
+            node.source = None
+        definition.source = None
         return definition
 
     def _node(self, skeleton: Skeleton, element: Element, path: Path) -> Node:
-        if skeleton.node_kind != "step":
+        tags = {tag.tag: tag.text for tag in element.iterchildren(*_STEP_TAGS, reversed=True)}
+        name, type_id = tags.pop("name", None), tags.pop("type", None)
+        component = self._registry.find(skeleton.node_kind, type_id or "")
+        if skeleton.node_kind != "step" or not (name and component):
             return super()._node(skeleton, element, path)
-        tags = Tags(element)
-        outline = _some(skeleton.node_outline, ("name", "type"), tags)
-        name, type_id = outline.get("name", ""), outline.get("type", "")
+        connection, tags["drawn"] = tags.pop("connection", None), _DRAWN(element)
+        shapes = self._shape("node", "step").properties
         node = _SkimmedStep(
             kind="step",
-            type=type_id,
+            type=component.name,
             name=name,
-            options=_some(self._shape("node", "step"), _OPTIONS, tags),
+            options={str(k): read_scalar(shapes[str(k)], text) for k, text in tags.items() if text},
             location=Location(path, element.sourceline, name),
             source=element,
         )
         node.reload = self._reload
-        if self._is_of_interest(node, element):
-            self._read_step(node)
+        text = etree.tostring(element, method="text", encoding=str)
+        if component.trait("external-if") or mentions_variables(text):
+            self._read(node, "step", node.type, element)
         else:
-            node.forget("settings", "lines")
-            node.cache[Scan] = Scan(connection=element.findtext("connection") or "")
+            has_secret = is_annotated(shape_of(component), "x-secret")
+            self._unread[node] = has_markers(text) or has_secret or "properties" in text
+            node.cache[Scan] = Scan(connection=connection or "")
         return node
 
-    def _is_of_interest(self, node: Node, element: Element) -> bool:
-        component = self._registry.find("step", node.type)
-        if (
-            component is None
-            or component.trait("external-if")
-            or is_annotated(shape_of(component), "x-secret")
-        ):
-            return True
-        text = etree.tostring(element, method="text", encoding=str)
-        return has_markers(text) or mentions_variables(text) or "properties" in text
-
-    def _read_step(self, node: Node) -> None:
-        assert isinstance(node.source, Element)
-        super()._read(node, "step", node.type, node.source)
-        node.cache.pop(Scan, None)
+    def _finish(self, node: Node, has_references: bool, *, is_run: bool) -> None:
+        element = node.source
+        assert isinstance(element, Element)
+        if is_run or has_references:
+            _remove([] if is_run else _PLAIN_FIELDS(element))
+            self._read(node, "step", node.type, element)
+            del node.cache[Scan]
+            scan_of(self._registry, node)
+        if not is_run:
+            del node.settings, node.lines
 
     def _read(self, configured: Configured, kind: str, name: str, element: Element) -> None:
         if kind != "runner":
             super()._read(configured, kind, name, element)
             return
-        for attribute in _PLAIN_ATTRIBUTES(element):
-            attribute.getparent().remove(attribute)
-        reader = Reader()
-        configured.settings = _some(self._shape(kind, name), _FILE_SETTINGS, Tags(element), reader)
+        _remove(_PLAIN_IN_CONNECTIONS(element))
+        reader, tags, shapes = Reader(), Tags(element), self._shape(kind, name).properties
+        for key in _FILE_SETTINGS:
+            if key in shapes and (value := reader.read_member(shapes[key], tags, (key,))):
+                configured.settings[key] = value
         configured.lines = reader.lines
 
 
-def _some(
-    shape: Shape, names: tuple[str, ...], tags: Tags, reader: Reader | None = None
-) -> dict[str, Any]:
-    reader = reader or Reader()
-    members = (shape.properties[name] for name in names if name in shape.properties)
-    values = ((member, reader.read_member(member, tags, (member.name,))) for member in members)
-    return {member.name: value for member, value in values if value != member.default}
+def _remove(elements: list[Any]) -> None:
+    for element in elements:
+        element.getparent().remove(element)

@@ -3,7 +3,7 @@
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const SEVERITIES = ["error", "warning", "note"];
-const BOX = { width: 176, height: 24, column: 212, row: 34, margin: 16, letters: 21 };
+const BOX = { width: 196, height: 24, column: 228, row: 34, margin: 16, letters: 24 };
 const PAGE = 100;
 const FEW_FILES = 40;
 const choice = { variable: null, file: null };
@@ -84,7 +84,7 @@ function reachable(starts, links) {
   return found;
 }
 
-// Each file stands once, a column after the first caller that is found, level with its first child.
+// Each file stands once, a column after its last caller, so that all calls lead to the right.
 function layOut(visible) {
   const places = new Map();
   let row = 0;
@@ -92,9 +92,14 @@ function layOut(visible) {
     if (places.has(file) || !visible(file)) return;
     const first = row;
     places.set(file, { x: BOX.margin + column * BOX.column, y: BOX.margin + row * BOX.row, parent });
-    for (const child of children[file]) place(child, column + 1, file);
+    if (report.files.length <= FEW_FILES) row += 1;
+    const isLastCaller = (child) => callers[child].every((one) => places.has(one) || !visible(one));
+    for (const child of children[file].filter((one) => !places.has(one))) {
+      if (isLastCaller(child)) place(child, 1 + Math.max(...callers[child].map(columnOf)), file);
+    }
     if (row === first) row += 1;
   }
+  const columnOf = (file) => ((places.get(file)?.x ?? BOX.margin) - BOX.margin) / BOX.column;
   const isJobOrCalled = (file) => /\.k(jb|tr)/i.test(report.files[file]) || callers[file].length;
   const files = [...report.files.keys()].filter(isJobOrCalled);
   const uncalled = files.filter((file) => !callers[file].length);
@@ -133,15 +138,15 @@ function edge(from, to, again) {
   const [x1, y1] = [from.x + BOX.width, from.y + BOX.height / 2];
   const [x2, y2] = [to.x, to.y + BOX.height / 2];
   const d = again
-    ? `M${x1},${y1} C${x1 + 30},${y1} ${x2 - 30},${y2} ${x2},${y2}`
-    : `M${x1},${y1} H${(x1 + x2) / 2} V${y2} H${x2}`;
+    ? `M${from.x + 24},${from.y + BOX.height} V${y2} H${x2}`
+    : `M${x1},${y1} H${x1 + (BOX.column - BOX.width) / 2} V${y2} H${x2}`;
   return svg("path", { d, class: again ? "again" : "" });
 }
 
 function box(file, { x, y }, states) {
   const path = report.files[file];
   const name = path.split("/").pop();
-  const label = name.length > BOX.letters ? `…${name.slice(1 - BOX.letters)}` : name;
+  const label = name.length > BOX.letters ? `${name.slice(0, 11)}…${name.slice(12 - BOX.letters)}` : name;
   const worst = findingsIn[file][0];
   const pick = () => choose(null, file === choice.file ? null : file);
   const attributes = { class: states.join(" "), transform: `translate(${x},${y})` };

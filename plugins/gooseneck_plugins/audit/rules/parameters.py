@@ -62,6 +62,18 @@ def parameter_hides_variable(project: Project) -> Iterator[Finding]:
                 fix += ", or remove the declaration"
                 finding = Finding("warning", declared, message, fix, name, run.calls)
                 yield finding.lowered(not start.sure and hidden.origin.kind != "node")
+            elif default and name not in run.given and _is_mapped_to_nothing(start, name):
+                message = f"{name} is mapped to an empty value, so the child takes its default"
+                fix = "map a word that stands for nothing, or leave the child's default empty"
+                yield Finding("note", run.calls[-1], message, fix, name, run.calls[:-1])
+
+
+def _is_mapped_to_nothing(start: Start, name: str) -> bool:
+    """Spoon lists parameters with blanks, so only a text or field that turns out empty counts."""
+    return any(one.name == name and (one.value or one.field) for one in mappings_of(start)) and any(
+        offered and offered.origin.kind == "mapping"
+        for offered in start.run.call.candidates.get(name, ())
+    )
 
 
 def _hidden(start: Start, name: str, default: str) -> Value | None:

@@ -7,7 +7,7 @@ from gooseneck import Origin
 from gooseneck.context import UndefinedError
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
-from gooseneck_plugins.inspection.journal import Incident
+from gooseneck_plugins.inspection.journal import Incident, Reading
 from gooseneck_plugins.inspection.showing import short
 from gooseneck_plugins.runners.graph import graph_of
 
@@ -42,6 +42,7 @@ def unsafe_path(project: Project) -> Iterator[Finding]:
             name, error = reading.name, incident.error
             if isinstance(error, UndefinedError):
                 if not (project.sources_known or reading.withheld or name in project.set_by_nodes):
+                    yield from _rests_on_input(reading, incident)
                     continue
                 message = (
                     f"{name} is not set in {error.message}, so Kettle takes ${{{name}}} as a name"
@@ -54,6 +55,13 @@ def unsafe_path(project: Project) -> Iterator[Finding]:
             fix = f"give {name} a value on every way here, or check it first"
             finding = Finding("error", reading.location, message, fix, name, incident.calls)
             yield finding.lowered(unsure or not reading.sure or reading.cause is not None)
+
+
+def _rests_on_input(reading: Reading, incident: Incident) -> Iterator[Finding]:
+    if incident.error.message.endswith("delete"):
+        message = f"what is deleted here rests on the input {reading.name}, which is not given"
+        fix = "audit with KETTLE_HOME or -D as in a real run, to have it checked"
+        yield Finding("note", reading.location, message, fix, reading.name, incident.calls)
 
 
 def _is_root_default(origin: Origin, incident: Incident) -> bool:
