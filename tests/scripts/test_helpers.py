@@ -111,6 +111,7 @@ def test_a_query_gives_rows(kit, text_of):
         ("s.getString().split('\\\\d')[0] == new java.lang.String(' Ab-')", "true"),
         ("d.Clone().add_months(1).dat2str('dd.MM.').getString()", "29.02."),
         ("[n.getInteger() + 1, n * 2, n.getString(), n]", "8,14,7, 7"),
+        ("s.Clone().replace('-', null).isNull()", "true"),
         ("n.Clone().plus(0.6).multiply(n).getNumber()", "56"),
         ("[n.Clone().divide(2).getInteger(), d.Clone().trunc().getDate().getHours()]", "3,0"),
         ("[row.searchValue('N').getNumber(), row.getValue(0).isDate(), row.size()]", "7,true,3"),

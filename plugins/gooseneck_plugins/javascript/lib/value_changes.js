@@ -36,7 +36,10 @@
         leftstr: (text, size) => text.slice(0, numberOf(size)),
         rightstr: (text, size) => text.slice(Math.max(text.length - numberOf(size), 0)),
         substr,
-        replace: (text, old, replacement) => text.split(textOf(old)).join(textOf(replacement)),
+        replace: (text, ...given) => {
+          const [old, replacement] = given.map((one) => (one === null ? null : textOf(one)));
+          return old === null || replacement === null ? null : text.split(old).join(replacement);
+        },
       },
       number: {
         ...Object.fromEntries(
