@@ -3,7 +3,13 @@
 from gooseneck import Engine, Result, Run, hookimpl
 
 _TABLES = {"job": "KETTLE_JOB_LOG_TABLE", "transformation": "KETTLE_TRANS_LOG_TABLE"}
-_UNWRITTEN = "entry", "step", "performance", "channel", "metrics"
+_UNWRITTEN = {
+    "entry": "KETTLE_JOBENTRY_LOG_TABLE",
+    "step": "KETTLE_STEP_LOG_TABLE",
+    "performance": "KETTLE_TRANS_PERFORMANCE_LOG_TABLE",
+    "channel": "KETTLE_CHANNEL_LOG_TABLE",
+    "metrics": "KETTLE_METRICS_LOG_TABLE",
+}
 
 
 @hookimpl
@@ -16,8 +22,9 @@ def gooseneck_run_started(run: Run) -> None:
     engine, settings = run.engine, run.definition.settings
     if engine.options.inspecting:
         return
-    for kind in _UNWRITTEN:
-        if settings.get(f"{kind}_log_table") and engine.first_time(__name__, kind):
+    for kind, variable in _UNWRITTEN.items():
+        table = settings.get(f"{kind}_log_table") or run.space.text(variable)
+        if table and engine.first_time(__name__, kind):
             run.warn(f"{kind} log tables are not written")
     is_named = settings.get("log_table", {}).get("table") or settings.get("old_log_table")
     if is_named or run.space.text(_TABLES.get(run.definition.kind, "")):
@@ -25,6 +32,12 @@ def gooseneck_run_started(run: Run) -> None:
 
         if record := begin_record(run):
             engine.state[__name__, run] = record
+
+
+def logged_values(run: Run) -> dict[str, object]:
+    """What a run's log record holds, by Kettle's ids, such as STARTDATE; empty if it has none."""
+    record = run.engine.state.get((__name__, run))
+    return record.values if record else {}
 
 
 @hookimpl

@@ -64,3 +64,11 @@ def test_a_transactional_transformation_undoes_everything(items):
     )
     assert not items.kit.run(file).success
     assert items.sql("select id from item order by id") == [(1,), (2,), (3,)]
+
+
+@pytest.mark.parametrize("transactional", [False, True])
+def test_a_stream_that_is_cut_short_gives_up_its_locks(big, transactional):
+    steps = read("select * from t"), node("Abort", message="enough")
+    report = big.kit.run(big.save("t.ktr", *steps, unique_connections=transactional))
+    assert "connection" not in report.error
+    assert big.entry("TRUNCATE_TABLES", {"tables": [{"name": "t"}]}).success

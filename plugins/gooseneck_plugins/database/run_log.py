@@ -58,7 +58,7 @@ class RunRecord:
         self._lines: deque[LogRecord] = deque(maxlen=max(own.max_lines, 0) or _DEFAULT_LOG_LINES)
         self._id, self._name = ("ID_JOB", "JOBNAME") if is_job else ("ID_BATCH", "TRANSNAME")
         started = now()
-        self._values: dict[str, Any] = {
+        self.values: dict[str, Any] = {
             self._id: 0,
             self._name: run.definition.name,
             "CHANNEL_ID": str(uuid4()),
@@ -75,7 +75,7 @@ class RunRecord:
         self._columns = {
             one.id: one.column or one.id
             for one in settings.log_fields
-            if one.enabled and one.id in self._values
+            if one.enabled and one.id in self.values
         }
 
     def begin(self) -> None:
@@ -90,14 +90,14 @@ class RunRecord:
             if not self._columns:
                 # Kettle 3 lists no fields, and its tables lack the later columns.
                 known = table.layout.find
-                self._columns = {name: name for name in self._values if known(name) is not None}
+                self._columns = {name: name for name in self.values if known(name) is not None}
             with session.transaction():
                 self._continue_from_last(table)
                 if self._key():
                     table.inserter(self._slots())(self._batch())
 
     def end(self, result: Result) -> None:
-        values = self._values
+        values = self.values
         values |= {f"LINES_{kind.upper()}": result.counts.get(kind, 0) for kind in _LINES}
         values["ERRORS"] = result.errors or int(not result.success)
         values["STATUS"] = "stop" if self._run.stopped else "end"
@@ -120,7 +120,7 @@ class RunRecord:
         """Take the next number, and start the date range where the last good run's ended."""
         columns = self._columns
         if self._id in columns:
-            self._values[self._id] = int(self._maximum(table, self._id, Clause("1 = 1")) or 0) + 1
+            self.values[self._id] = int(self._maximum(table, self._id, Clause("1 = 1")) or 0) + 1
         if {"ENDDATE", "ERRORS", "STATUS", self._name} <= columns.keys():
             errors, status, name = (
                 table.quote(columns[id_]) for id_ in ("ERRORS", "STATUS", self._name)
@@ -129,7 +129,7 @@ class RunRecord:
                 f"{errors} = 0 AND {status} = 'end' AND {name} = ?", [self._slot(self._name)]
             )
             if isinstance(last := self._maximum(table, "ENDDATE", good), datetime):
-                self._values["STARTDATE"] = last
+                self.values["STARTDATE"] = last
 
     def _maximum(self, table: Table, id_: str, where: Clause) -> Any:
         column = table.quote(self._columns[id_])
@@ -139,7 +139,7 @@ class RunRecord:
 
     def _delete_old(self, table: Table) -> None:
         if self._keep_days > 0 and {"LOGDATE", self._name} <= self._columns.keys():
-            self._values["LOGDATE"] -= timedelta(days=self._keep_days)
+            self.values["LOGDATE"] -= timedelta(days=self._keep_days)
             old = [Match.equal(self._slot("LOGDATE"), "<"), Match.equal(self._slot(self._name))]
             table.deleter(clauses(table, old))(self._batch().rows)
 
@@ -155,6 +155,6 @@ class RunRecord:
         return slots_of(self._batch().layout)
 
     def _batch(self) -> Batch:
-        values = tuple(self._values[id_] for id_ in self._columns)
+        values = tuple(self.values[id_] for id_ in self._columns)
         kinds = (_TYPES.get(type(value), "Date") for value in values)
         return Batch(Layout(map(Field, self._columns.values(), kinds)), [values])

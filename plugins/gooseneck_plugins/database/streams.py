@@ -1,11 +1,12 @@
 """A query's rows while they are being read."""
 
-from collections.abc import Generator
-from threading import RLock
+from collections.abc import Generator, Iterator, Sequence
+from queue import SimpleQueue
+from threading import RLock, Thread
 from typing import Self
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.rows import BATCH_ROWS, Batch
+from gooseneck_plugins.rows import BATCH_ROWS, Batch, Row
 from gooseneck_plugins.runners.flow.channel import Channel
 
 
@@ -58,3 +59,28 @@ class Stream:
         if len(batch) < BATCH_ROWS:
             self.set_aside()
         return batch
+
+
+def read_ahead(chunks: Iterator[Sequence[Row]]) -> Generator[Sequence[Row], None, None]:
+    """Lets the server work on the next rows while the steps work on these."""
+    fetched: SimpleQueue[Sequence[Row] | Exception] = SimpleQueue()
+
+    def fetch() -> None:
+        try:
+            fetched.put(next(chunks, []))
+        except Exception as error:
+            fetched.put(error)
+
+    rows = next(chunks)
+    while len(rows) == BATCH_ROWS:
+        # A daemon, unlike a pool's thread, lets Ctrl-C end the process during a slow query.
+        (reader := Thread(target=fetch, daemon=True)).start()
+        try:
+            yield rows
+        finally:
+            reader.join()
+        following = fetched.get()
+        if isinstance(following, Exception):
+            raise following
+        rows = following
+    yield rows

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import lru_cache
 from typing import Any
@@ -18,6 +17,7 @@ from gooseneck_plugins.database.dialects import POSTGRESQL
 from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.scripts import around_marks, statements_of, verb_of
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
+from gooseneck_plugins.database.streams import read_ahead
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row
 from gooseneck_plugins.rows.fields import TEMPORAL
@@ -126,7 +126,7 @@ class Postgres(Backend):
             psycopg.RawServerCursor(self.connection, "rows") as cursor,
         ):
             cursor.execute(text, values or None)
-            with closing(_read_ahead(chunks_of(cursor, limit))) as chunks:
+            with closing(read_ahead(chunks_of(cursor, limit))) as chunks:
                 yield from self.batches(cursor, statement, chunks)
 
     def batch_of(self, layout: Layout, columns: Sequence[Column], rows: Sequence[Row]) -> Batch:
@@ -218,17 +218,6 @@ def _fits_a_cursor(sql: str) -> bool:
         return False
     verb = verb_of(sql)
     return verb in ("SELECT", "VALUES", "TABLE") or (verb == "WITH" and not _WRITES.search(sql))
-
-
-def _read_ahead(chunks: Iterator[Sequence[Row]]) -> Generator[Sequence[Row], None, None]:
-    """Lets the server work on the next rows while the steps work on these."""
-    rows = next(chunks)
-    with ThreadPoolExecutor(1) as reader:
-        while len(rows) == BATCH_ROWS:
-            following = reader.submit(next, chunks, [])
-            yield rows
-            rows = following.result()
-    yield rows
 
 
 def _json(values: Sequence[Row]) -> str:

@@ -36,7 +36,7 @@ def _read(type_: Type, texts: pl.Series) -> pl.Series:
     is_usable = text.str.contains(rf"{_MOMENT}(?:[+-][\d:]+)?$")
     # The fraction, less its point and any offset, is padded to nanoseconds.
     rest = text.str.slice(19).str.replace(r"[+-].*", "").str.slice(1).str.pad_end(9, "0")
-    packed = (
+    packed: pl.Expr = (
         pl.when(is_usable)
         .then(text.str.head(19) + "." + rest)
         .when(is_day)

@@ -22,7 +22,8 @@ def sql(settings: Sql, entry: Entry) -> bool | None:
     """SQL: runs a script. Each statement is committed on its own."""
     script = settings.sql
     if settings.from_file:
-        script = read_config_text(path := to_path(settings.filename))
+        path = to_path(settings.filename)
+        script = read_config_text(path).replace("\r\n", "\n")
         script = entry.expand(script, Location(path)) if settings.substitute else script
     elif not script:
         return None
