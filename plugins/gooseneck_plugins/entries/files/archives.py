@@ -41,7 +41,7 @@ class Archiving(Stamp):
 @contextmanager
 def reading(path: Path) -> Iterator[ZipFile]:
     try:
-        with ZipFile(path) as archive:
+        with ZipFile(path, metadata_encoding="utf-8") as archive:
             yield archive
     # RuntimeError stands for a password, or a method of compression that Python lacks.
     except (BadZipFile, EOFError, RuntimeError, UnicodeDecodeError, zlib.error) as error:

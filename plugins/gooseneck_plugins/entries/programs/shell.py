@@ -84,10 +84,10 @@ def _command(settings: Shell) -> Iterator[list[str]]:
     script = path.read_bytes() if path else settings.script.encode()
     if path and (os.name == "nt" or b"\0" in script[:80]):
         yield [str(path)]
-    elif path and b"\r\n" not in script:
+    elif path and b"\r\n" not in script and not script.startswith(BOM_UTF8):
         yield [*_interpreter(script), str(path)]
     else:
-        script = os.linesep.encode().join([*script.splitlines(), b""])
+        script = os.linesep.encode().join([*script.removeprefix(BOM_UTF8).splitlines(), b""])
         with TemporaryDirectory(prefix="gooseneck-") as private:
             copy = Path(private, "script.bat" if os.name == "nt" else "script")
             copy.write_bytes(script)
@@ -97,7 +97,7 @@ def _command(settings: Shell) -> Iterator[list[str]]:
 def _interpreter(script: bytes) -> list[str]:
     if os.name == "nt":
         return []
-    first_line = script.removeprefix(BOM_UTF8).partition(b"\n")[0]
+    first_line = script.partition(b"\n")[0]
     named = first_line[2:].strip().split(maxsplit=1) if first_line.startswith(b"#!") else []
     return [os.fsdecode(word) for word in named] or ["/bin/sh"]
 

@@ -4,6 +4,7 @@ from operator import not_
 
 from gooseneck.errors import as_error
 from gooseneck_plugins.processes import run_program
+from gooseneck_plugins.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Field, Raw, Record, Row, RowError, Settings, Step, setting, step
 
 
@@ -27,23 +28,21 @@ class ExecuteProcess(Settings):
 @step("ExecProcess", writes=True)
 async def execute_process(settings: ExecuteProcess, step: Step) -> None:
     """Execute a process: runs the program that each row names. No shell is involved."""
-    incoming = await step.input.layout()
     added = [
         Field(settings.output_field, "String", 100),
         Field(settings.error_field, "String", 100),
         Field.made(settings.status_field, "Integer", 10, 0),
     ]
-    wanted = [at for at, field in enumerate(added) if field.name]
 
-    def execute(row: Row) -> Row:
-        command = _command(settings, Record(incoming, row))
-        values = output, errors, status = _run(step, command, settings.line_separator)
+    def execute(record: Record) -> Row:
+        command = _command(settings, record)
+        output, errors, status = _run(step, command, settings.line_separator)
         if status and settings.fail_on_error:
             message = f"{command[0]} ended with exit status {status}: {errors or output or ''}"
             raise RowError(message.removesuffix(": "), settings.output_field)
-        return (*row, *[values[at] for at in wanted])
+        return output, errors, status
 
-    await step.map_rows(incoming.plus(added[at] for at in wanted), execute, "ExecProcess001")
+    await row_by_row(step, added, execute, "ExecProcess001")
 
 
 def _command(settings: ExecuteProcess, record: Record) -> list[str]:

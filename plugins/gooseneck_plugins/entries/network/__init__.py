@@ -1,0 +1,1 @@
+"""Entries that download files and send mail."""

@@ -1,0 +1,1 @@
+"""Writing and sending mail, for the Mail step and the Mail entry."""

@@ -1,0 +1,1 @@
+"""Steps that call web services and send mail."""

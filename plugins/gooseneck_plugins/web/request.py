@@ -1,0 +1,41 @@
+"""A request as plain data, and the limits that every connection has."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+NEEDS = {"httpx": "httpx"}
+CONNECT_SECONDS = 30.0
+SILENCE_SECONDS = 300.0
+
+Pairs = Sequence[tuple[str, str]]
+
+
+class Request(NamedTuple):
+    method: str
+    url: str
+    headers: Pairs = ()
+    body: bytes | Path | None = None
+    content_type: str = ""
+    """For the body, unless the headers have one."""
+
+
+class Access(NamedTuple):
+    """How to reach servers. Passwords may be "Encrypted"."""
+
+    user: str = ""
+    password: str = ""
+    proxy_host: str = ""
+    proxy_port: int = 8080
+    login_is_for_proxy: bool = False
+    connect_seconds: float = CONNECT_SECONDS
+    silence_seconds: float = SILENCE_SECONDS
+
+
+def with_query(url: str, parameters: Pairs) -> str:
+    """Adds to the query. httpx's own `params` would replace it."""
+    if not parameters:
+        return url
+    address = url.partition("#")[0]
+    return f"{address}{'&' if '?' in address else '?'}{urlencode(parameters)}"

@@ -1,0 +1,157 @@
+import json
+import socket
+import threading
+from base64 import b64encode
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+RESULTS = {"body_result": "body", "status_result": "status", "headers_result": "headers"}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def answer(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        seen = SimpleNamespace(method=self.command, path=self.path, headers=self.headers, body=body)
+        self.server.seen.append(seen)
+        status, headers, content = self.server.replies.get(self.path, (200, [], "café".encode()))
+        self.send_response(status)
+        for name, value in headers:
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_GET = do_POST = do_PUT = answer  # noqa: N815
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(tls=None):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.seen, server.replies = [], {}
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def web(serve):
+    return serve()
+
+
+def test_rest_sends_the_row_and_adds_the_reply(kit, web, encrypted):
+    path = "/a;m=x%20%26?kept=1&q=x+%26"
+    web.replies[path] = (
+        404,
+        [("Tag", "1"), ("Tag", "2"), ("Content-Type", "text/plain; charset=latin1")],
+        b"\xe9",
+    )
+    settings = {
+        "url": f"{web.url}/a?kept=1",
+        "method": "PUT",
+        "body_field": "text",
+        "body_type": "JSON",
+        "user": "ann",
+        "password": encrypted,
+        "parameters": [{"name": "q", "field": "value"}],
+        "matrix_parameters": [{"name": "m", "field": "value"}],
+    }
+    [row] = kit.step("Rest", {**settings, **RESULTS}, [{"text": '"ü"', "value": "x &"}]).rows
+    assert (row["body"], row["status"], json.loads(row["headers"])["Tag"]) == ("é", 404, ["1", "2"])
+    [seen] = web.seen
+    assert (seen.method, seen.path, seen.body) == ("PUT", path, '"ü"'.encode())
+    assert seen.headers["Content-Type"] == "application/json"
+    assert seen.headers["Authorization"] == f"Basic {b64encode(b'ann:password').decode()}"
+
+
+def test_a_value_cannot_start_another_header(kit, web):
+    settings = {"url": web.url, "headers": [{"name": "Note", "field": "note"}], **RESULTS}
+    report = kit.step("HTTP", settings, [{"note": "a\r\nAdmin: 1"}, {"note": "b"}], error_hop=True)
+    assert "holds a line break" in report.targets["rejected"][0]["error"]
+    assert [seen.headers["Note"] for seen in web.seen] == ["b"]
+
+
+def test_rows_share_no_cookies(kit, web):
+    web.replies["/"] = 200, [("Set-Cookie", "session=first")], b""
+    kit.step("Rest", {"url": web.url}, [{"n": 1}, {"n": 2}])
+    assert [seen.headers["Cookie"] for seen in web.seen] == [None, None]
+
+
+def test_a_redirect_tells_another_server_no_token_and_drops_no_write(kit, web, serve):
+    other = serve()
+    web.replies["/"] = 302, [("Location", other.url)], b""
+    headers = [{"name": "X-Api-Key", "field": "key"}]
+    settings = {"url": web.url, "user": "ann", "headers": headers, **RESULTS}
+    assert kit.step("Rest", settings, [{"key": "k3y"}]).column("body") == ["café"]
+    assert kit.step("Rest", {**settings, "method": "PUT"}, [{"key": "k"}]).column("status") == [302]
+    [seen] = other.seen
+    assert (seen.headers["X-Api-Key"], seen.headers["Authorization"]) == (None, None)
+
+
+def test_certificates_are_verified(kit, serve, server_tls, trust):
+    settings = {"url": serve(server_tls).url, **RESULTS}
+    assert "CERTIFICATE_VERIFY_FAILED" in kit.step("Rest", settings, [{"n": 1}]).error
+    trust()
+    assert kit.step("Rest", settings, [{"n": 1}]).column("body") == ["café"]
+
+
+def test_a_silent_server_is_given_up_and_the_query_is_not_shown(kit):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}/a"
+        settings = {"url": f"http://ann:pw@{address}?key=k", "silence_millis": 100}
+        error = kit.step("HTTP", settings, [{"n": 1}]).error
+    assert f"GET http://{address} failed: no answer within 0.1 seconds" in error
+
+
+def test_bad_addresses_and_replies_take_the_error_hop(kit, web):
+    web.replies = {"/locked": (401, [], b""), "/bytes": (200, [], b"\xff")}
+    urls = [None, "http://127.0.0.1:x", f"{web.url}/locked", f"{web.url}/bytes"]
+    settings = {"url_in_field": True, "url_field": "url", **RESULTS}
+    report = kit.step("HTTP", settings, [{"url": url} for url in urls], error_hop=True)
+    causes = ["does not start with", "Invalid port", "status 401", "cannot read the reply"]
+    for row, cause in zip(report.targets["rejected"], causes, strict=True):
+        assert cause in row["error"]
+
+
+def test_post_sends_a_form_or_a_file(kit, web):
+    rows = [{"value": "é &", "file": str(kit.write("body.bin", b"\0\xff"))}]
+    form = {"url": web.url, "parameters": [{"name": "v", "field": "value"}]}
+    kit.step("HTTPPOST", form, rows)
+    kit.step("HTTPPOST", {**form, "body_field": "file", "body_is_file": True}, rows)
+    assert [seen.body for seen in web.seen] == [b"v=%C3%A9+%26", b"\0\xff"]
+
+
+def test_a_proxy_gets_the_request_unless_the_host_is_exempt(kit, web, serve):
+    proxy = serve()
+    settings = {"url": f"{web.url}/a", "target": str(kit.folder / "got")}
+    settings |= {"proxy_host": "127.0.0.1", "proxy_port": proxy.server_port}
+    assert kit.entry("HTTP", settings).success
+    assert kit.entry("HTTP", {**settings, "direct_hosts": r"127\..*"}).success
+    assert [seen.path for seen in proxy.seen + web.seen] == [f"{web.url}/a", "/a"]
+
+
+@pytest.mark.parametrize("append", [False, True])
+def test_a_failed_download_keeps_the_old_file(kit, web, append):
+    web.replies = {"/gone": (404, [], b"no"), "/cut": (200, [("Content-Length", "99")], b"part")}
+    target = kit.write("got", "old")
+    settings = {"target": str(target), "append": append}
+    assert "answered 404" in kit.entry("HTTP", {**settings, "url": f"{web.url}/gone"}).error
+    assert not kit.entry("HTTP", {**settings, "url": f"{web.url}/cut"}).success
+    assert target.read_text() == "old"
+    rows = [{"URL": web.url, "DESTINATION": str(target)}]
+    assert kit.entry("HTTP", {"each_row": True, "append": append}, rows).success
+    assert target.read_text() == "old" * append + "café"
