@@ -49,7 +49,8 @@ def test_a_large_result_has_the_values_of_a_small_one(postgres):
         (array['', null, E'a,"b"\n', '\N', E'\r'])[n % 5 + 1] e, n % 2 = 0 f, '\x00ff'::bytea g,
         date '2000-01-01' + n h, timestamp '2000-01-01' + n * interval '1.0001 s' i,
         timestamptz '2000-01-01' + n * interval '1 h' j, 'NaN'::float8::text k, 0.1::float4 l,
-        case when n % 5000 = 2 and n > 15000 then timestamp 'infinity' end m, time '01:02' o
+        case when n % 5000 = 2 and n > 15000 then timestamp 'infinity' end m, time '01:02' o,
+        timestamp '2000-01-01' + n * interval '1 s' p
         from generate_series(1, 25000) n"""
     large = postgres.query(sql).rows
     assert len(large) == 25000

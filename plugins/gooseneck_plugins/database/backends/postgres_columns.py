@@ -1,6 +1,7 @@
 """A large result as columns, made from the server's text. Importing this imports Polars."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -14,7 +15,8 @@ _MOMENT = rf"^{_DAY} \d\d:\d\d:\d\d(?:\.\d+)?"
 
 
 def columnar(layout: Layout, columns: Sequence[Column], rows: Sequence[Row]) -> Batch:
-    return Batch.of_columns(layout, map(_series, columns, zip(*rows, strict=True)))
+    values = (list(map(itemgetter(at), rows)) for at in range(len(columns)))
+    return Batch.of_columns(layout, map(_series, columns, values))
 
 
 def _series(column: Column, values: Sequence[Any]) -> pl.Series:
@@ -31,6 +33,8 @@ def _read(type_: Type, texts: pl.Series) -> pl.Series:
     """Null wherever it takes the exact reader, as for `infinity` or a time of day."""
     if type_ not in ("Date", "Timestamp"):
         return texts.cast(DTYPES[type_], strict=False)
+    if type_ == "Timestamp" and (texts.str.len_bytes() == len("2000-01-01 00:00:00")).all():
+        return texts + ".000000000"
     text = pl.first()
     is_day = text.str.contains(f"^{_DAY}$")
     is_usable = text.str.contains(rf"{_MOMENT}(?:[+-][\d:]+)?$")

@@ -8,6 +8,9 @@ from gooseneck_plugins.database.statements import Convert, Slot, Statement, conv
 from gooseneck_plugins.rows import Batch, Type
 from gooseneck_plugins.rows.columns import series_of, values_of
 
+_ROWS_AT_A_TIME = 2500
+"""The server stores one part while the next is being written."""
+_MOMENT = "%Y-%m-%d %H:%M:%S%.f"
 _TEXTS = {"text", "character varying", "bpchar"}
 _READS_AS_IT_CASTS: dict[Type, set[str]] = {
     "Integer": {"smallint", "integer", "bigint", "numeric", "double precision", *_TEXTS},
@@ -27,12 +30,14 @@ def copy_in(connection: Any, into: str, statement: Statement, batch: Batch) -> b
     pairs = zip(statement.slots, statement.converters, strict=True)
     columns = [_column(slot, convert, batch) for slot, (_, convert) in pairs]
     frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
-    # Quoting all text keeps it apart from null, and from the line that ends the data.
-    text = frame.write_csv(
-        include_header=False, quote_style="non_numeric", datetime_format="%Y-%m-%d %H:%M:%S%.f"
-    )
     with connection.cursor().copy(f"COPY {into} FROM STDIN (FORMAT csv)") as copy:
-        copy.write(text)
+        for part in frame.iter_slices(_ROWS_AT_A_TIME):
+            # Quoting all text keeps it apart from null, and from the line that ends the data.
+            copy.write(
+                part.write_csv(
+                    include_header=False, quote_style="non_numeric", datetime_format=_MOMENT
+                )
+            )
     return True
 
 
