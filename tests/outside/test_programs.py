@@ -29,12 +29,17 @@ def test_row_values_are_arguments_and_never_code(kit):
     assert "(stdout) [x; echo no][$(echo no)]" in report.log
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_script_file_is_run_by_its_first_line(kit, end):
     script = kit.write("a b.py", f"#!{sys.executable}{end}import sys; print(sys.argv[1:]){end}")
     log = {"log_to_file": True, "log_file": str(kit.folder / "shell"), "log_extension": "log"}
     assert kit.entry("SHELL", {"filename": str(script), "arguments": ["x y"], **log}).success
     assert "['x y']" in (kit.folder / "shell.log").read_text()
+
+
+def test_a_script_in_utf_16_is_refused(kit):
+    script = kit.write("a.sh", "echo a".encode("utf-16"))
+    assert "save it as UTF-8" in kit.entry("SHELL", {"filename": str(script)}).error
 
 
 def test_stopping_the_run_ends_the_script(kit):

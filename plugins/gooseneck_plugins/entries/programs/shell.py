@@ -1,6 +1,6 @@
 import os
 import time
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +11,7 @@ from gooseneck_plugins.files.logs import open_log
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.files.selection import add_to_result, as_written, existing
 from gooseneck_plugins.processes import run_program
-from gooseneck_plugins.sdk import Entry, Level, Settings, entry, setting
+from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
 from gooseneck_plugins.settings.levels import LEVELS, LevelName
 
 
@@ -82,9 +82,11 @@ def _command(settings: Shell) -> Iterator[list[str]]:
     """A script need not be executable, and may have the line ends of Windows."""
     path = None if settings.inline else existing(settings.filename)
     script = path.read_bytes() if path else settings.script.encode()
+    if script.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise GooseneckError(f"{path} is in UTF-16, which no shell reads; save it as UTF-8")
     if path and (os.name == "nt" or b"\0" in script[:80]):
         yield [str(path)]
-    elif path and b"\r\n" not in script and not script.startswith(BOM_UTF8):
+    elif path and b"\r" not in script and not script.startswith(BOM_UTF8):
         yield [*_interpreter(script), str(path)]
     else:
         script = os.linesep.encode().join([*script.removeprefix(BOM_UTF8).splitlines(), b""])
