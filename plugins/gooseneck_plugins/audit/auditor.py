@@ -23,7 +23,14 @@ def findings_of(
     worst: dict[object, Finding] = {}
     for rule in registry.components("rule"):
         for finding in () if rule in left_out else _check(rule, project):
-            key = finding.rule, finding.location, finding.variable
+            file, line, node = finding.location
+            key = (
+                finding.rule,
+                file,
+                node,
+                finding.variable,
+                None if node and finding.variable else line,
+            )
             if key not in worst or _rank(finding) < _rank(worst[key]):
                 worst[key] = finding
     kept = (one for one in worst.values() if not is_suppressed(project, ignored, one))

@@ -22,6 +22,8 @@ class Walk(NamedTuple):
     journal: Journal
     is_root: bool
     """False for a file that no root was seen to reach. What its caller gives it is unknown."""
+    is_doubted: bool = False
+    """True for one of several roots that nobody named. It may be a child whose caller is gone."""
 
 
 @dataclass
@@ -72,6 +74,12 @@ class Project:
     def set_by_nodes(self) -> set[str]:
         writes = (write for walk in self.walks for write in walk.journal.writes)
         return {write.name for write in writes if write.origin.kind == "node"}
+
+    @cached_property
+    def given_names(self) -> set[str]:
+        """Those that some node sets, or some file declares."""
+        files = self.definitions.values()
+        return self.set_by_nodes | {one.name for file in files for one in file.parameters}
 
     @cached_property
     def mentioned_names(self) -> set[str]:

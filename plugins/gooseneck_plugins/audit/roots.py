@@ -92,7 +92,11 @@ class _Follower:
             for mention in self._mentions(file, graph_of(file).nodes)
             if mention.is_open and mention.location not in followed
         ]
-        self.project.walks = [walk for walk in walks if not _may_be_called(walk, open_calls)]
+        self.project.walks = [
+            walk._replace(is_doubted=len(walks) > 1 and walk.start.path not in self.project.paths)
+            for walk in walks
+            if not _may_be_called(walk, open_calls)
+        ]
         self.called = {path for walk in self.project.walks for path in _children(walk)}
 
     def follow_the_rest(self) -> None:

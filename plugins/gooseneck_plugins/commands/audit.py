@@ -1,5 +1,6 @@
 """`gooseneck audit`."""
 
+import gc
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -106,4 +107,11 @@ def audit(assumed: dict[str, str], **options: Any) -> int:
     """Find what is wrong with a project's variables and calls, running nothing."""
     request = _Request(**{name: options.pop(name) for name in _Request.__annotations__})
     policy = Policy(auditing=True, assumed=assumed)
-    return inspect(request.answer, policy, open_engine, file=absolute(request.paths[0]), **options)
+    # Nearly all that an audit makes lives to its end, so the collector would only keep scanning it.
+    gc.disable()
+    try:
+        return inspect(
+            request.answer, policy, open_engine, file=absolute(request.paths[0]), **options
+        )
+    finally:
+        gc.enable()

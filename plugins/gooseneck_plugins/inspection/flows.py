@@ -93,12 +93,13 @@ class _Attempt:
             return Result(False, 1, rows=rows)
 
     def _look_at(self, run: Run, nodes: list[Node]) -> None:
-        inspector = self.inspector
+        inspector, connections = self.inspector, {""}
         space = Space("step", "", run.engine, run.space)
         space.inherit(run.space.values)
         for node in nodes:
             scan = scan_of(inspector.registry, node)
-            if scan.expanded or scan.scripts or scan.connection:
+            if scan.expanded or scan.scripts or scan.connection not in connections:
+                connections.add(scan.connection)
                 space.inherit(step_variables(node, 0, 1))
                 context = Context(run, node, space, node.name)
                 files = look(inspector, context)

@@ -26,7 +26,7 @@ from gooseneck import (
     Value,
 )
 from gooseneck.errors import suggest
-from gooseneck.substitution import SubstitutionError, substitute
+from gooseneck.substitution import SubstitutionError, has_markers, references, substitute
 from gooseneck_plugins.calls.loop import attempt
 from gooseneck_plugins.inspection.journal import (
     Calls,
@@ -52,6 +52,11 @@ from gooseneck_plugins.sources.source import search_of
 
 CALLS_LIMIT = 5_000
 """How many children are followed below one root."""
+
+_OF_THE_CALLING_JOB = [
+    f"Internal.Job.{part}"
+    for part in ("Name", "Filename.Name", "Filename.Directory", "Repository.Directory")
+]
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,7 @@ class Inspector:
         if stray:
             marker = self.causes.marker(definition.location, "its caller is not known")
             unknown = Value(marker, Origin("parameter", definition.location))
-            call.space.inherit({ANY_NAME: unknown})
+            call.space.inherit(dict.fromkeys((ANY_NAME, *_OF_THE_CALLING_JOB), unknown))
             call.candidates = {name: [unknown] for name in declared} | dict(call.candidates)
             call.previous = Result(rows=unknown_rows(marker))
         self.calls_left, self.sure = CALLS_LIMIT, not stray
@@ -224,8 +229,10 @@ class Inspector:
             raise SystemExit
 
     def _note(self, reading: Reading, place: Place) -> str:
-        text = place.space.text(ANY_NAME) if reading.value is None else reading.text
-        marker = marker_in(text or "")
+        marker = marker_in(reading.text or "")
+        if not marker and (reading.value is None or _has_unresolved(reading, place.space)):
+            # A reference that stayed as text may be to a variable that some node has set.
+            marker = place.space.text(ANY_NAME) or ""
         if marker:
             reading = reading._replace(state="unknown", cause=self.causes.behind(marker))
         elif (
@@ -250,6 +257,11 @@ class Inspector:
         old = space.values[name]
         either = Either.of(origin.location, [old, Value(marker, origin)])
         space.inherit({name: self.assumed.get(name, Value(old.text, either))})
+
+
+def _has_unresolved(reading: Reading, space: Space) -> bool:
+    text = reading.text or ""
+    return has_markers(text) and any(name not in space.values for name in references(text))
 
 
 def _as_if(reading: Reading, value: Value | None, space: Space, cause: Cause | None) -> Reading:

@@ -58,7 +58,8 @@ def _plan(registry: Registry, definition: Definition, auditing: bool) -> Plan:
         for name in wanted
         if name not in blind or role_of(registry, graph.by_id[name]) in ("keeps", "calls")
     }
-    inside = [node for node in graph.nodes if node.id in wanted or node.id in sources]
-    rest = [node for node in graph.nodes if node not in inside]
+    taking_part = wanted | sources.keys()
+    inside = [node for node in graph.nodes if node.id in taking_part]
+    rest = [node for node in graph.nodes if node.id not in taking_part]
     part = replace(definition, nodes=inside, hops=hops, cache={}) if rest else definition
     return Plan(sources, wanted, runnable, part, rest, may_fail)

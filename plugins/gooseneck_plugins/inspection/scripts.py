@@ -13,7 +13,6 @@ _CALL = re.compile(
     r"""\b(?P<verb>get|set)(?P<what>Variable|EnvironmentVar|Property)\s*\(\s*"""
     r"""(?:(?P<quote>["'])(?P<name>[^"'\n]+)(?P=quote)\s*[,)])?"""
 )
-_MENTION = re.compile("etVariable|etEnvironmentVar|System\\.[gs]etProperty")
 _LETTER = re.compile(r""",\s*["']([srpg])["']\s*\)""")
 _LETTERS = {"s": Scope.JVM, "r": Scope.ROOT, "p": Scope.PARENT, "g": Scope.GRAND_PARENT}
 _OUTSIDE = re.compile(
@@ -45,7 +44,7 @@ class Script(NamedTuple):
 
 
 def mentions_variables(text: str) -> bool:
-    return bool(_MENTION.search(text))
+    return "etVariable" in text or "etEnvironmentVar" in text or "etProperty(" in text
 
 
 def read_script(text: str, at: Location) -> Script:

@@ -12,6 +12,7 @@ from gooseneck.definition import Configured
 from gooseneck.registry import Registry
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.plans import plan_of
+from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.scan import Scan, is_annotated, scan_of
 from gooseneck_plugins.inspection.scripts import mentions_variables
 from gooseneck_plugins.loaders.kettle.loader import KettleLoader
@@ -86,8 +87,8 @@ class SkimmingLoader(KettleLoader):
         )
         node.reload = self._reload
         text = etree.tostring(element, method="text", encoding=str)
-        if component.trait("external-if") or mentions_variables(text):
-            self._read(node, "step", node.type, element)
+        if role_of(self._registry, node) in ("keeps", "calls") or mentions_variables(text):
+            self._read_step(node, element)
         else:
             has_secret = is_annotated(shape_of(component), "x-secret")
             self._unread[node] = has_markers(text) or has_secret or "properties" in text
@@ -99,11 +100,16 @@ class SkimmingLoader(KettleLoader):
         assert isinstance(element, Element)
         if is_run or has_references:
             _remove([] if is_run else _PLAIN_FIELDS(element))
-            self._read(node, "step", node.type, element)
-            del node.cache[Scan]
-            scan_of(self._registry, node)
+            self._read_step(node, element)
         if not is_run:
             del node.settings, node.lines
+
+    def _read_step(self, node: Node, element: Element) -> None:
+        """Its role and scan were those of a step with no settings."""
+        self._read(node, "step", node.type, element)
+        node.cache.clear()
+        role_of(self._registry, node)
+        scan_of(self._registry, node)
 
     def _read(self, configured: Configured, kind: str, name: str, element: Element) -> None:
         if kind != "runner":

@@ -36,7 +36,7 @@ def _finding(project: Project, sources: Sources, finding: Finding) -> Data:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
-        **as_data(location),
+        **as_data(location._replace(line=location.line or 1)),
         "variable": name or None,
         "message": finding.message,
         "fix": finding.fix,

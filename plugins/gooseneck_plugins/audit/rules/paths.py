@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gooseneck import Origin
 from gooseneck.context import UndefinedError
-from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.project import Project, Walk
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Incident, Reading
 from gooseneck_plugins.inspection.showing import short
@@ -37,31 +37,45 @@ def unsafe_path(project: Project) -> Iterator[Finding]:
     Kettle writes to a folder named `${OUT}`, and deletes all of `/data/` for `/data/${DAY}` when
     `DAY` is empty. Gooseneck fails the node instead.
     """
-    for incident in project.incidents("unsafe path"):
-        for reading in incident.readings:
-            name, error = reading.name, incident.error
-            if isinstance(error, UndefinedError):
-                if not (project.sources_known or reading.withheld or name in project.set_by_nodes):
-                    yield from _rests_on_input(reading, incident)
-                    continue
-                message = (
-                    f"{name} is not set in {error.message}, so Kettle takes ${{{name}}} as a name"
-                )
-                unsure = not (project.sources_known or reading.withheld)
-            else:
-                message = f"{name} is empty, so this would delete in the folder above"
-                # A root's empty default is usually given a value by whoever starts it.
-                unsure = bool(reading.value and _is_root_default(reading.value.origin, incident))
-            fix = f"give {name} a value on every way here, or check it first"
-            finding = Finding("error", reading.location, message, fix, name, incident.calls)
-            yield finding.lowered(unsure or not reading.sure or reading.cause is not None)
+    for walk in project.walks:
+        for incident in walk.journal.incidents:
+            for reading in incident.readings if incident.kind == "unsafe path" else ():
+                if isinstance(incident.error, UndefinedError):
+                    yield from _undefined(project, walk, incident, reading)
+                else:
+                    yield _empty(incident, reading)
 
 
-def _rests_on_input(reading: Reading, incident: Incident) -> Iterator[Finding]:
-    if incident.error.message.endswith("delete"):
-        message = f"what is deleted here rests on the input {reading.name}, which is not given"
-        fix = "audit with KETTLE_HOME or -D as in a real run, to have it checked"
-        yield Finding("note", reading.location, message, fix, reading.name, incident.calls)
+def _undefined(
+    project: Project, walk: Walk, incident: Incident, reading: Reading
+) -> Iterator[Finding]:
+    name, path = reading.name, incident.error.message
+    message = f"{name} is not set in {path}, so Kettle takes ${{{name}}} as a name"
+    finding = _finding(reading, message)
+    from_caller = walk.is_doubted and name in project.given_names
+    if reading.withheld or (project.sources_known and not from_caller):
+        yield finding
+    elif name in project.set_by_nodes or project.sources_known:
+        yield finding._replace(severity="warning")
+    elif path.endswith("delete"):
+        message = f"what is deleted here rests on the input {name}, which is not given"
+        yield finding._replace(severity="note", message=message)
+
+
+def _empty(incident: Incident, reading: Reading) -> Finding:
+    finding = _finding(
+        reading, f"{reading.name} is empty, so this would delete in the folder above"
+    )
+    # A root's empty default is usually given a value by whoever starts it.
+    if reading.value and _is_root_default(reading.value.origin, incident):
+        return finding._replace(severity="warning")
+    return finding
+
+
+def _finding(reading: Reading, message: str) -> Finding:
+    fix = f"give {reading.name} a value on every way here, or check it first"
+    finding = Finding("error", reading.location, message, fix, reading.name, reading.calls)
+    return finding.lowered(not reading.sure or reading.cause is not None)
 
 
 def _is_root_default(origin: Origin, incident: Incident) -> bool:

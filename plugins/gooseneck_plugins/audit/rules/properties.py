@@ -53,7 +53,7 @@ def environment_mismatch(project: Project) -> Iterator[Finding]:
         for file, names in family.items():
             for name in sorted(holders.keys() - names):
                 message = f"{name} is missing here, but {short(holders[name])} has it"
-                finding = Finding("warning", Location(file, 1), message, f"add {name}", name)
+                finding = Finding("warning", Location(file), message, f"add {name}", name)
                 yield finding.lowered(name not in project.mentioned_names)
 
 

@@ -50,7 +50,8 @@ def reference_cycle(project: Project) -> Iterator[Finding]:
                 reported.update(names)
                 yield Finding("warning", value.origin.location, unread.message, fix, name)
     for reading in project.readings():
-        if reading.state == "unset" and reading.value:
+        # A mapping writes such a value when the name is undefined, which has a rule of its own.
+        if reading.state == "unset" and reading.value and reading.value.origin.kind != "mapping":
             name, origin = reading.name, reading.value.origin
             message = f"{name} is only a reference to itself, so it stays as text where it is read"
             yield Finding("warning", origin.location, message, fix, name, origin.calls)

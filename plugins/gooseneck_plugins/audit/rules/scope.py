@@ -127,7 +127,7 @@ def missing_ancestor(project: Project) -> Iterator[Finding]:
                 message = f"{error.message} when the run starts at {walk.start.path.name}"
                 fix = "choose the root job as the scope, or name the real entry points with --root"
                 finding = Finding("error", error.location, message, fix, name, incident.calls)
-                yield finding.lowered(not incident.sure)
+                yield finding.lowered(walk.is_doubted or not incident.sure)
 
 
 @rule(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from gooseneck import Location, Value
@@ -83,31 +83,38 @@ def undefined_variable(project: Project) -> Iterator[Finding]:
         misses = Misses(walk.journal)
         for position, reading, otherwise in _places(walk):
             if not otherwise:
-                yield from judge.unset(reading, misses.of(reading, position))
+                yield from judge.unset(walk, reading, misses.of(reading, position))
     yield from judge.inputs()
 
 
 class _Judge:
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._suggestion = cache(lambda name: suggest(name, self.names - {name}))
         self.needed: dict[str, list[Reading]] = defaultdict(list)
 
-    def unset(self, reading: Reading, misses: list[Miss]) -> Iterator[Finding]:
+    def unset(self, walk: Walk, reading: Reading, misses: list[Miss]) -> Iterator[Finding]:
         name, known = reading.name, self.project.sources_known
         finding = Finding("error", reading.location, "", "", name, reading.calls)
         if any(miss.kind == "together" for miss in misses):
             return
+        subject = (
+            f"{name}, which the value of {reading.via[-1]} refers to," if reading.via else name
+        )
         if misses:
             kind, origin, reason = misses[0]
-            message = f"{name} is not set here. It is set by {author(origin)}, but {reason}"
+            message = f"{subject} is not set here. It is set by {author(origin)}, but {reason}"
             finding = finding._replace(message=message, fix=_FIXES[kind].format(name=name))
             yield finding.lowered(not reading.sure or (kind == "parameter" and not known))
         elif known or name.startswith("Internal."):
-            message = f"{name} is not set here{suggest(name, self.names - {name})}"
+            message = f"{subject} is not set here{self._suggestion(name)}"
             fix = f"set {name} in a properties file or before this runs, or make it a parameter"
             if name.startswith("Internal."):
                 fix = "use one that exists here, such as Internal.Entry.Current.Directory"
-            yield finding._replace(message=message, fix=fix).lowered(not reading.sure)
+            from_caller = walk.is_doubted and name in self.project.given_names
+            yield finding._replace(message=message, fix=fix).lowered(
+                not reading.sure or from_caller
+            )
         else:
             self.needed[name].append(reading)
 
@@ -136,12 +143,11 @@ class _Judge:
     def names(self) -> set[str]:
         """All that something in the project gives a value."""
         starts = self.project.starts()
-        declared = {
-            one.name for file in self.project.definitions.values() for one in file.parameters
-        }
         written = {write.name for walk in self.project.walks for write in walk.journal.writes}
         internal = {name for start in starts for name in start.own if name.startswith("Internal.")}
-        return declared | written | internal | set(self.project.engine.globals.values)
+        return (
+            self.project.given_names | written | internal | set(self.project.engine.globals.values)
+        )
 
 
 @rule(
