@@ -12,6 +12,7 @@ from gooseneck.registry import Registry
 from gooseneck_plugins.loaders.kettle.reading import Reader
 from gooseneck_plugins.loaders.kettle.remainder import Remainder, put_back
 from gooseneck_plugins.loaders.kettle.skeleton import CANVAS, SKELETONS, Skeleton, shape_for
+from gooseneck_plugins.loaders.kettle.spelling import spelt_as
 from gooseneck_plugins.loaders.kettle.tree import Element, Tags, add, parse, remove
 from gooseneck_plugins.loaders.kettle.writing import write_object
 from gooseneck_plugins.settings.components import declare
@@ -19,7 +20,7 @@ from gooseneck_plugins.settings.shape import Shape
 
 
 class KettleLoader:
-    """Kettle's XML, from version 3 to 9. Saving keeps every tag that no schema knows."""
+    """Kettle's XML, from version 3 to 9. Saving keeps the bytes of all that is unchanged."""
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
@@ -63,6 +64,8 @@ class KettleLoader:
             write_object(CANVAS, root, {"notes": original.notes}, fresh=True)
             put_back(root, (runner, CANVAS), original.fragments)
             etree.indent(root)
+        if isinstance(original, Element) and (content := spelt_as(original, root)):
+            return content
         body = etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=False)
         return b'<?xml version="1.0" encoding="UTF-8"?>\n' + body + b"\n"
 

@@ -10,17 +10,37 @@ from gooseneck.errors import LoadError
 Element = etree._Element
 
 _INDENT = "  "
+# libxml2 words its limits as advice to programmers.
+_LIMITS = {
+    "amplification": "its entities expand to many times its size",
+    "Excessive depth": "tags nest more than 256 deep",
+    "XML_PARSE_HUGE": "a text in it is over the limit of 10 MB",
+}
+
+
+class _Parser(etree.XMLParser):
+    """A tree keeps its parser, and so the bytes that it was read from."""
+
+    content: bytes
 
 
 def parse(content: bytes, path: Path) -> Element:
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, strip_cdata=False)
+    parser = _Parser(resolve_entities="internal", no_network=True, strip_cdata=False)
+    parser.content = content
     try:
         return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         reason = error.msg.partition(", line ")[0]
+        reason = next((said for sign, said in _LIMITS.items() if sign in reason), reason)
         if b"\n<<<<<<< " in content:
             reason = "it holds a merge conflict"
         raise LoadError(f"broken XML: {reason}", Location(path, error.lineno)) from None
+
+
+def content_of(root: Element) -> bytes:
+    parser = root.getroottree().parser
+    assert isinstance(parser, _Parser)
+    return parser.content
 
 
 class Tags:
