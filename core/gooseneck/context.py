@@ -11,7 +11,7 @@ from gooseneck.errors import GooseneckError, Location, as_error, suggest
 from gooseneck.log import Level, LogRecord, LogSink
 from gooseneck.scope import Scope, reach
 from gooseneck.secrets import is_secret_name
-from gooseneck.substitution import SubstitutionError, has_markers, substitute
+from gooseneck.substitution import LENGTH_LIMIT, SubstitutionError, has_markers, substitute
 from gooseneck.variables import Origin, Space, Value
 
 if TYPE_CHECKING:
@@ -120,7 +120,8 @@ class Place:
 
     def log_error(self, error: Exception) -> None:
         self.log(str(as_error(error, self.location)), Level.ERROR)
-        if self.level >= Level.DEBUG:
+        is_foreseen = isinstance(error.__cause__ or error, GooseneckError | OSError)
+        if self.level >= Level.DEBUG and not is_foreseen:
             from traceback import format_exception
 
             self.log("".join(format_exception(error)), Level.DEBUG)
@@ -167,6 +168,9 @@ class Context(Place):
         When levels are jobs and one is missing, the others are written and then this fails.
         """
         origin = self.origin("node", at, scope)
+        if text and len(text) > LENGTH_LIMIT:
+            message = f"cannot set {name} to more than {LENGTH_LIMIT:,} characters"
+            raise GooseneckError(message, origin.location)
         spaces, complete = reach(self.space, scope, self.engine.globals, jobs_only=jobs_only)
         for space in spaces:
             space.set(name, text, origin)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, Self, TypeVar, cast
 
 from gooseneck.context import Place
@@ -97,6 +98,8 @@ class Engine:
         try:
             status = path.stat()
             version = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+            if not S_ISREG(status.st_mode):
+                raise LoadError(f"cannot load {path}: it is not a file")
             if status.st_size > FILE_SIZE_LIMIT:
                 raise LoadError(f"{path} is over the limit of {FILE_SIZE_LIMIT // 2**20} MB")
             if path not in self._definitions or self._definitions[path][0] != version:
@@ -122,6 +125,8 @@ class Engine:
         """Assign a call's parameters and prepare its run. The caller must `finish` it."""
         run = Run(self, call)
         if len(run.calls) > CALL_DEPTH_LIMIT:
+            # A file that calls itself twice would otherwise come here 2**64 times.
+            run.abandon()
             raise GooseneckError(f"calls nest more than {CALL_DEPTH_LIMIT} deep", run.calls[-1])
         run.given = assign_parameters(call.space, call.definition.parameters, call.candidates)
         self.registry.notify("gooseneck_prepare_run", run=run)
@@ -138,6 +143,8 @@ class Engine:
         result = Result(success=False, errors=1)
         try:
             result = cast(Result, runner.implementation(run))
+            if run.abandoned:
+                result.success, result.errors = False, max(result.errors, 1)
         finally:
             self.finish(run, result)
         return result

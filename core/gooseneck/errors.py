@@ -72,6 +72,8 @@ def as_error(error: Exception, location: Location = NOWHERE) -> GooseneckError:
         return error.at(location)
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    elif isinstance(error, MemoryError | RecursionError):
+        message = "out of memory" if isinstance(error, MemoryError) else "it nests too deeply"
     else:
         message = f"{type(error).__name__}: {error}"
     worded = GooseneckError(message, location)

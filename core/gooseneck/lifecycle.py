@@ -73,11 +73,18 @@ class Run(Place):
         self.calls: tuple[Location, ...] = (*caller.run.calls, caller.location) if caller else ()
         self.given: dict[str, Value] = {}
         """The parameters that did not take their default, as they were at the start."""
+        self.abandoned = False
         self._stopped = False
 
     def stop(self) -> None:
         """Ask this run and its children to start nothing more."""
         self._stopped = True
+
+    def abandon(self) -> None:
+        """Stop and fail this run and all above it, whatever they would make of a failure."""
+        self._stopped = self.abandoned = True
+        if self.parent:
+            self.parent.abandon()
 
     @property
     def stopped(self) -> bool:

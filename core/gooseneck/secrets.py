@@ -1,5 +1,6 @@
 """Knowing which texts are secret, and hiding them in everything that is not data."""
 
+import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,6 +17,8 @@ _SECRET_ENDING = re.compile(
     r"(PASSWORD|PASSWD|PASSPHRASE|.PWD|._PASS|SECRET|(^|_)TOKEN|(API|ACCESS|SECRET|PRIVATE)_?KEY)"
     r"_?\d*$"
 )
+# Anyone can reverse these, so they are secret under any name.
+_OBSCURED = re.compile(r"Encrypted [0-9a-f]{24,}")
 # A bare reference, or the yes or no of a name such as USE_TOKEN.
 _NO_SECRET = re.compile(r"\s*|\$\{[\w.-]+\}|%%[\w.-]+%%|(?i:[yn01]|yes|no|true|false)")
 
@@ -44,6 +47,8 @@ class Redactor:
                 self._by_length.setdefault(len(spelling), set()).add(spelling)
 
     def redact(self, text: str) -> str:
+        if "Encrypted " in text:
+            text = _OBSCURED.sub(MASK, text)
         if not self._secrets:
             return text
         pieces: list[str] = []
@@ -66,16 +71,27 @@ class Redactor:
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         for length, spellings in list(self._by_length.items()):
             # A loop may bring a new token with every row, so the cost must not grow with them.
-            if len(spellings) > len(text) or any(map(text.__contains__, tuple(spellings))):
-                for start in range(len(text) - length + 1):
+            if len(spellings) > len(text):
+                spellings = spellings & {text[at : at + length] for at in range(len(text))}
+            for spelling in tuple(spellings):
+                start = text.find(spelling)
+                while start >= 0:
                     end = start + length
-                    if text[start:end] in spellings and not (
-                        length < SHORT
-                        and (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
-                    ):
+                    is_in_word = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
+                    is_hidden = length >= SHORT or not is_in_word
+                    if is_hidden:
                         yield start, end
+                    start = text.find(spelling, end if is_hidden else start + 1)
 
 
-def _spellings(secret: str) -> tuple[str, ...]:
+def _spellings(secret: str) -> set[str]:
+    """As it is, and as it stands in a message, a URL, JSON, XML, SQL or a path."""
     raw = secret.encode(errors="replace")
-    return secret, secret.strip(), repr(secret)[1:-1], quote(raw), quote(raw, ""), quote_plus(raw)
+    quoted = repr(secret), json.dumps(secret), json.dumps(secret, ensure_ascii=False)
+    return {
+        *(secret, secret.strip(), quote(raw), quote(raw, ""), quote_plus(raw)),
+        *(text[1:-1] for text in quoted),
+        secret.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"),
+        secret.replace("'", "''"),
+        secret.replace("\\", "/"),
+    }

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from gooseneck import Engine, GooseneckError, Level, LogRecord
 from gooseneck.errors import as_error
@@ -15,39 +15,70 @@ class Terminated(KeyboardInterrupt):
     """SIGTERM, raised as Ctrl-C is."""
 
 
+_log_failures: list[OSError] = []
+
+
 def print_record(record: LogRecord) -> None:
-    stream = sys.stderr if record.level is Level.ERROR else sys.stdout
-    try:
-        stream.write(f"{record}\n")
-        stream.flush()
-    except BrokenPipeError:
-        # Whoever read the log has left. That is no reason to leave the work half done.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    _write(sys.stderr if record.level is Level.ERROR else sys.stdout, f"{record}\n")
 
 
 def print_error(error: Exception, engine: Engine | None = None) -> None:
     message = str(as_error(error))
-    print(engine.secrets.redact(message) if engine else message, file=sys.stderr)
+    _write(sys.stderr, f"{engine.secrets.redact(message) if engine else message}\n")
 
 
 def run_process(command: Callable[[list[str]], int]) -> NoReturn:
-    """Run a command as this whole process."""
+    """Run a command as this whole process. Only Python's development mode shows tracebacks."""
+    _prepare_process()
+    try:
+        code = command(sys.argv[1:])
+    except KeyboardInterrupt as stop:
+        _write(sys.stderr, "Stopped.\n")
+        code = 128 + (signal.SIGTERM if isinstance(stop, Terminated) else signal.SIGINT)
+    except BrokenPipeError:
+        code = 1
+    except Exception as error:
+        if sys.flags.dev_mode and not isinstance(error, GooseneckError | OSError):
+            raise
+        print_error(error)
+        code = 2
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if _log_failures:
+        _write(sys.stderr, f"the log is incomplete: {_log_failures[0].strerror}\n")
+    for stream in (sys.stdout, sys.stderr):
+        if not _write(stream, ""):
+            # Or Python would try again as it exits, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()
+    sys.exit(code or (2 if _log_failures else 0))
 
+
+def _write(stream: TextIO, text: str) -> bool:
+    """A log that fails, or whose reader has left, is no reason to leave the work half done."""
+    try:
+        if text:
+            stream.write(text)
+        stream.flush()
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            _log_failures[:] = [error]
+        return False
+    return True
+
+
+def _prepare_process() -> None:
     def terminate(*_: object) -> None:
         raise Terminated
 
     signal.signal(signal.SIGTERM, terminate)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for name in ("stdout", "stderr"):
+        # A scheduler may start us with one of them closed.
+        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
+        stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
+    if not sys.flags.dev_mode:
+        # Libraries complain as they drop a half-written file, whose failure was told already.
+        sys.unraisablehook = lambda _: None
     # Rows are many short-lived tuples without cycles, which the collector would keep scanning.
     gc.set_threshold(100_000, 20, 20)
-    try:
-        code = command(sys.argv[1:])
-    except KeyboardInterrupt as stop:
-        print("Stopped.", file=sys.stderr)
-        code = 128 + (signal.SIGTERM if isinstance(stop, Terminated) else signal.SIGINT)
-    except GooseneckError as error:
-        print_error(error)
-        code = 2
-    gc.freeze()
-    sys.exit(code)

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from gooseneck import Component, Definition, Engine, GooseneckError, Location
-from gooseneck.component import dotted
 from gooseneck.definition import Configured
 from gooseneck.errors import suggest
 from gooseneck_plugins.commands.shared import FILE, absolute, engine_options, open_engine
@@ -17,7 +16,6 @@ from gooseneck_plugins.settings.shape import shape_of
 from gooseneck_plugins.sources.globals import WITHOUT_SOURCES
 
 _KINDS = {".kjb": "job", ".ktr": "transformation"}
-_FORMS: dict[str, tuple[Any, str]] = {"object": (dict, "a table"), "array": (list, "a list")}
 
 
 @declare("command", "convert")
@@ -54,9 +52,6 @@ def _refuse_loss(engine: Engine, definition: Definition) -> None:
 
 def _require_places(component: Component, configured: Configured) -> None:
     for path, shape, value, _ in shape_of(component).walk(configured.settings):
-        form, wording = _FORMS.get(shape.type, (str | int | float, "one value"))
-        if not isinstance(value, form):
-            raise GooseneckError(f"{dotted(path)} must be {wording}", configured.locate(path))
         for name in value if shape.type == "object" and not shape.is_table else ():
             if name not in shape.properties:
                 message = f"unknown setting {name!r}{suggest(name, shape.properties)}"

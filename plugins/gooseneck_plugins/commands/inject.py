@@ -2,22 +2,20 @@
 
 import difflib
 import json
-import tomllib
 from collections.abc import Iterator, Mapping
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gooseneck import GooseneckError, Location
-from gooseneck.secrets import MASK, is_secret_name
+from gooseneck.secrets import MASK
+from gooseneck_plugins.commands.hiding import learn_secrets, lines_of, without_secrets
 from gooseneck_plugins.commands.shared import FILE, engine_options, open_engine
 from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.injection import Document, Editor
 from gooseneck_plugins.injection.paths import keys_of
 from gooseneck_plugins.sdk import declare
+from gooseneck_plugins.settings.documents import read_toml
 
 
 @declare("command", "inject")
@@ -44,18 +42,19 @@ def inject(
     with open_engine(file=template, **options) as engine:
         document = Document(engine, engine.load(template))
         before = document.dump()
-        _note_secrets(document)
+        learn_secrets(document)
         if values:
             _apply_file(document, values)
         for change in changes:
             _apply(document, change)
-        _note_secrets(document)
+        learn_secrets(document)
 
         shown = list(_describe(document)) if listing else []
         if diff:
-            old, new = (text.decode().splitlines() for text in (before, document.dump()))
+            old, new = (lines_of(content) for content in (before, document.dump()))
             names = str(template), str(output or template)
-            shown += difflib.unified_diff(old, new, *names, lineterm="")
+            lines = difflib.unified_diff(old, new, *names, lineterm="")
+            shown += (without_secrets(line, engine.secrets) for line in lines)
         if shown:
             click.echo(engine.secrets.redact("\n".join(shown)))
         if output:
@@ -78,11 +77,7 @@ def _apply(document: Document, change: str) -> None:
 
 
 def _apply_file(document: Document, path: Path) -> None:
-    try:
-        tables = tomllib.loads(read_config_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise GooseneckError(f"broken TOML: {error}", Location(path)) from None
-    for name, value in _flattened(tables):
+    for name, value in _flattened(read_toml(path).settings):
         editor, setting = _split(document, name)
         editor[setting] = value
 
@@ -100,14 +95,6 @@ def _editors(document: Document) -> Iterator[tuple[str, Editor]]:
         node = document.find(name)
         if node and document.engine.registry.find(node.kind, node.type):
             yield name, document.step(name)
-
-
-def _note_secrets(document: Document) -> None:
-    for editor in (document.settings, *(editor for _, editor in _editors(document))):
-        for path, shape, value, _ in editor.shape.walk(editor.data):
-            if isinstance(value, str) and (shape.note("secret") or is_secret_name(str(path[-1]))):
-                document.engine.secrets.add(value)
-                document.engine.secrets.add(escape(value, quote=False))
 
 
 def _describe(document: Document) -> Iterator[str]:

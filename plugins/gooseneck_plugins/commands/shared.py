@@ -1,6 +1,7 @@
 """The options that several commands have, and the engine that they describe."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,5 +65,9 @@ def open_engine(repository: str | None = None, **options: Any) -> Iterator[Engin
             if repository:
                 repository_of(engine)
             yield engine
-    except (GooseneckError, OSError) as error:
+    except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        raise
+    except Exception as error:
+        if sys.flags.dev_mode and not isinstance(error, GooseneckError | OSError):
+            raise
         raise engine.secrets.redact_error(as_error(error)) from None

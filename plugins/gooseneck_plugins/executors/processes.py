@@ -15,11 +15,14 @@ from gooseneck_plugins.loops.choice import Workers
 from gooseneck_plugins.sdk import declare
 
 STOP_SECONDS = 1.2
+WORKERS_LIMIT = 1_000
 
 
 @declare("executor", "processes")
 def processes(settings: Workers, place: Place) -> Executor:
     """Runs rows in worker processes. One that dies fails its own row, and is replaced."""
+    if settings.workers > WORKERS_LIMIT:
+        raise GooseneckError(f"a loop cannot run on more than {WORKERS_LIMIT:,} processes")
     return _Pool(settings.workers)
 
 

@@ -1,12 +1,36 @@
 """Writing a file so that the previous one stays whole until the new one is complete."""
 
+import io
 import os
 import stat
 import weakref
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self
+
+_OPEN_ALREADY = ("stdout",), ("stderr",), ("fd",)
+
+
+class NamedFile(io.FileIO):
+    """A raw file whose write errors name it, as those of opening it do."""
+
+    def __init__(self, path: Path, mode: str, shown: Path | None = None) -> None:
+        super().__init__(os.fspath(path), mode)
+        self._shown = str(shown or path)
+
+    def write(self, content: Any, /) -> int:
+        try:
+            return super().write(content)
+        except OSError as error:
+            error.filename = self._shown
+            raise
+
+
+def is_device(path: Path) -> bool:
+    """Also `/dev/stdout` where it leads to a file, which others are writing to."""
+    is_stream = path.parts[1:2] == ("dev",) and path.parts[2:3] in _OPEN_ALREADY
+    return is_stream or (path.exists() and not path.is_file())
 
 
 class OutputFile:
@@ -21,15 +45,15 @@ class OutputFile:
             path.parent.mkdir(parents=True, exist_ok=True)
         self._target = self._draft = path
         self._stream: BinaryIO | None = None
-        if append or (path.exists() and not path.is_file()):
-            self._stream = path.open("ab")
+        if append or is_device(path):
+            self._stream = self._open("a")
         else:
             self._start_draft()
 
     @property
     def stream(self) -> BinaryIO:
         if self._stream is None:
-            self._stream = self._draft.open("ab")
+            self._stream = self._open("a")
         return self._stream
 
     def rest(self) -> None:
@@ -62,6 +86,9 @@ class OutputFile:
         finally:
             self.discard()
 
+    def _open(self, mode: str) -> BinaryIO:
+        return io.BufferedWriter(NamedFile(self._draft, mode, self.path))
+
     def _start_draft(self) -> None:
         self._target = Path(os.path.realpath(self.path))
         self._draft = self._target.with_name(f".{self._target.name[:50]}.{os.urandom(4).hex()}.tmp")
@@ -71,7 +98,7 @@ class OutputFile:
                 # Renaming would otherwise replace a file that its owner made read-only.
                 os.close(os.open(self._target, os.O_WRONLY))
                 mode = stat.S_IMODE(self._target.stat().st_mode)
-            self._stream = self._draft.open("xb")
+            self._stream = self._open("x")
             if mode is not None:
                 self._draft.chmod(mode)
         except OSError as error:

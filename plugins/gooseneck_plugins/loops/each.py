@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import product
 from math import prod
@@ -18,6 +18,7 @@ from gooseneck_plugins.rows import Field, Layout, Record
 
 ROW_LIMIT = 5_000_000
 
+_WHOLE = re.compile(r"-?\d{1,100}")
 _RANGE = re.compile(r"(-?\d[\d/.-]*?|yesterday|today)\s*\.\.\s*([^,/.]*|[\d/.]+)")
 
 Table = tuple[Sequence[str], Sequence[Sequence[str]]]
@@ -27,9 +28,11 @@ Table = tuple[Sequence[str], Sequence[Sequence[str]]]
 def each_rows(values: Mapping[str, str], file: Path | None) -> list[Record]:
     """Every combination of the file's rows and each name's values."""
     tables = [_read_rows(file)] if file else []
-    tables += [([name], [[one] for one in spread(text)]) for name, text in values.items()]
-    if prod(len(rows) for _, rows in tables) > ROW_LIMIT:
+    columns = {name: _values(text) for name, text in values.items()}
+    sizes = [len(rows) for _, rows in tables] + [size for size, _ in columns.values()]
+    if prod(sizes) > ROW_LIMIT:
         raise GooseneckError(f"that is more than {ROW_LIMIT:,} rows")
+    tables += [([name], list(zip(texts))) for name, (_, texts) in columns.items()]
     layout = Layout(Field(name) for names, _ in tables for name in names)
     return [
         Record(layout, tuple(value for part in parts for value in part))
@@ -39,15 +42,21 @@ def each_rows(values: Mapping[str, str], file: Path | None) -> list[Record]:
 
 def spread(text: str) -> list[str]:
     """The values that `a,b,c`, `1..12` or `2010-01-01..yesterday` stands for."""
+    return list(_values(text)[1])
+
+
+def _values(text: str) -> tuple[int, Iterator[str]]:
+    """With their count, which is known before any is made."""
     ends = _RANGE.fullmatch(text.strip())
     if ends is None:
-        return [value.strip() for value in text.split(",")]
+        return text.count(",") + 1, map(str.strip, text.split(","))
     first, last = ends.groups()
-    if re.fullmatch(r"-?\d+", first) and re.fullmatch(r"-?\d+", last):
+    if _WHOLE.fullmatch(first) and _WHOLE.fullmatch(last):
         width = len(first) if first.startswith("0") else 0
-        return [str(number).zfill(width) for number in _between(int(first), int(last), text)]
+        numbers = _between(int(first), int(last), text)
+        return len(numbers), (str(number).zfill(width) for number in numbers)
     days = _between(_day(first).toordinal(), _day(last).toordinal(), text)
-    return [date.fromordinal(day).isoformat() for day in days]
+    return len(days), (date.fromordinal(day).isoformat() for day in days)
 
 
 def run_each(rows: Sequence[Record], engine: Engine, root: Call) -> Result:
@@ -95,7 +104,10 @@ def _read_rows(path: Path) -> Table:
     text = read_config_text(path).lstrip()
     separator = max(",;\t", key=text.partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    try:
+        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise GooseneckError(f"broken CSV: {error}", Location(path, reader.line_num)) from None
     lines = [(number, cells) for number, cells in lines if any(cells)]
     if not lines:
         raise GooseneckError("the file needs a header line of parameter names", Location(path))

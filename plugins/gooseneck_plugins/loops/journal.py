@@ -11,10 +11,12 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from io import BufferedRandom
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from gooseneck import Engine, GooseneckError, Location
+from gooseneck_plugins.files.output import NamedFile
 from gooseneck_plugins.rows import Record
 
 FORMAT, VERSION = "gooseneck-journal", 1
@@ -81,7 +83,8 @@ class Journal:
     def _read_events(self) -> None:
         line = b"\n"
         for line in self._file:
-            for event, key in _parse(line).items():
+            for event, digest in _parse(line).items():
+                key = str(digest)
                 self._under_way[key] += 1 if event == "started" else -1
                 self._done[key] += event == "done"
         self._under_way, self._done = +self._under_way, +self._done
@@ -98,7 +101,8 @@ def journal_of(engine: Engine) -> Journal | None:
     path, job = engine.options.extra.get("journal"), engine.options.file
     if Journal not in engine.state and path and job:
         path = Path(os.path.abspath(path))
-        engine.state[Journal] = Journal(engine.resources.enter_context(path.open("a+b")), path, job)
+        file = engine.resources.enter_context(BufferedRandom(NamedFile(path, "a+")))
+        engine.state[Journal] = Journal(file, path, job)
     journal: Journal | None = engine.state.get(Journal)
     return journal
 

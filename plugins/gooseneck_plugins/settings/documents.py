@@ -8,11 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import Location
-from gooseneck.definition import Configured, SettingPath
+from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.errors import LoadError
 from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.settings.lines import LineFinder
 
+DEPTH_LIMIT = 256
+
+# The parser's time grows with the square of a dotted key's length.
+_ENDLESS_KEY = re.compile(rf"(?:\.[\w-]++){{{DEPTH_LIMIT}}}")
 _TOML_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 
 
@@ -21,7 +25,10 @@ def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> Configur
 
     text = read_config_text(path)
     try:
+        if _ENDLESS_KEY.search(text):
+            raise RecursionError
         data = tomllib.loads(text, parse_float=parse_float)
+        lines = LineFinder(text, lambda key: next(iter(tomllib.loads(f"{key} = 0")))).in_toml()
     except tomllib.TOMLDecodeError as error:
         reason, line, column, _ = _TOML_POSITION.split(str(error))
         if line:
@@ -34,8 +41,9 @@ def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> Configur
         raise LoadError(f"broken TOML: {reason}", at) from None
     except RecursionError:
         raise LoadError("broken TOML: it nests too deep", Location(path)) from None
-    lines = LineFinder(text, lambda key: next(iter(tomllib.loads(f"{key} = 0")))).in_toml()
-    return Configured(data, Location(path), lines)
+    except ValueError:
+        raise LoadError("broken TOML: a number has too many digits", Location(path)) from None
+    return _document(data, path, lines)
 
 
 def read_json(path: Path) -> Configured:
@@ -58,6 +66,13 @@ def read_json(path: Path) -> Configured:
         raise LoadError("broken JSON: it nests too deep", Location(path)) from None
     if not isinstance(data, dict):
         raise LoadError("the JSON must be an object of names and values", Location(path))
+    return _document(data, path, lines)
+
+
+def _document(data: Data, path: Path, lines: dict[SettingPath, int]) -> Configured:
+    for setting, line in lines.items():
+        if len(setting) > DEPTH_LIMIT:
+            raise LoadError(f"settings nest more than {DEPTH_LIMIT} deep", Location(path, line))
     return Configured(data, Location(path), lines)
 
 

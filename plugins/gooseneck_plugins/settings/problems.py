@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from gooseneck import Component, GooseneckError, Node
 from gooseneck.component import dotted
 from gooseneck.definition import Configured
-from gooseneck.errors import UnsupportedError
+from gooseneck.errors import InvalidError, UnsupportedError
 from gooseneck_plugins.extras import missing_extras
 from gooseneck_plugins.settings.shape import shape_of
 
@@ -14,8 +14,13 @@ from gooseneck_plugins.settings.shape import shape_of
 def problems_of(component: Component, configured: Configured) -> list[GooseneckError]:
     key = component, problems_of
     if key not in configured.cache:
-        invalid = list(component.problems(configured))
-        configured.cache[key] = invalid or list(_unsupported(component, configured))
+        try:
+            invalid = list(component.problems(configured))
+            configured.cache[key] = invalid or list(_unsupported(component, configured))
+        except RecursionError:
+            configured.cache[key] = [
+                InvalidError("a setting nests too deeply", configured.location)
+            ]
     problems: list[GooseneckError] = configured.cache[key]
     return problems
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import Component, Definition, Hop, Location, Node, Parameter
+from gooseneck.component import dotted
 from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.errors import LoadError
 from gooseneck.registry import Registry
@@ -30,6 +31,8 @@ from gooseneck_plugins.settings.documents import lines_under, read_toml
 from gooseneck_plugins.settings.shape import Shape, shape_of
 
 _NODES_IN_A_ROW = 6
+_FORMS: dict[str, tuple[Any, str]] = {"object": (dict, "a table"), "array": (list, "a list")}
+_ONE_VALUE = str | int | float, "one value"
 
 
 class TomlReader:
@@ -113,6 +116,8 @@ class TomlReader:
             lines=lines_under(self.document, (*path, "settings")),
             source=remainder,
         )
+        for name, value in node.options.items():
+            _require_form(common[name], value, node, (name,))
         component = self.registry.find(node.kind, node.type)
         if "xml" in table:
             element = _parsed(table["xml"], self._at(*path, "xml"))
@@ -127,6 +132,7 @@ class TomlReader:
 
     def _take(self, shape: Shape, value: Any, owner: Configured, path: SettingPath) -> Any:
         """Settings without their left-over XML, except for the tags that are understood by now."""
+        _require_form(shape, value, owner, path)
         if isinstance(value, list) and shape.type == "array":
             return [self._take(shape.item, one, owner, (*path, at)) for at, one in enumerate(value)]
         if not isinstance(value, dict) or shape.is_table:
@@ -163,6 +169,15 @@ class TomlReader:
             when = OUTCOMES[hop.get("when", "success" if decides else "always")]
             at = self._at("hops", position)
             definition.hops.append(Hop(hop["from"], hop["to"], hop.get("enabled", True), when, at))
+
+
+def _require_form(shape: Shape, value: object, owner: Configured, path: SettingPath) -> None:
+    """A wrong value is judged when its node can run. One that XML could not hold, at once."""
+    form, wording = _FORMS.get(shape.type, _ONE_VALUE)
+    if shape.type == "string" and not shape.choices and not isinstance(value, list | dict):
+        form, wording = str, "text in quotes"
+    if ("type" in shape.schema or shape.choices) and not isinstance(value, form):
+        raise LoadError(f"{dotted(path)} must be {wording}", owner.locate(path))
 
 
 def _parsed(fragment: object, at: Location) -> Element:

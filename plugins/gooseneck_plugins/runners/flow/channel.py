@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import IO
 
+from gooseneck import GooseneckError
 from gooseneck_plugins.rows import Batch, Layout
 
 ROWS_IN_MEMORY = 250_000
@@ -72,16 +74,23 @@ class Channel:
         self.closed = True
         self._queue.clear()
         if self._file is not None:
-            self._file.close()
+            # On a full disk, closing tries once more to write what nobody will read.
+            with suppress(OSError):
+                self._file.close()
 
     def _spill(self, batch: Batch) -> int:
         import pickle
         import tempfile
 
-        if self._file is None:
-            self._file = tempfile.TemporaryFile(prefix="gooseneck-")  # noqa: SIM115
-        offset = self._file.seek(0, os.SEEK_END)
-        pickle.dump(batch, self._file, pickle.HIGHEST_PROTOCOL)
+        folder = tempfile.gettempdir()
+        try:
+            if self._file is None:
+                self._file = tempfile.TemporaryFile(prefix="gooseneck-")  # noqa: SIM115
+            offset = self._file.seek(0, os.SEEK_END)
+            pickle.dump(batch, self._file, pickle.HIGHEST_PROTOCOL)
+            self._file.flush()
+        except OSError as error:
+            raise GooseneckError(f"cannot keep rows in {folder}: {error.strerror}") from None
         return offset
 
     def _recover(self, offset: int) -> Batch:

@@ -22,6 +22,10 @@ from gooseneck_plugins.runners.settings import ErrorHop, TransformationSettings
 from gooseneck_plugins.settings.binding import bind, bind_options
 from gooseneck_plugins.settings.components import declare
 
+COPIES_LIMIT = 1_000
+LINKS_LIMIT = 50_000
+"""On one hop, where each copy of a step sends to every copy of the next."""
+
 StepCode = Callable[[Step], Awaitable[None]]
 
 
@@ -96,8 +100,9 @@ class Flow:
             node, options, self.settings
         )
         copies = len(partitioning.ids) if partitioning else options.copies
-        if copies < 1:
-            raise GooseneckError(f"a step cannot run in {copies} copies", node.location)
+        if not 1 <= copies <= COPIES_LIMIT:
+            message = f"a step cannot run in {copies} copies, only in 1 to {COPIES_LIMIT:,}"
+            raise GooseneckError(message, node.location)
         steps = []
         for copy in range(copies):
             space = Space("step", node.name, run.engine, run.space)
@@ -113,6 +118,9 @@ class Flow:
         partitioning = self._partitionings[end]
         repartitions = partitioning and partitioning != self._partitionings[start]
         paired = len(sources) == len(targets) and not repartitions
+        if not paired and len(sources) * len(targets) > LINKS_LIMIT:
+            message = f"the hop from {start!r} links more than {LINKS_LIMIT:,} pairs of copies"
+            raise GooseneckError(message, targets[0].location)
         for source in sources:
             output = source.output
             if error_hop:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from gooseneck import Context, GooseneckError, Node, Space
 from gooseneck.errors import suggest
-from gooseneck_plugins.files.output import OutputFile
+from gooseneck_plugins.files.output import OutputFile, is_device
 from gooseneck_plugins.files.results import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
 from gooseneck_plugins.runners.flow.channel import Channel
@@ -158,7 +158,7 @@ class Step(Context):
     ) -> OutputFile:
         """A file to write in a `with` block. Two steps cannot both replace one file."""
         owner = self.flow.scheduler.replaced_files.setdefault(path, self) if not append else self
-        if owner is not self and not owner.finished:
+        if owner is not self and not owner.finished and not is_device(path):
             raise GooseneckError(f"{path} is also being written by {owner.subject}")
         return OutputFile(path, append=append, create_folder=create_folder)
 
