@@ -10,7 +10,7 @@ from typing import Any
 from gooseneck import Component, Engine, GooseneckError, hookimpl
 from gooseneck.definition import Configured
 from gooseneck.errors import InvalidError, suggest
-from gooseneck_plugins.sections import FORMAT_VERSION, ProjectSection
+from gooseneck_plugins.config_section import FORMAT_VERSION, ProjectSection
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.settings.documents import read_toml
 from gooseneck_plugins.settings.problems import problems_of

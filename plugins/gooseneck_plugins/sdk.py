@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from gooseneck import GooseneckError, Level, Scope, hookimpl
-from gooseneck_plugins.row_steps import Adds, NamedRow, RowStep
 from gooseneck_plugins.rows import Batch, Field, Layout, Record, Row, RowError
+from gooseneck_plugins.runners.flow.row_steps import Adds, NamedRow, RowStep
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.job.entry import Entry
 from gooseneck_plugins.settings.binding import expanded

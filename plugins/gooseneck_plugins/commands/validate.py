@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from gooseneck import Location
+from gooseneck_plugins.commands.readiness import Readiness, RootReport, kind_of
 from gooseneck_plugins.commands.shared import (
     absolute,
     engine_options,
@@ -16,7 +17,6 @@ from gooseneck_plugins.commands.shared import (
     parameters_option,
 )
 from gooseneck_plugins.files.projects import project_files
-from gooseneck_plugins.readiness import Readiness, RootReport, kind_of
 from gooseneck_plugins.sdk import declare
 
 BLOCKERS_SHOWN = 15

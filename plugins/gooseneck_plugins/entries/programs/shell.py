@@ -10,7 +10,7 @@ from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.files.logs import open_log
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.files.selection import add_to_result, as_written, existing
-from gooseneck_plugins.processes import run_program
+from gooseneck_plugins.programs import run_program
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
 from gooseneck_plugins.settings.levels import LEVELS, LevelName
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import GooseneckError, Node, Result, Run, Space
-from gooseneck_plugins.activity import Activity, activities
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.files.results import ResultFile
 from gooseneck_plugins.rows import Record, UnknownFieldError
+from gooseneck_plugins.runners.activity import Activity, activities
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.partitions import Partitioning, partitioning_of
 from gooseneck_plugins.runners.flow.ports import Input

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
-from gooseneck_plugins.row_by_row import row_by_row
+from gooseneck_plugins.runners.flow.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Field, Record, Row, RowError, Settings, Step, setting
 from gooseneck_plugins.web.request import Access, Pairs, Request
 

@@ -5,7 +5,7 @@ from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.mail.message import Attachment, Letter, attach_files, compose
 from gooseneck_plugins.mail.sending import Postman, Server
 from gooseneck_plugins.mail.settings import MailSettings
-from gooseneck_plugins.row_by_row import row_by_row
+from gooseneck_plugins.runners.flow.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Raw, Record, Row, RowError, Step, setting, step
 
 
