@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from gooseneck.errors import GooseneckError, Location, as_error, suggest
 from gooseneck.log import Level, LogRecord, LogSink
 from gooseneck.scope import Scope, reach
-from gooseneck.secrets import is_secret_name
 from gooseneck.substitution import LENGTH_LIMIT, SubstitutionError, has_markers, substitute
 from gooseneck.variables import Origin, Space, Value
 
@@ -80,8 +79,8 @@ class Place:
                         raise UndefinedError("a reference here names no variable", location)
                     return
                 undefined.append(name)
-            elif is_secret_name(name):
-                engine.secrets.add(expansion)
+            else:
+                engine.secrets.add_named(name, expansion)
             if traced:
                 self._announce(Read(name, self.space.values.get(name), expansion, location, via))
 

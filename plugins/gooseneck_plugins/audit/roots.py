@@ -1,10 +1,11 @@
 """Loading a project, telling its roots from the files that are merely unreached, following all."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from gooseneck import Definition, GooseneckError, Location, Node
 from gooseneck.substitution import substitute
@@ -16,25 +17,40 @@ from gooseneck_plugins.runners.graph import graph_of
 
 _ANYTHING = "\0"
 _SUFFIX = re.compile(r"(\.k(jb|tr))?(\.toml)?$")
-_BESIDE = re.compile(r"\$\{Internal\.[\w.]+\.Directory\}/([^$%]+\.kjb)")
+_OWN_FOLDER = re.compile(r"^\$\{Internal\.[\w.]+\.Directory\}")
 
 
 class _Mention(NamedTuple):
     """How a node names a job."""
 
     location: Location
-    stem: str
-    """In lower case, with `_ANYTHING` for each reference."""
-    path: Path | None
-    """Known if it is given from the caller's own folder."""
+    name: str
+    """Normalised, with `_ANYTHING` for each reference but one to the caller's own folder."""
+
+    @classmethod
+    def of(cls, file: Definition, node: Node) -> Self:
+        settings = node.settings
+        by_name = "/".join(str(settings.get(key, "")) for key in ("directory", "child_name"))
+        text = settings.get("filename") or ("child_name" in settings and by_name)
+        text = str(text or settings.get("object_id", "")).replace("\\", "/")
+        text, beside = _OWN_FOLDER.subn("", text)
+        text = substitute(text, lambda _: _ANYTHING)
+        folder = file.path.parent.as_posix() if beside else _ANYTHING
+        name = posixpath.normpath(f"{folder}/{text}")
+        if not beside:
+            # Where any other path begins is unknown, so only what follows its last variable counts.
+            folders, _, last = name.rpartition("/")
+            tail = folders.rpartition(_ANYTHING)[2] if _ANYTHING in text.rpartition("/")[0] else ""
+            name = f"{_ANYTHING}{tail}/{last}"
+        return cls(node.location, _stem(name))
 
     @property
-    def is_open(self) -> bool:
-        return _ANYTHING in self.stem
+    def stem(self) -> str:
+        return self.name.rpartition("/")[2]
 
     def may_name(self, job: Definition) -> bool:
-        pattern = ".*".join(map(re.escape, self.stem.split(_ANYTHING)))
-        return bool(re.fullmatch(pattern, _stem(job.path.name)))
+        pattern = ".*".join(map(re.escape, self.name.split(_ANYTHING)))
+        return bool(re.fullmatch(pattern, _stem(job.path.as_posix())))
 
 
 def follow_project(
@@ -90,7 +106,7 @@ class _Follower:
             mention
             for file in self.files
             for mention in self._mentions(file, graph_of(file).nodes)
-            if mention.is_open and mention.location not in followed
+            if _ANYTHING in mention.stem and mention.location not in followed
         ]
         self.project.walks = [
             walk._replace(is_doubted=len(walks) > 1 and walk.start.path not in self.project.paths)
@@ -119,22 +135,19 @@ class _Follower:
         return path in self.called and path not in _children(walk)
 
     def _unmentioned(self, jobs: list[Definition]) -> list[Definition]:
-        others = [one for one in self.mentions if one.path != one.location.file]
-        paths = {one.path for one in others}
-        stems = {one.stem for one in others if one.path not in self.project.definitions}
-        return [job for job in jobs if job.path not in paths and _stem(job.path.name) not in stems]
+        """A name that is no job's whole path counts for every job of that file name."""
+        names = {job: _stem(job.path.as_posix()) for job in jobs}
+        paths = {one.name for one in self.mentions if one.name != _stem(str(one.location.file))}
+        stems = {name.rpartition("/")[2] for name in paths.difference(names.values())}
+        return [
+            job for job in jobs if names[job] not in paths and _stem(job.path.name) not in stems
+        ]
 
     def _mentions(self, file: Definition, nodes: Iterable[Node]) -> Iterator[_Mention]:
         for node in nodes:
             component = self.project.engine.registry.find(node.kind, node.type)
             if component and component.trait("calls") == "job":
-                settings = node.settings
-                name = settings.get("filename") or settings.get("child_name")
-                name = str(name or settings.get("object_id", "")).replace("\\", "/")
-                beside = _BESIDE.fullmatch(name)
-                path = Path(os.path.abspath(file.path.parent / beside[1])) if beside else None
-                last = substitute(name, lambda _: _ANYTHING).rpartition("/")[2]
-                yield _Mention(node.location, _stem(last), path)
+                yield _Mention.of(file, node)
 
 
 def _stem(name: str) -> str:
@@ -146,7 +159,8 @@ def _children(walk: Walk) -> set[Path]:
 
 
 def _may_be_called(walk: Walk, open_calls: list[_Mention]) -> bool:
+    """A job that leads to such a call itself is taken to be the one that dispatches."""
     own = _children(walk) | {walk.start.path}
-    return walk.start.kind == "job" and any(
-        call.location.file not in own and call.may_name(walk.start) for call in open_calls
-    )
+    if walk.start.kind != "job" or any(call.location.file in own for call in open_calls):
+        return False
+    return any(call.may_name(walk.start) for call in open_calls)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gooseneck import Context, GooseneckError, Location, Run
-from gooseneck.errors import LoadError
+from gooseneck.errors import LoadError, as_error
 from gooseneck.substitution import references
 from gooseneck_plugins.calls.children import child_path, load_child
 from gooseneck_plugins.inspection.inspector import Inspector
@@ -12,7 +12,7 @@ from gooseneck_plugins.inspection.roles import waive_checks
 from gooseneck_plugins.inspection.unknown import legible, marker_in
 from gooseneck_plugins.settings.binding import bind
 
-RECURSION_LIMIT = 2
+DEPTH_LIMIT, RECURSION_LIMIT = 32, 2
 _NAMING = "filename", "child_name", "directory"
 
 
@@ -39,9 +39,9 @@ def barrier(inspector: Inspector, context: Context) -> str:
             raise GooseneckError("its child is named by a value that is not known")
         load_child(context, settings, kind)
         if _is_too_deep(inspector, context.run, path):
-            raise GooseneckError("it calls too many children, or calls itself")
-    except GooseneckError as problem:
-        return _give_up(inspector, context, problem, path, naming)
+            raise GooseneckError("its calls are too many or too deep, or go round in a circle")
+    except (GooseneckError, OSError, ValueError) as problem:
+        return _give_up(inspector, context, as_error(problem), path, naming)
     finally:
         del readings[first:]
     return ""
@@ -49,7 +49,8 @@ def barrier(inspector: Inspector, context: Context) -> str:
 
 def _is_too_deep(inspector: Inspector, run: Run, child: Path) -> bool:
     callers = [call.file for call in run.calls] + [run.definition.path]
-    return inspector.calls_left <= 0 or callers.count(child) >= RECURSION_LIMIT
+    is_spent = inspector.calls_left <= 0 or len(callers) >= DEPTH_LIMIT
+    return is_spent or callers.count(child) >= RECURSION_LIMIT
 
 
 def _give_up(

@@ -5,7 +5,7 @@ from copy import copy
 from types import coroutine
 from typing import Any, NamedTuple
 
-from gooseneck import Context, Definition, GooseneckError, Node, Result, Run, Space
+from gooseneck import Context, Definition, GooseneckError, Location, Node, Result, Run, Space
 from gooseneck.errors import LoadError, UnsupportedError, as_error
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.inspection.children import barrier
@@ -50,7 +50,7 @@ class _Doubt(NamedTuple):
 
 def explore_transformation(inspector: Inspector, run: Run) -> list[Way]:
     before, mark = capture(run), inspector.journal.mark()
-    unforeseeable: dict[Node, str] = {}
+    unforeseeable: dict[Location, str] = {}
     while True:
         attempt = _Attempt(inspector, unforeseeable)
         result = attempt.follow(run)
@@ -70,7 +70,7 @@ def explore_transformation(inspector: Inspector, run: Run) -> list[Way]:
 class _Attempt:
     """Spoiled if a step that was run turns out to be unforeseeable. The next one passes over it."""
 
-    def __init__(self, inspector: Inspector, unforeseeable: dict[Node, str]) -> None:
+    def __init__(self, inspector: Inspector, unforeseeable: dict[Location, str]) -> None:
         self.inspector = inspector
         self.unforeseeable = unforeseeable
         self.spoiled = self.may_fail = False
@@ -146,8 +146,8 @@ class _Attempt:
             return _Doubt(True, outsider(inspector, step))
         if fed.whole:
             return fed
-        if node in self.unforeseeable:
-            return _Doubt(True, self.unforeseeable[node])
+        if node.location in self.unforeseeable:
+            return _Doubt(True, self.unforeseeable[node.location])
         if role == "calls":
             streams = not node.type.endswith("Executor") or inspector.auditing or fed.marker
             return _Doubt(True, inspector.merge.marker(node.location)) if streams else fed
@@ -162,7 +162,7 @@ class _Attempt:
 
     def _is_barred(self, step: Step) -> bool:
         marker = barrier(self.inspector, step)
-        if self.unforeseeable.get(step.node) == _BARRED:
+        if self.unforeseeable.get(step.location) == _BARRED:
             marker = self.inspector.causes.marker(step.location, "its child could not be followed")
         if marker:
             self.inspector.set_any(step, marker)
@@ -187,7 +187,7 @@ class _Attempt:
             if self.spoiled:
                 raise
             if role == "calls" and doubt.whole and not isinstance(error, LoadError):
-                self.spoiled, self.unforeseeable[node] = True, _BARRED
+                self.spoiled, self.unforeseeable[node.location] = True, _BARRED
                 raise
             if doubt.whole or (is_foreseen(inspector, step, error) and not (doubt.marker or read)):
                 inspector.report("error", as_error(error, step.location), step.run.calls)
@@ -200,8 +200,8 @@ class _Attempt:
             self._spoil(node, read)
 
     def _spoil(self, node: Node, marker: str) -> None:
-        self.spoiled |= node not in self.unforeseeable
-        self.unforeseeable[node] = marker
+        self.spoiled |= node.location not in self.unforeseeable
+        self.unforeseeable[node.location] = marker
 
 
 @coroutine

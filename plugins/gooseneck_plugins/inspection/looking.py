@@ -1,5 +1,6 @@
 """Doing what a node would do with variables, without running it."""
 
+import os
 import stat
 from pathlib import Path
 from typing import NamedTuple
@@ -112,7 +113,11 @@ def unreadable(inspector: Inspector, context: Context, file: NamedFile) -> str:
 def report_missing(inspector: Inspector, context: Context, file: NamedFile) -> None:
     """Report a properties file that is not there, unless the run itself would write it."""
     path = file.path
-    if path and not path.exists() and not any(map(str(path).startswith, _changed(inspector))):
+    if (
+        path
+        and not os.path.exists(path)
+        and not any(map(str(path).startswith, _changed(inspector)))
+    ):
         error = GooseneckError(f"{path} does not exist", file.site.location)
         inspector.report("no properties", error, context.run.calls, file.readings, path)
 

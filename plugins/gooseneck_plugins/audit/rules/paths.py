@@ -1,5 +1,6 @@
 """Files that are missing or broken, and paths that a variable can send astray."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -107,7 +108,7 @@ def missing_file(project: Project) -> Iterator[Finding]:
     reported: set[Path] = set()
     for incident in project.incidents("no child", "no properties"):
         path, at = incident.path, incident.error.location
-        if path is None or path in reported or path.exists():
+        if path is None or path in reported or os.path.exists(path):
             continue
         hint = _other_spelling(path)
         fix = f"the name's case matters here: write {hint}" if hint else "correct the name"
@@ -136,7 +137,7 @@ def _is_anchored(project: Project, incident: Incident) -> bool:
 
 
 def _other_spelling(path: Path) -> str:
-    siblings = path.parent.iterdir() if path.parent.is_dir() else ()
+    siblings = path.parent.iterdir() if os.path.isdir(path.parent) else ()
     return next((one.name for one in siblings if one.name.lower() == path.name.lower()), "")
 
 
@@ -162,7 +163,7 @@ def broken_file(project: Project) -> Iterator[Finding]:
     errors += (
         incident.error
         for incident in project.incidents("no child")
-        if incident.path and incident.path.exists() and incident.path not in project.broken
+        if incident.path and os.path.exists(incident.path) and incident.path not in project.broken
     )
     for error in errors:
         yield Finding("error", error.location, error.message, "repair the file, or remove it")

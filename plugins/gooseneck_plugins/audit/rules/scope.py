@@ -51,11 +51,12 @@ def set_and_read_together(project: Project) -> Iterator[Finding]:
     transformation runs for each row and the next row would not see the result.
     """
     for walk in project.walks:
-        writes: dict[object, list[Write]] = defaultdict(list)
+        writes: dict[str, list[Write]] = defaultdict(list)
         for write in walk.journal.writes:
-            writes[write.name, write.origin.location.file].append(write)
+            if write.origin.kind == "node":
+                writes[write.name].append(write)
         for reading in walk.journal.readings:
-            for write in writes.get((reading.name, reading.location.file), ()):
+            for write in writes.get(reading.name, ()):
                 if is_together(write.origin, reading):
                     yield from _judge(project, write, reading)
                     break

@@ -7,7 +7,7 @@ from gooseneck_plugins.audit.calls import mappings_of, rules_of
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.calls.rules import JOB_ENTRY, TRANSFORMATION_ENTRY
-from gooseneck_plugins.inspection.journal import Start
+from gooseneck_plugins.inspection.journal import Reading, Start
 
 _MAIN = """
         --- main.kjb.toml
@@ -38,17 +38,24 @@ def version_difference(project: Project) -> Iterator[Finding]:
     job's variables, drops an undeclared mapping, and fills a parameter from the job's given value
     rather than its current one; and Set variables does not blank what it set when it runs again.
     """
-    read = defaultdict(set)
-    for reading in project.readings():
-        for place in (*reading.calls, reading.location):
-            read[place.file].add(reading.name)
-    for start in project.starts():
-        calls = start.run.calls
-        for name, difference in _differences(start):
-            if name in read[start.run.definition.path]:
-                fix = f"declare {name} in the child and map it here, which works in every version"
-                yield Finding("note", calls[-1], f"{name}: {difference}", fix, name, calls[:-1])
+    for walk in project.walks:
+        readings = defaultdict(list)
+        for reading in walk.journal.readings:
+            readings[reading.name].append(reading)
+        for start in walk.journal.starts:
+            calls = start.run.calls
+            for name, difference in _differences(start):
+                if any(_is_below(one, start) for one in readings[name]):
+                    fix = (
+                        f"declare {name} in the child and map it here, which works in every version"
+                    )
+                    yield Finding("note", calls[-1], f"{name}: {difference}", fix, name, calls[:-1])
     yield from _blanked(project)
+
+
+def _is_below(reading: Reading, start: Start) -> bool:
+    child = start.run.definition.path
+    return any(place.file == child for place in (*reading.calls, reading.location))
 
 
 def _differences(start: Start) -> Iterator[tuple[str, str]]:
