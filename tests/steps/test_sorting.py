@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from gooseneck import Engine, GooseneckError, Options
 from gooseneck_plugins.rows import sort_key
-from gooseneck_plugins.rows.compare import ordered
 from gooseneck_plugins.rows.keys import Keys
 from gooseneck_plugins.rows.sorter import Sorter
 from gooseneck_plugins.sdk import Batch, Field, Layout
@@ -36,7 +35,7 @@ def test_the_sorter_is_stable_in_memory_and_on_disk(place, data, memory, descend
     types = data.draw(st.lists(st.sampled_from(list(VALUES)), min_size=1, max_size=2))
     keys = data.draw(st.lists(st.tuples(*(st.none() | VALUES[one] for one in types)), max_size=9))
     rows = [(*key, at) for at, key in enumerate(keys * 8)]
-    layout = Layout(ordered(Field("", one), descending=descending) for one in [*types, "Integer"])
+    layout = Layout(Field("", one, descending=descending) for one in [*types, "Integer"])
     sorter = Sorter(Keys(place, layout, range(len(types))), memory=memory)
     for start in range(0, len(rows), 20):
         sorter.add(Batch(layout, rows[start : start + 20]))

@@ -1,7 +1,7 @@
 """Kettle's order and equality of values."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from gooseneck import Place
 from gooseneck_plugins.rows.fields import Field
@@ -13,37 +13,6 @@ _UNMASKED = "Integer", "Number", "Date"
 
 ODD_LETTERS = str.maketrans("İıſµΣς", "iisμσσ")  # noqa: RUF001
 """The letters that Java, ignoring case, takes for another than their plain lower case."""
-
-
-class Order(NamedTuple):
-    """How a field was sorted. It travels with the field, and later groups and joins go by it."""
-
-    descending: bool = False
-    ignore_case: bool = False
-
-
-class _Descending(Field):
-    order = Order(descending=True)
-
-
-class _Caseless(Field):
-    order = Order(ignore_case=True)
-
-
-class _DescendingCaseless(Field):
-    order = Order(descending=True, ignore_case=True)
-
-
-_FIELD_CLASSES = {cls.order: cls for cls in (_Descending, _Caseless, _DescendingCaseless)}
-
-
-def order_of(field: Field) -> Order:
-    return getattr(field, "order", Order())
-
-
-def ordered(field: Field, **changes: bool) -> Field:
-    """The same field, with `descending` or `ignore_case` changed."""
-    return _FIELD_CLASSES.get(order_of(field)._replace(**changes), Field)._make(field)
 
 
 def unmasked(field: Field) -> Field:

@@ -27,7 +27,7 @@ DEFAULT_MASKS: dict[Type, str] = {
 
 
 class Field(NamedTuple):
-    """All but the name and type change only how a value is converted or written."""
+    """All but the name and type change only how a value is converted, written or compared."""
 
     name: str
     type: Type = "String"
@@ -44,6 +44,9 @@ class Field(NamedTuple):
     time_zone: str = ""
     lazy: bool = False
     """Whether it is a Date read under lazy conversion, whose values may be `SpelledDate`."""
+    descending: bool = False
+    ignore_case: bool = False
+    """These two say how it was sorted. Later groups, joins and comparisons go by them."""
 
     @classmethod
     def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":

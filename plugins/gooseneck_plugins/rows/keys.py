@@ -10,7 +10,7 @@ import polars as pl
 from gooseneck import Place
 from gooseneck_plugins.rows.batch import Batch
 from gooseneck_plugins.rows.columns import series_of, values_of
-from gooseneck_plugins.rows.compare import ODD_LETTERS, empty_is_null, order_of
+from gooseneck_plugins.rows.compare import ODD_LETTERS, empty_is_null
 from gooseneck_plugins.rows.convert import INTEGER_MAX
 from gooseneck_plugins.rows.convert_columns import convert_column
 from gooseneck_plugins.rows.fields import Field, Layout
@@ -23,8 +23,8 @@ _EXPONENT_BIAS = 5 * 10**18
 class Keys:
     """Some fields of a layout, as columns that Polars compares as Kettle compares the values.
 
-    Null equals null and is less than every value. A field's `Order` counts. To compare with the
-    rows of another layout, give that one's key fields as `like`: their types and orders then count.
+    Null equals null and is less than every value. A field's `descending` and `ignore_case` count.
+    To compare with the rows of another layout, give that one's key fields as `like`.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class Keys:
 
     def sorting(self, keys: pl.DataFrame) -> pl.Series:
         """The positions of a key frame's rows in sorted order; equal ones keep theirs."""
-        return sorting_of(keys, [order_of(field).descending for field in self.fields])
+        return sorting_of(keys, [field.descending for field in self.fields])
 
     def ranks(self, keys: pl.DataFrame) -> pl.Series:
         """For each row of a key frame, a number that compares as its key does."""
@@ -86,7 +86,7 @@ def without_empty(texts: pl.Series) -> pl.Series:
 
 
 def comparable(field: Field, values: pl.Series) -> pl.Series:
-    if field.type == "String" and order_of(field).ignore_case:
+    if field.type == "String" and field.ignore_case:
         if values.str.contains_any(list(_ODD_LETTERS)).any():
             values = values.str.replace_many(_ODD_LETTERS)
         return values.str.to_lowercase()

@@ -37,10 +37,14 @@ def _described(step: Step, position: int, field: Field) -> Row:
 
 
 def _origin(step: Step, field: Field) -> str:
-    """The earliest step that sent the field as it is now."""
+    """The earliest step that sent the field as it is now, however it has been sorted since."""
     for channel in step.inbound:
-        if field in (channel.layout or ()):
+        if _unsorted(field) in map(_unsorted, channel.layout or ()):
             senders = (one for one in step.flow.steps if channel in one.outbound)
             sender = next(senders, None)
             return _origin(sender, field) if sender else channel.source
     return step.node.name
+
+
+def _unsorted(field: Field) -> Field:
+    return field._replace(descending=False, ignore_case=False)

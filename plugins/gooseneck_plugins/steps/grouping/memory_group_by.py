@@ -1,6 +1,5 @@
 from gooseneck_plugins.rows.aggregates import COUNTS, PICKS, Aggregate, Subject, Totals, switched_on
 from gooseneck_plugins.rows.batches import COLUMN_ROWS
-from gooseneck_plugins.rows.compare import ordered
 from gooseneck_plugins.rows.keys import Keys
 from gooseneck_plugins.sdk import Batch, Layout, Step, step
 from gooseneck_plugins.steps.grouping.settings import AggregateField, Grouping
@@ -13,7 +12,7 @@ async def memory_group_by(settings: Grouping, step: Step) -> None:
     """Memory group by: aggregates unsorted rows. Groups come in the order of their first rows."""
     source = await settings.input_layout(step)
     group = Layout().plus(map(source.field, settings.group_names))
-    minding_case = [ordered(field, ignore_case=False) for field in group]
+    minding_case = [field._replace(ignore_case=False) for field in group]
     keys = Keys.named(step, source, settings.group_names, minding_case)
     as_numbers = switched_on(step, _SUMS_ARE_NUMBERS)
     pairs = [(one, _aggregate(one, step, source, as_numbers)) for one in settings.aggregates]

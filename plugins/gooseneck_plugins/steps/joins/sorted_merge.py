@@ -4,7 +4,6 @@ from itertools import accumulate
 import polars as pl
 
 from gooseneck_plugins.rows.batches import picked, stacked
-from gooseneck_plugins.rows.compare import ordered
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.sdk import GooseneckError, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.joins.sides import Side, open_sides, ranked
@@ -31,7 +30,7 @@ async def sorted_merge(settings: SortedMerge, step: Step) -> None:
         raise GooseneckError("the inputs need fields of the same types, in the same order")
     for key in settings.fields:
         if not key.ascending:
-            field = ordered(layout.field(key.name), descending=True)
+            field = layout.field(key.name)._replace(descending=True)
             layout = layout.replaced(layout.position(key.name), field)
     step.declare(layout)
 

@@ -4,7 +4,6 @@ from contextlib import closing
 import polars as pl
 
 from gooseneck_plugins.rows.batches import picked, stacked
-from gooseneck_plugins.rows.compare import ordered
 from gooseneck_plugins.rows.keys import Keys, changes, sorting_of
 from gooseneck_plugins.rows.sorter import Sorter
 from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
@@ -39,10 +38,10 @@ async def sort_rows(settings: SortRows, step: Step) -> None:
     """Sort rows: a stable sort. Later groups and joins go by each key's direction and case."""
     layout = await step.input.layout()
     for key in reversed(settings.fields):
-        order = {"descending": not key.ascending, "ignore_case": not key.case_sensitive}
-        layout = layout.replaced(
-            layout.position(key.name), ordered(layout.field(key.name), **order)
+        field = layout.field(key.name)._replace(
+            descending=not key.ascending, ignore_case=not key.case_sensitive
         )
+        layout = layout.replaced(layout.position(key.name), field)
     step.declare(layout)
     keys = Keys.named(step, layout, (key.name for key in settings.fields))
     presorted = Keys.named(step, layout, (key.name for key in settings.fields if key.presorted))

@@ -1,7 +1,6 @@
 import polars as pl
 
 from gooseneck_plugins.rows.batches import picked, stacked, widened
-from gooseneck_plugins.rows.compare import ordered
 from gooseneck_plugins.rows.keys import Keys
 from gooseneck_plugins.runners.flow.cursor import read_at_least, runs_of
 from gooseneck_plugins.sdk import Batch, Field, Raw, RowError, Settings, Step, setting, step
@@ -45,7 +44,7 @@ async def unique_rows(settings: UniqueRows, step: Step) -> None:
     """Unique rows: keeps the first of each run of equal rows, so its input should be sorted."""
     source = await step.input.layout()
     for one in settings.fields:
-        field = ordered(source.field(one.name), ignore_case=one.ignore_case)
+        field = source.field(one.name)._replace(ignore_case=one.ignore_case)
         source = source.replaced(source.position(one.name), field)
     counter = [Field.made(settings.count_field, "Integer", 10, 0)] * settings.count_rows
     step.declare(layout := source.plus(counter))
@@ -69,7 +68,7 @@ async def unique_rows_by_hash_set(settings: UniqueRowsByHashSet, step: Step) -> 
     names = [one.name for one in settings.fields]
     positions = list(map(layout.position, names) if names else range(len(layout)))
     keys = Keys(
-        step, layout, positions, [ordered(layout[at], ignore_case=False) for at in positions]
+        step, layout, positions, [layout[at]._replace(ignore_case=False) for at in positions]
     )
     seen = keys.frame(Batch(layout))
     # All keys are hashed anew for each batch, so the batches grow with them.
