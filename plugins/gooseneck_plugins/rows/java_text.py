@@ -15,19 +15,24 @@ def java_timestamp(moment: datetime) -> str:
     return f"{whole}.{fraction.rstrip('0') or 0}"
 
 
-_SPELLINGS: dict[str, Function] = {
+SPELLINGS: dict[str, Function] = {
     "Number": java_double,
     "BigNumber": str,
     "Timestamp": java_timestamp,
 }
+"""For the types whose spelling no mask gives."""
+
+
+def java_field(field: Field) -> Field:
+    """The field with the mask that gives Java's spelling, if its type is not in `SPELLINGS`."""
+    mask = _DATE_MASK if field.type == "Date" else ""
+    return Field(field.name, field.type, 5 if field.type == "Boolean" else -1, mask=mask)
 
 
 def java_text(term: Term) -> Term:
-    if term.type in _SPELLINGS:
-        return apply("String", _SPELLINGS[term.type], term)
-    mask = _DATE_MASK if term.type == "Date" else ""
-    length = 5 if term.type == "Boolean" else -1
-    return term.described(Field(term.field.name, term.type, length, mask=mask)).to("String")
+    if term.type in SPELLINGS:
+        return apply("String", SPELLINGS[term.type], term)
+    return term.described(java_field(term.field)).to("String")
 
 
 def compatible_text(term: Term) -> Term:

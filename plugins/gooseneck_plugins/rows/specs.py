@@ -44,3 +44,15 @@ class TrimmedField(FormattedField):
 
     def field(self) -> Field:
         return super().field()._replace(trim=self.trim)
+
+    def applied_to(self, field: Field) -> Field:
+        """An incoming field, to be written this way. It keeps its type, and its mask by default."""
+        return field._replace(
+            length=self.length,
+            precision=self.precision,
+            mask=self.format or field.mask,
+            decimal=self.decimal,
+            grouping=self.group,
+            currency=self.currency,
+            trim=self.trim,
+        )

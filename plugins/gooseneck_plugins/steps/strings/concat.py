@@ -5,6 +5,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from gooseneck_plugins.rows.comparisons import empty_as_null
+from gooseneck_plugins.rows.enclosing import Enclosing
 from gooseneck_plugins.rows.java_text import java_text
 from gooseneck_plugins.rows.specs import TrimmedField
 from gooseneck_plugins.rows.terms import Term, apply, constant, otherwise, read, read_all
@@ -67,14 +68,8 @@ def _plain_cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term
 
 
 def _cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term:
-    field, null_text = term.field, spec.null_text if spec else ""
-    if spec:
-        field = spec.field()._replace(
-            type=field.type,
-            mask=spec.format or field.mask,
-            locale=field.locale,
-            time_zone=field.time_zone,
-        )
+    field = spec.applied_to(term.field) if spec else term.field
+    null_text = spec.null_text if spec else ""
     text = (empty_as_null(term) if null_text else term).described(field).to("String")
     width = field.length
     if field.type == "String" and width >= 0:
@@ -84,25 +79,7 @@ def _cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term:
         )(text)
     is_padded = spec is not None and field.type == "String"
     text = otherwise(text, constant("String", null_text or " " * width * is_padded))
-    return _enclosed(settings, text) if field.type == "String" else text
-
-
-def _enclosed(settings: ConcatFields, text: Term) -> Term:
-    mark, separator = settings.enclosure, settings.separator
-    is_forced = settings.always_enclose and not settings.pad
-    if not mark or (settings.never_enclose and not is_forced):
+    enclosing = Enclosing.of(settings, always=settings.always_enclose and not settings.pad)
+    if field.type != "String" or enclosing.is_off:
         return text
-    clashes = [mark, separator or mark]
-
-    def enclose(one: str) -> str:
-        is_needed = one if is_forced else clashes[0] in one or clashes[1] in one
-        return mark + one.replace(mark, mark * 2) + mark if is_needed else one
-
-    def of_series(texts: pl.Series) -> pl.Series:
-        is_needed = texts != "" if is_forced else texts.str.contains_any(clashes)
-        if not is_needed.any():
-            return texts
-        doubled = texts.str.replace_all(mark, mark * 2, literal=True)
-        return (mark + doubled + mark).zip_with(is_needed, texts)
-
-    return text_function(enclose, of_series)(text)
+    return text_function(enclosing, enclosing.column)(text)

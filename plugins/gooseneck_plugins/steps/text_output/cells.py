@@ -2,54 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from gooseneck_plugins.rows import formatter
-from gooseneck_plugins.rows.instants import SpelledDate, Timestamp
-from gooseneck_plugins.rows.number_masks import java_double
+from gooseneck_plugins.rows.enclosing import Enclosing
+from gooseneck_plugins.rows.instants import SpelledDate
+from gooseneck_plugins.rows.java_text import SPELLINGS, java_field
 from gooseneck_plugins.sdk import Field
 from gooseneck_plugins.steps.text_output.settings import OutputField, TextOutput
 
 Write = Callable[[Any], str | None]
-
-
-def _java_timestamp(stamp: Timestamp) -> str:
-    text = Timestamp.pack(stamp)
-    return text[:21] + text[21:].rstrip("0")
-
-
-# A fast dump ignores masks. It writes what Java's `toString` gives.
-_DUMPED_AS = {
-    "Integer": Field("", "Integer"),
-    "Boolean": Field("", "Boolean", 5),
-    "Date": Field("", "Date", mask="EEE MMM dd HH:mm:ss z yyyy"),
-    "String": Field(""),
-}
-_DUMPED_BY: dict[str, Write] = {
-    "Number": java_double,
-    "BigNumber": Decimal.__str__,
-    "Timestamp": _java_timestamp,
-}
-
-
-@dataclass(frozen=True)
-class Enclosing:
-    mark: str
-    always: bool
-    clashes: tuple[str, ...]
-    """The texts that make a cell need the mark."""
-
-    @classmethod
-    def of(cls, settings: TextOutput, *, always: bool) -> "Enclosing":
-        mark = settings.enclosure
-        clashes = () if settings.never_enclose or not mark else (mark, settings.separator)
-        return cls(mark, always and bool(mark), tuple(filter(None, clashes)))
-
-    def __call__(self, text: str) -> str:
-        if text and (self.always or any(clash in text for clash in self.clashes)):
-            return self.mark + text.replace(self.mark, self.mark * 2) + self.mark
-        return text
 
 
 @dataclass(frozen=True)
@@ -72,7 +34,7 @@ class Cell:
         if self.enclosing is None:
             return lambda value: null_text if value is None else write(value) or ""
         enclosing, width, empty_is_null = self.enclosing, self.width, self.empty_is_null
-        encloses = enclosing.always or enclosing.clashes
+        encloses = not enclosing.is_off
 
         def cell(value: str | None) -> str:
             if value is None or (empty_is_null and not value):
@@ -91,10 +53,9 @@ def cell_of(
     own_way, null_text = None, spec.null_text if spec else ""
     empty_is_null = empty_is_null and bool(null_text)
     if settings.fast_dump and not field.lazy:
-        own_way = _DUMPED_BY.get(field.type)
-        field = _DUMPED_AS.get(field.type, Field("", field.type))._replace(name=field.name)
+        own_way, field = SPELLINGS.get(field.type), java_field(field)
     elif spec and not settings.fast_dump:
-        field = _overridden(field, spec)
+        field = spec.applied_to(field)
         if field.type == "String":
             null_text = null_text or " " * field.length
     if field.type != "String":
@@ -109,15 +70,3 @@ def _as_read(mask: str, write: Write) -> Write:
         return day.text if is_spelled else write(day)
 
     return as_read
-
-
-def _overridden(field: Field, spec: OutputField) -> Field:
-    return field._replace(
-        length=spec.length,
-        precision=spec.precision,
-        mask=spec.format or field.mask,
-        decimal=spec.decimal,
-        grouping=spec.group,
-        currency=spec.currency,
-        trim=spec.trim,
-    )

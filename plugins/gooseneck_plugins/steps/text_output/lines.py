@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from gooseneck_plugins.rows import BATCH_ROWS
+from gooseneck_plugins.rows.enclosing import Enclosing
 from gooseneck_plugins.sdk import Batch, Layout
-from gooseneck_plugins.steps.text_output.cells import Enclosing, cell_of
+from gooseneck_plugins.steps.text_output.cells import cell_of
 from gooseneck_plugins.steps.text_output.settings import OutputField, TextOutput
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from gooseneck_plugins.rows.columns import frame_of_columns, series_of, values_o
 from gooseneck_plugins.rows.convert_columns import convert_column
 from gooseneck_plugins.rows.instants import SpelledDate
 from gooseneck_plugins.sdk import Batch
-from gooseneck_plugins.steps.text_output.cells import Cell, Enclosing
+from gooseneck_plugins.steps.text_output.cells import Cell
 
 
 def line_column(cells: Sequence[Cell], separator: str, batch: Batch) -> pl.Series:
@@ -37,14 +37,4 @@ def _texts(cell: Cell, batch: Batch) -> pl.Series:
         texts = texts.str.head(cell.width).str.pad_end(cell.width)
     if texts.has_nulls():
         texts = texts.fill_null(cell.null_text)
-    return _enclosed(cell.enclosing, texts) if cell.enclosing else texts
-
-
-def _enclosed(enclosing: Enclosing, texts: pl.Series) -> pl.Series:
-    if not (enclosing.always or enclosing.clashes):
-        return texts
-    needed = texts != "" if enclosing.always else texts.str.contains_any([*enclosing.clashes])
-    if not needed.any():
-        return texts
-    mark = enclosing.mark
-    return (mark + texts.str.replace_many([mark], [mark * 2]) + mark).zip_with(needed, texts)
+    return cell.enclosing.column(texts) if cell.enclosing else texts
