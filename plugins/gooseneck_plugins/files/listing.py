@@ -1,7 +1,6 @@
 """The list of files and wildcards that input steps share."""
 
 import os
-import re
 from collections.abc import AsyncIterator, Iterable, Iterator
 from pathlib import Path
 from typing import Literal
@@ -9,6 +8,7 @@ from typing import Literal
 from gooseneck import GooseneckError, Location
 from gooseneck.errors import NOWHERE
 from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.wildcards import name_filter
 from gooseneck_plugins.rows import Row, formatter
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.settings.declaration import Settings, setting
@@ -63,13 +63,8 @@ def find_files(
     """What matches in a folder, by name. A path that is a file is found whatever the wildcard."""
     if not path.is_dir():
         return [path] if path.exists() else []
-    wanted, unwanted = _pattern(wildcard, at), _pattern(exclude, at)
-    found = (
-        one
-        for one in _within(path, subfolders, kind)
-        if (not wildcard or wanted.fullmatch(one.name)) and not unwanted.fullmatch(one.name)
-    )
-    return sorted(found, key=str)
+    is_wanted = name_filter(wildcard, exclude, at)
+    return sorted((one for one in _within(path, subfolders, kind) if is_wanted(one.name)), key=str)
 
 
 async def names_in_field(source: Input, field: str) -> AsyncIterator[tuple[str, Row]]:
@@ -106,14 +101,6 @@ def _within(folder: Path, subfolders: bool, kind: Kind) -> Iterator[Path]:
 
 def _leads_back(folder: Path) -> bool:
     return folder.is_symlink() and any(folder.samefile(parent) for parent in folder.parents)
-
-
-def _pattern(wildcard: str, at: Location) -> re.Pattern[str]:
-    try:
-        return re.compile(wildcard)
-    except re.error as error:
-        hint = r"wildcards are regular expressions, such as .*\.csv"
-        raise GooseneckError(f"bad wildcard {wildcard!r} ({error}); {hint}", at) from None
 
 
 def _nothing_at(path: Path, wildcard: str) -> str:

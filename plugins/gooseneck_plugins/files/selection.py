@@ -21,15 +21,6 @@ def existing(name: str) -> Path:
     return path
 
 
-def name_matches(name: str, wildcard: str, exclude: str = "") -> bool:
-    """No wildcard means every name."""
-    from gooseneck_plugins.java_regex import compile_java
-
-    if exclude and compile_java(exclude).fullmatch(name):
-        return False
-    return not wildcard or bool(compile_java(wildcard).fullmatch(name))
-
-
 def files_inside(
     folder: Path, wildcard: str = "", *, subfolders: bool, kind: Kind = "files"
 ) -> Iterator[Path]:

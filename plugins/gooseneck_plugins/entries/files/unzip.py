@@ -23,12 +23,12 @@ from gooseneck_plugins.files.selection import (
     existing,
     guard_deletion,
     leading_texts,
-    name_matches,
     target_folder,
 )
 from gooseneck_plugins.files.stamps import unused_path
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
 from gooseneck_plugins.files.transfer import make_durable
+from gooseneck_plugins.files.wildcards import name_matches
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
 
 _REPLACES: dict[str, Callable[[int, int], bool]] = {

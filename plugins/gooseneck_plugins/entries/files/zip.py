@@ -22,10 +22,10 @@ from gooseneck_plugins.files.selection import (
     files_inside,
     guard_deletion,
     leading_texts,
-    name_matches,
 )
 from gooseneck_plugins.files.stamps import unused_path
 from gooseneck_plugins.files.transfer import is_same, make_durable
+from gooseneck_plugins.files.wildcards import name_matches
 from gooseneck_plugins.sdk import Entry, GooseneckError, entry, setting
 
 _LEVELS = {"default": 6, "none": 0, "best": 9, "fastest": 1}

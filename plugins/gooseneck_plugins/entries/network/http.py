@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from gooseneck_plugins.files.output import OutputFile
 from gooseneck_plugins.files.paths import expand_path, to_path
-from gooseneck_plugins.files.selection import add_to_result, name_matches
+from gooseneck_plugins.files.selection import add_to_result
+from gooseneck_plugins.files.wildcards import name_matches
 from gooseneck_plugins.sdk import Entry, GooseneckError, Raw, Settings, entry, setting
 from gooseneck_plugins.web.request import NEEDS, Access, Request
 
