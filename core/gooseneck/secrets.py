@@ -46,6 +46,11 @@ class Redactor:
             for spelling in _spellings(secret):
                 self._by_length.setdefault(len(spelling), set()).add(spelling)
 
+    def add_named(self, name: str, text: str) -> None:
+        """Note a text if the name that it came under is that of a secret."""
+        if is_secret_name(name):
+            self.add(text)
+
     def redact(self, text: str) -> str:
         if "Encrypted " in text:
             text = _OBSCURED.sub(MASK, text)

@@ -9,6 +9,8 @@ from gooseneck import GooseneckError
 
 Pattern = regex.Pattern[str]
 
+REPEAT_LIMIT = 100_000
+
 _LINE_ENDS = r"\n\r\x85\u2028\u2029"
 _ASCII_SETS = {"d": "0-9", "w": "a-zA-Z0-9_", "s": r" \t\n\x0b\f\r"}
 _SPACE_SETS = {"h": r"\t\p{Zs}\u180e", "v": r"\x0b\f" + _LINE_ENDS}
@@ -102,6 +104,14 @@ def java_replacement(text: str, pattern: Pattern | None = None) -> str:
     return _REFERENCE.sub(translate, text)
 
 
+def _bounded(repeat: str) -> str:
+    """The engine lays out every repetition that is required."""
+    least = repeat.strip("{}").partition(",")[0]
+    if least.isdecimal() and int(least) > REPEAT_LIMIT:
+        raise ValueError(f"{repeat} is over the limit of {REPEAT_LIMIT:,} repetitions")
+    return repeat
+
+
 def _coded_character(token: re.Match[str]) -> str:
     if token["low"]:
         return bytes.fromhex(token["high"] + token["low"]).decode("utf-16-be")
@@ -154,7 +164,7 @@ class _Translation:
                 self.scopes.append(self.flags)
                 return text
             case "repeat":
-                return text
+                return _bounded(text)
         return self.member(text) if self.open_sets else self.plain(text)
 
     def literal(self, character: str) -> str:

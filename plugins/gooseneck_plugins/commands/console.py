@@ -44,12 +44,10 @@ def run_process(command: Callable[[list[str]], int]) -> NoReturn:
         code = 2
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _flush(sys.stdout)
     if _log_failures:
-        _write(sys.stderr, f"the log is incomplete: {_log_failures[0].strerror}\n")
-    for stream in (sys.stdout, sys.stderr):
-        if not _write(stream, ""):
-            # Or Python would try again as it exits, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        _write(sys.stderr, f"the output is incomplete: {_log_failures[0].strerror}\n")
+    _flush(sys.stderr)
     gc.freeze()
     sys.exit(code or (2 if _log_failures else 0))
 
@@ -65,6 +63,12 @@ def _write(stream: TextIO, text: str) -> bool:
             _log_failures[:] = [error]
         return False
     return True
+
+
+def _flush(stream: TextIO) -> None:
+    if not _write(stream, ""):
+        # Or Python would try again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _prepare_process() -> None:

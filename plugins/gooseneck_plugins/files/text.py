@@ -7,6 +7,8 @@ from typing import IO
 
 from gooseneck import GooseneckError
 
+CONFIG_SIZE_LIMIT = 256 * 2**20
+
 UNREADABLE = "\udcff"
 """Stands for bytes that an encoding cannot read, so that a reader can name their line."""
 
@@ -54,6 +56,8 @@ def read_config_text(path: Path) -> str:
     """A settings file that declares no encoding: Unicode, with or without a BOM, or Latin-1."""
     from charset_normalizer import from_bytes
 
+    if path.stat().st_size > CONFIG_SIZE_LIMIT:
+        raise GooseneckError(f"{path} is over the limit of {CONFIG_SIZE_LIMIT // 2**20} MB")
     # These limits turn the guessing off: the first of the encodings that fits is taken.
     matches = from_bytes(
         path.read_bytes(),

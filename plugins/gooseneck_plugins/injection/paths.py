@@ -14,7 +14,7 @@ EVERY = ...
 
 Part = str | int | EllipsisType
 
-_PART = re.compile(r"([^.\[\]]+)((?:\[-?\d*\])*)")
+_PART = re.compile(r"([^.\[\]]+)((?:\[-?\d{0,18}\])*)")
 
 
 class Target(NamedTuple):

@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from gooseneck import GooseneckError
+from gooseneck.secrets import MASK, is_secret_name
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import DEFAULT_MASKS, NUMERIC, TEMPORAL, Field, Trim, Type
@@ -65,7 +66,8 @@ def converter(source: Field, target: Type) -> Convert:
         except (ValueError, ArithmeticError):
             mask = source.mask or (DEFAULT_MASKS[target] if target in TEMPORAL else "")
             by_mask = f" with the mask {mask!r}" if mask and source.type == "String" else ""
-            message = f"field {source.name!r}: cannot read {value!r} as {target}{by_mask}"
+            shown = MASK if is_secret_name(source.name) else repr(value)
+            message = f"field {source.name!r}: cannot read {shown} as {target}{by_mask}"
             raise RowError(message, source.name) from None
 
     return checked

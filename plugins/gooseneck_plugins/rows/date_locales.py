@@ -75,7 +75,7 @@ def names_in(locale: str) -> Names:
         short_days = [name[:3] for name in days]
     names = _ENGLISH | {"M": (months, short_months), "E": (days, short_days)}
     if data.language in ("ja", "ko", "zh"):
-        halves = [data.day_periods["format"]["wide"][half] for half in ("am", "pm")]
+        halves = [data.day_periods["format"]["abbreviated"][half] for half in ("am", "pm")]
         names["a"] = halves, halves
     return names
 

@@ -63,6 +63,7 @@ async def _set_from_one_row(
         if batch is not None:
             position = layout.position(line.field)
             text = _writer(layout[position], use_masks)(batch.rows[0][position]) or ""
+            step.engine.secrets.add_named(line.field, text)
         elif line.default:
             text = step.expand(line.default, line.at("default"))
         else:
