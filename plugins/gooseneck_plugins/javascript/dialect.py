@@ -34,7 +34,8 @@ def translate(script: str) -> str:
         return script
     code = code_of(script)
     # Only an Error knows where it was thrown, and scripts mostly throw text.
-    edits = [(found.end(), found.end(), " __kettle.mark(),") for found in _THROW.finditer(code)]
+    mark = " __kettle.mark(), __kettle.thrown ="
+    edits = [(found.end(), found.end(), mark) for found in _THROW.finditer(code)]
     for found in _FOR_EACH.finditer(code):
         end = _closing(code, found.start(2))
         edits += (*found.span(1), ""), (*found.span(3), "of __kettle.values("), (end, end, ")")

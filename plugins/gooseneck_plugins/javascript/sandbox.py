@@ -109,8 +109,9 @@ class Sandbox:
         except _quickjs.JSException as thrown:
             message, _, stack = str(thrown).rstrip("\n").partition("\n    at ")
             if not stack:
-                message = message.removesuffix("\nundefined")
                 stack = self._engine.eval("__kettle.marked()")
+                message = self._engine.eval("__kettle.wording()") or message
+                message = message.removesuffix("\nundefined")
             raise self._fatal or self.sources.locate(ScriptError(message), stack) from None
         if self._fatal:
             raise self._fatal

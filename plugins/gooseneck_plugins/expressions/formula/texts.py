@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote_plus
 
+from gooseneck.substitution import LENGTH_LIMIT
 from gooseneck_plugins.expressions.formula.functions import function
 from gooseneck_plugins.expressions.formula.values import FormulaError, to_date, to_number, to_text
 from gooseneck_plugins.files.text import codec_name
@@ -85,7 +86,7 @@ def proper(text: str) -> str:
 
 @function
 def rept(text: str, count: int) -> str:
-    if count < 0:
+    if count < 0 or count * len(text) > LENGTH_LIMIT:
         raise FormulaError(f"cannot repeat a text {count} times")
     return text * count
 
@@ -162,4 +163,6 @@ def text(value: Any, mask: str = "") -> str:
 
 @function
 def fixed(number: float, places: int = 2, ungrouped: bool = False) -> str:
+    if places > LENGTH_LIMIT:
+        raise FormulaError(f"cannot write {places} decimals")
     return number_mask(f"{'' if ungrouped else '#,##'}0.{'0' * places}".rstrip(".")).format(number)

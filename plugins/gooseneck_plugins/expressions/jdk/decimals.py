@@ -11,6 +11,8 @@ from gooseneck_plugins.expressions.jdk.numbers import Number
 from gooseneck_plugins.expressions.values import compare, text_of
 from gooseneck_plugins.rows.number_masks import EXACT
 
+DIGITS_LIMIT = 100_000
+
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,6})?")
 _MODES = "UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EVEN"
 
@@ -68,6 +70,7 @@ class BigDecimal(Number):
         self, other: Decimal, how: MathContext | int | None = None, mode: Int | None = None
     ) -> Decimal:
         """By significant digits, by a rounding mode, by a scale and a mode, or else exactly."""
+        _bounded(other.adjusted())
         quotient = Fraction(self.value) / Fraction(other)
         if isinstance(how, int):
             return rounded(quotient, *((self.scale(), how) if mode is None else (how, mode)))
@@ -85,6 +88,7 @@ class BigDecimal(Number):
     def pow(self, exponent: Int) -> Decimal:
         if exponent < 0:
             raise ValueError("the exponent is negative")
+        _bounded(exponent * self.precision())
         return EXACT.power(self.value, exponent) if exponent else Decimal(1)
 
     def negate(self) -> Decimal:
@@ -115,7 +119,7 @@ class BigDecimal(Number):
         return digits.context.plus(self.value)
 
     def move_point_left(self, places: Int) -> Decimal:
-        return Decimal(f"{self.value.scaleb(-places, EXACT):f}")
+        return Decimal(f"{self.value.scaleb(-_bounded(places), EXACT):f}")
 
     def move_point_right(self, places: Int) -> Decimal:
         return self.move_point_left(-places)
@@ -130,8 +134,15 @@ class BigDecimal(Number):
         return str(self.value)
 
 
+def _bounded(digits: int) -> int:
+    """Far longer numbers take hours, in one operation that Ctrl-C cannot end."""
+    if abs(digits) > DIGITS_LIMIT:
+        raise ValueError(f"the number would have more than {DIGITS_LIMIT:,} digits")
+    return digits
+
+
 def rounded(number: Fraction, scale: int, mode: int) -> Decimal:
-    units, rest = divmod(number * Fraction(10) ** scale, 1)
+    units, rest = divmod(number * Fraction(10) ** _bounded(scale), 1)
     if rest and mode == RoundingMode.UNNECESSARY:
         raise ValueError("the number needs rounding; give a rounding mode")
     if rest:

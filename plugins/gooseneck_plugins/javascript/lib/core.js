@@ -35,7 +35,23 @@
     return Object.fromEntries(Object.entries(value.record).map(([k, v]) => [k, decode(v)]));
   }
 
+  // The binding words an uncaught object after the script has ended, and a call to Python from
+  // there would crash the process.
+  function isBeingWorded() {
+    const { thrown } = kettle;
+    if (Object(thrown) !== thrown || thrown instanceof Error) return false;
+    const limit = Error.stackTraceLimit;
+    Error.stackTraceLimit = 10000;
+    const { stack } = new Error();
+    Error.stackTraceLimit = limit;
+    return !stack.includes("<eval>");
+  }
+
   function ask(request) {
+    if (marked && isBeingWorded()) {
+      kettle.isUnworded = true;
+      throw new Error("the script has ended");
+    }
     const reply = JSON.parse(send(JSON.stringify(request.map(encode))));
     if (reply?.error === undefined) return reply;
     const error = new Error(reply.error);
@@ -86,6 +102,17 @@
       of == null ? [] : of[Symbol.iterator] && !Array.isArray(of) ? of : Object.values(of),
     mark: () => void (marked = new Error().stack),
     marked: () => marked,
+    thrown: undefined,
+    isUnworded: false,
+    wording() {
+      const { thrown, isUnworded } = kettle;
+      Object.assign(kettle, { thrown: undefined, isUnworded: false });
+      try {
+        return isUnworded ? String(thrown) : "";
+      } catch {
+        return "an object was thrown";
+      }
+    },
   };
   delete global.__send;
   delete global.performance;
