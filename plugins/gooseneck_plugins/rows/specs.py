@@ -15,6 +15,13 @@ TrimSetting = Annotated[
 ]
 
 
+def field_keys(prefix: str = "", **others: str) -> dict[str, str]:
+    """Kettle's usual `_injection_keys` for the classes below. `others` are keys that differ."""
+    names = "name", "type", "length", "precision", "format", "currency", "decimal", "group"
+    usual = {name: prefix + name.upper() for name in names}
+    return usual | {"trim": f"{prefix}TRIM_TYPE"} | others
+
+
 class TypedField(Settings):
     """To add an injection key or change a tag, subclass and state the setting again."""
 

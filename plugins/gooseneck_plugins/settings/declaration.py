@@ -90,8 +90,10 @@ class Settings:
     Types are `str`, `bool`, `int`, `float`, a `Literal`, another `Settings`, and lists of these;
     outside XML also `dict[str, ...]`.
     A node gets an instance with defaults filled in and variables substituted; it is read-only.
+    `_injection_keys` gives settings that are inherited their keys, without stating them again.
     """
 
+    _injection_keys: ClassVar[Mapping[str, str]] = {}
     _hints: ClassVar[dict[str, Any]]
     _configured: Configured
     _path: SettingPath

@@ -107,6 +107,8 @@ class _Generator:
             given = getattr(settings_class, key, Annotations(required=True))
             extra = given if isinstance(given, Annotations) else {"default": given}
             properties[key] = self.describe(hint) | extra
+            if key in settings_class._injection_keys:
+                properties[key]["x-inject"] = settings_class._injection_keys[key]
             if properties[key].pop("required", False):
                 required.append(key)
         self.enclosing.pop()

@@ -1,22 +1,14 @@
 """Fields that are read from a part of a text."""
 
-from typing import Annotated
-
-from gooseneck_plugins.rows.specs import TrimmedField, TrimSetting, TypeSetting
+from gooseneck_plugins.rows.specs import TrimmedField, TrimSetting, field_keys
 from gooseneck_plugins.rows.terms import Term, apply, parsed
 from gooseneck_plugins.sdk import Raw, setting
 
 
 class Part(TrimmedField):
-    name: Raw = setting(inject="NAME")
-    type: Annotated[TypeSetting, setting(inject="DATA_TYPE")] = "None"
-    length: int = setting(default=-1, inject="LENGTH")
-    precision: int = setting(default=-1, inject="PRECISION")
-    format: Raw = setting(inject="FORMAT")
-    currency: Raw = setting(inject="CURRENCY")
-    decimal: Raw = setting(inject="DECIMAL")
-    group: Raw = setting(inject="GROUPING")
-    trim: Annotated[TrimSetting, setting("trimtype", inject="TRIM_TYPE")] = "none"
+    _injection_keys = field_keys(type="DATA_TYPE", group="GROUPING")
+
+    trim: TrimSetting = setting("trimtype")
     null_if: Raw = setting("nullif", inject="NULL_IF")
     default: Raw = setting("ifnull", inject="DEFAULT")
 

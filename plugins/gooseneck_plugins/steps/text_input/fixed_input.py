@@ -7,7 +7,7 @@ from typing import IO
 from gooseneck import Location
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.files.text import MARK_UNREADABLE, codec_name
-from gooseneck_plugins.rows.specs import TrimmedField, TrimSetting, TypeSetting
+from gooseneck_plugins.rows.specs import TrimmedField, field_keys
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.text_input.fixed import cut_columns
 from gooseneck_plugins.steps.text_input.lines import (
@@ -21,16 +21,9 @@ from gooseneck_plugins.steps.text_input.values import Reader, lazily
 
 
 class FixedField(TrimmedField):
-    name: Raw = setting(inject="NAME")
-    type: TypeSetting = setting(inject="TYPE")
+    _injection_keys = field_keys()
+
     width: int = setting(default=-1, doc="In bytes.", inject="WIDTH")
-    length: int = setting(default=-1, inject="LENGTH")
-    precision: int = setting(default=-1, inject="PRECISION")
-    format: Raw = setting(inject="FORMAT")
-    currency: Raw = setting(inject="CURRENCY")
-    decimal: Raw = setting(inject="DECIMAL")
-    group: Raw = setting(inject="GROUP")
-    trim: TrimSetting = setting("trim_type", inject="TRIM_TYPE")
 
 
 class FixedInput(Settings):

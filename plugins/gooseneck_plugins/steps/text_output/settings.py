@@ -3,20 +3,13 @@
 from typing import Literal
 
 from gooseneck_plugins.files.naming import OutputName
-from gooseneck_plugins.rows.specs import TrimmedField, TrimSetting, TypeSetting
+from gooseneck_plugins.rows.specs import TrimmedField, field_keys
 from gooseneck_plugins.sdk import Raw, setting
 
 
 class OutputField(TrimmedField):
-    name: Raw = setting(inject="OUTPUT_FIELDNAME")
-    type: TypeSetting = setting(inject="OUTPUT_TYPE")
-    length: int = setting(default=-1, inject="OUTPUT_LENGTH")
-    precision: int = setting(default=-1, inject="OUTPUT_PRECISION")
-    format: Raw = setting(inject="OUTPUT_FORMAT")
-    currency: Raw = setting(inject="OUTPUT_CURRENCY")
-    decimal: Raw = setting(inject="OUTPUT_DECIMAL")
-    group: Raw = setting(inject="OUTPUT_GROUP")
-    trim: TrimSetting = setting("trim_type", inject="OUTPUT_TRIM")
+    _injection_keys = field_keys("OUTPUT_", name="OUTPUT_FIELDNAME", trim="OUTPUT_TRIM")
+
     null_text: Raw = setting("nullif", inject="OUTPUT_NULL")
 
 
