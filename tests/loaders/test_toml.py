@@ -134,6 +134,18 @@ def test_an_edited_definition_can_be_saved(kit):
     assert tomllib.loads(saved.decode())["steps"][0]["settings"] == {"limit": 1}
 
 
+def test_a_list_is_saved_with_the_count_that_kettle_reads(kit):
+    text = """version = 1
+transformation = "t"
+steps = [{ name = "Join", type = "MultiwayMergeJoin", settings.steps = ["a", "b", "c"] }]
+"""
+    with Engine(Options()) as engine:
+        as_xml, as_toml = engine.loader(kit.folder / "t.ktr"), engine.loader(kit.folder / "t.toml")
+        saved = as_xml.dump(engine.load(kit.write("t.toml", text))).decode()
+        assert "<number_input>3</number_input>" in saved
+        assert b"number_input" not in as_toml.dump(engine.load(kit.write("t.ktr", saved)))
+
+
 TEXTS = st.text("a '\"\\\n\r\t\0é#[]{},.=", max_size=12) | st.text(max_size=3)
 VALUES = st.recursive(
     TEXTS | st.integers() | st.booleans() | st.floats(allow_nan=False) | st.datetimes(),

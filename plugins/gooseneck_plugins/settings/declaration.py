@@ -20,6 +20,7 @@ def setting(
     doc: str | None = None,
     absent: object = None,
     zipped: bool | None = None,
+    count: str | None = None,
     codes: Mapping[str, object] | None = None,
     aliases: Mapping[str, object] | None = None,
     codec: str | None = None,
@@ -42,6 +43,7 @@ def setting(
         doc: A sentence for the reference.
         absent: The value when the XML has no such tag, if that is not the default.
         zipped: For a list whose columns are parallel runs of tags inside the element `xml`.
+        count: For a list, the tag in which Kettle expects its length. It is written, not read.
         codes: How the XML spells values, such as `{"T": True, "F": False}`.
         aliases: Older spellings, which are read but not written.
         codec: `module:name` of an object with `read(element)` and `write(element, value)`.
@@ -62,6 +64,7 @@ def setting(
         "x-xml": xml,
         "x-absent": absent,
         "x-zipped": zipped,
+        "x-count": count,
         "x-codes": codes,
         "x-aliases": aliases,
         "x-codec": codec,

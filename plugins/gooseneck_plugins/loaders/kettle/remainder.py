@@ -98,6 +98,8 @@ class _Survey:
     def _member(self, shape: Shape, tags: Tags, path: SettingPath) -> None:
         """Every spelling is taken, or one that was hidden by a newer would come to life."""
         in_use = locate(shape, tags)
+        if count := shape.note("count"):
+            self.read.update(tags.find(count))
         for age, spelling in enumerate(spellings(shape.note("xml", shape.name))):
             found = tags.find(spelling)
             if shape.type == "object" or shape.note("zipped"):

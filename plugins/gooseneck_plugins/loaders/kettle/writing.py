@@ -39,6 +39,8 @@ def _write_member(shape: Shape, element: Element, value: Any, fresh: bool) -> No
         if "{}" not in path:
             found = _drop_removed(shape.item, found, value)
         _write_items(shape.item, found, value, lambda at: add(element, path.format(at)))
+        if count := shape.note("count"):
+            (tags.find(count) or [add(element, count)])[0].text = str(len(value))
 
 
 def _write_zipped(shape: Shape, element: Element, items: list[Data]) -> None:

@@ -22,7 +22,7 @@ class MergeJoin(Settings):
 
 class MultiwayMergeJoin(Settings):
     join_type: Literal["INNER", "FULL OUTER"] = setting(inject="JOIN_TYPE")
-    steps: list[Raw] = setting("step{}", inject="INPUT_STEPS")
+    steps: list[Raw] = setting("step{}", count="number_input", inject="INPUT_STEPS")
     keys: list[Raw] = setting(
         "keys/key", inject="KEY_FIELDS", doc="For each step, its key fields with commas between."
     )
