@@ -99,3 +99,10 @@ def test_add_constants_reads_plainly_and_keeps_no_symbols(run):
     report = run("Constant", {"fields": fields}, [{"a": 0}])
     assert report.rows == [{"a": 0, "n": 1.5, "i": 7, "t": datetime(2024, 2, 29, 1, 2, 3, 500000)}]
     assert not report.layout.field("n").decimal
+
+
+def test_a_field_that_is_renamed_to_a_taken_name_gets_the_suffix(kit):
+    report = kit.step(
+        "SelectValues", {"change": [{"name": "a", "rename": "b"}]}, [{"a": 1, "b": 2}]
+    )
+    assert report.rows == [{"b_1": 1, "b": 2}]

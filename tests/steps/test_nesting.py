@@ -36,3 +36,16 @@ def test_the_job_executor_reports_a_failure_and_goes_on(kit):
         "result_field": "ok",
     }
     assert kit.step("JobExecutor", settings, ROWS).column("ok") == [True, False, True]
+
+
+def test_a_mapping_runs_without_a_listed_field_that_it_never_uses(kit):
+    kit.save("child.ktr", node("MappingInput", fields=[{"name": "spare"}]), node("MappingOutput"))
+    settings = {"filename": "child.ktr", "inputs": [{}], "outputs": [{}]}
+    assert kit.step("Mapping", settings, ROWS).rows == ROWS
+
+
+def test_names_that_are_swapped_for_a_mapping_are_swapped_back(kit):
+    kit.save("child.ktr", node("MappingInput"), node("MappingOutput"))
+    swap = [{"source": "id", "target": "who"}, {"source": "who", "target": "id"}]
+    ports = {"inputs": [{"rename_back": True, "renames": swap}], "outputs": [{}]}
+    assert kit.step("Mapping", {"filename": "child.ktr", **ports}, ROWS).rows == ROWS

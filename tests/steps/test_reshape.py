@@ -55,3 +55,10 @@ def test_clones_are_counted_by_a_field_that_cannot_be_null(kit):
     report = kit.step("CloneRow", settings | {"number_field": "copy"}, rows)
     assert report.column("copy") == [0, 1, 2, 0]
     assert "field 'n': the number of clones is null" in report.error
+
+
+def test_the_denormaliser_cannot_average_into_text(kit):
+    target = {"name": "mean", "value_field": "v", "key_value": "a", "aggregation": "AVERAGE"}
+    settings = {"key_field": "k", "targets": [target | {"type": "String"}]}
+    report = kit.step("Denormaliser", settings, [{"k": "a", "v": 1}])
+    assert "'mean' is a String, so it cannot hold an average" in report.error

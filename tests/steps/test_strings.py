@@ -79,3 +79,9 @@ def test_checksum(run):
     report = run("CheckSum", settings, [{"a": "a", "c": "c"}, {"a": "a"}], error_hop=True)
     assert report.column("x") == ["900150983cd24fb0d6963f7d28e17f72"]
     assert "field 'c' is null" in report.targets["rejected"][0]["error"]
+
+
+def test_a_part_named_like_a_later_field_gets_the_suffix(kit):
+    settings = {"field": "text", "delimiter": ",", "fields": [{"name": "id"}]}
+    report = kit.step("FieldSplitter", settings, [{"text": "a,b", "id": 7}])
+    assert report.rows == [{"id_1": "a", "id": 7}]

@@ -150,6 +150,12 @@ def layout_of(terms: Iterable[Term]) -> Layout:
     return Layout().plus(term.field for term in terms)
 
 
+def named_apart(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
+    """Where a name is taken by one of the others, these terms get the suffix."""
+    fields = layout_of([*others, *terms])[len(others) :]
+    return [term.described(field) for term, field in zip(terms, fields, strict=True)]
+
+
 class Evaluation:
     """The values of terms for one batch. Where a term fails it is null, and the row is noted."""
 

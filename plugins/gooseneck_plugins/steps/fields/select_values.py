@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows.specs import TypeSetting
-from gooseneck_plugins.rows.terms import Term, apply, layout_of, read, read_all
+from gooseneck_plugins.rows.terms import Term, apply, layout_of, named_apart, read, read_all
 from gooseneck_plugins.runners.flow.deriving import derive
 from gooseneck_plugins.sdk import (
     Field,
@@ -91,7 +91,8 @@ async def select_values(settings: SelectValues, step: Step) -> None:
         _refuse_repeats((one.name for one in settings.change), "changed")
         for change in settings.change:
             at = layout.position(change.name)
-            terms[at] = _changed(change, terms[at].described(layout[at]))
+            changed = _changed(change, terms[at].described(layout[at]))
+            [terms[at]] = named_apart([changed], terms[:at] + terms[at + 1 :])
     await derive(step, terms, "SELECT001")
 
 

@@ -25,8 +25,8 @@ async def mapping_input(settings: MappingInput, step: Step) -> None:
         step.declare(Layout(spec.field() for spec in settings.fields))
     for position, name in [(layout.position(old), new) for old, new in renames_of(step)]:
         layout = layout.replaced(position, layout[position]._replace(name=name))
-    needed = [layout.position(spec.name) for spec in settings.fields]
     if settings.sort_others:
+        needed = [layout.position(spec.name) for spec in settings.fields]
         others = sorted(set(range(len(layout))) - set(needed), key=lambda at: layout[at].name)
         order = needed + others
         ordered = Layout(layout[at] for at in order)
@@ -38,8 +38,16 @@ async def mapping_input(settings: MappingInput, step: Step) -> None:
 @step("MappingOutput", effect="pure")
 async def mapping_output(settings: Settings, step: Step) -> None:
     """Mapping output specification: hands rows back to the calling transformation."""
-    layout = await step.input.layout()
+    given = await step.input.layout()
+    names: dict[int, str] = {}
     for old, new in renames_of(step):
-        if (position := layout.find(old)) is not None:
-            layout = layout.replaced(position, layout[position]._replace(name=new))
+        # A name is first sought as it came in, so that two fields can swap theirs.
+        position = given.find(old)
+        if position is None or position in names:
+            position = next((at for at, name in names.items() if name.lower() == old.lower()), None)
+        if position is not None:
+            names[position] = new
+    layout = Layout().plus(
+        field._replace(name=names.get(at, field.name)) for at, field in enumerate(given)
+    )
     await step.map_batches(layout, lambda batch: batch.relabelled(layout))

@@ -10,7 +10,7 @@ from gooseneck_plugins.rows.batches import picked, widened
 from gooseneck_plugins.rows.columns import series_of, values_of
 from gooseneck_plugins.rows.compare import unmasked
 from gooseneck_plugins.rows.convert_columns import convert_column
-from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL
 from gooseneck_plugins.rows.keys import Keys
 from gooseneck_plugins.rows.specs import FormattedField, TypeSetting
 from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
@@ -83,6 +83,9 @@ class _Column:
         self._null_is_least = null_is_least(step)
         self._zero = statistics.ZEROS.get(self.field.type) if nulls_are_zero(step) else None
 
+        if target.aggregation == "AVERAGE" and self.field.type not in NUMERIC:
+            message = f"{target.name!r} is a {self.field.type}, so it cannot hold an average"
+            raise GooseneckError(message, target.at("type"))
         has_mask = self.field.type in TEMPORAL and target.format
         reader = self._source._replace(mask=target.format) if has_mask else self._source
         counts = target.aggregation == "COUNT_ALL"

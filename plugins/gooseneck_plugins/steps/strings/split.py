@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.rows.comparisons import empty_as_null
-from gooseneck_plugins.rows.terms import Term, apply, read_all
+from gooseneck_plugins.rows.terms import Term, apply, named_apart, read_all
 from gooseneck_plugins.runners.flow.deriving import derive
 from gooseneck_plugins.sdk import Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.strings.changes import text_position
@@ -41,7 +41,7 @@ async def split_fields(settings: SplitFields, step: Step) -> None:
         else:
             part = apply("String", _by_number(number), parts)
         values.append(one.value(empty_as_null(part) if is_null else part, empty_is_null=is_null))
-    terms[at : at + 1] = values or [terms[at]]
+    terms[at : at + 1] = named_apart(values, terms[:at] + terms[at + 1 :]) or [terms[at]]
     await derive(step, terms)
 
 
