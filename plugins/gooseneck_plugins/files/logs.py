@@ -1,11 +1,30 @@
-"""Copying the log to a file."""
+"""Copying the log to a file, and the settings of the entries that can."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from gooseneck import GooseneckError
 from gooseneck.log import LogRecord, LogSink
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.settings.declaration import Settings, setting
+from gooseneck_plugins.settings.levels import LevelName
+
+
+class OwnLog(Settings):
+    log_to_file: bool = setting("set_logfile")
+    log_file: str = setting("logfile", path="write", only_if="log_to_file")
+    log_extension: str = setting("logext", path="write", only_if="log_to_file")
+    log_add_date: bool = setting("add_date")
+    log_add_time: bool = setting("add_time")
+    log_level: LevelName = setting("loglevel")
+    log_append: bool = setting("set_append_logfile")
+
+    def log_path(self) -> Path:
+        stamp = time.strftime("_%Y%m%d" * self.log_add_date + "_%H%M%S" * self.log_add_time)
+        extension = f".{self.log_extension}" if self.log_extension else ""
+        return to_path(self.log_file and self.log_file + stamp + extension)
 
 
 @contextmanager

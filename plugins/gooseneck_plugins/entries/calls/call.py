@@ -1,6 +1,5 @@
 """The Job and Transformation entries."""
 
-import time
 from collections.abc import Sequence
 from threading import current_thread
 
@@ -10,7 +9,6 @@ from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.loop import LogFile, Loop
 from gooseneck_plugins.calls.rules import JOB_ENTRY, TRANSFORMATION_ENTRY, Rules
 from gooseneck_plugins.entries.calls.settings import CallEntry, JobEntry, TransformationEntry
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.sdk import Entry, GooseneckError, Record, entry
 from gooseneck_plugins.settings.levels import LEVELS
 
@@ -82,9 +80,5 @@ def _scratch_table(entry: Entry, rules: Rules) -> Space:
 
 
 def _log_file(settings: CallEntry) -> LogFile:
-    name = settings.log_file
-    if name:
-        name += time.strftime("_%Y%m%d" * settings.log_add_date + "_%H%M%S" * settings.log_add_time)
-        name += f".{settings.log_extension}" if settings.log_extension else ""
     level = LEVELS[settings.log_level]
-    return LogFile(to_path(name), level, settings.log_append, settings.log_create_folder)
+    return LogFile(settings.log_path(), level, settings.log_append, settings.log_create_folder)

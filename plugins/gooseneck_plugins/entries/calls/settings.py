@@ -1,8 +1,8 @@
 """The settings of the Job and Transformation entries."""
 
 from gooseneck_plugins.calls.settings import ChildSettings, ParameterMapping
+from gooseneck_plugins.files.logs import OwnLog
 from gooseneck_plugins.sdk import Late, Raw, setting
-from gooseneck_plugins.settings.levels import LevelName
 
 
 class EntryMapping(ParameterMapping):
@@ -11,7 +11,7 @@ class EntryMapping(ParameterMapping):
     value: Late = ""
 
 
-class CallEntry(ChildSettings):
+class CallEntry(OwnLog, ChildSettings):
     directory: str = setting(only_if="child_name")
     each_row: bool = setting("exec_per_row")
     row_as_arguments: bool = setting("arg_from_previous")
@@ -21,14 +21,6 @@ class CallEntry(ChildSettings):
     pass_all: bool = setting("parameters/pass_all_parameters", default=True)
     parameters: list[EntryMapping] = setting("parameters/parameter")
     arguments: list[Late] = setting("argument{}")
-
-    log_to_file: bool = setting("set_logfile")
-    log_file: str = setting("logfile", path="write", only_if="log_to_file")
-    log_extension: str = setting("logext", path="write", only_if="log_to_file")
-    log_add_date: bool = setting("add_date")
-    log_add_time: bool = setting("add_time")
-    log_level: LevelName = setting("loglevel")
-    log_append: bool = setting("set_append_logfile")
     log_create_folder: bool = setting("create_parent_folder")
 
     remote_server: Raw = setting("slave_server_name", unsupported=True)

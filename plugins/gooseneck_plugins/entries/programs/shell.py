@@ -1,5 +1,4 @@
 import os
-import time
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,15 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gooseneck.secrets import is_secret_name
-from gooseneck_plugins.files.logs import open_log
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.logs import OwnLog, open_log
 from gooseneck_plugins.files.selection import add_to_result, as_written, existing
 from gooseneck_plugins.programs import run_program
-from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
-from gooseneck_plugins.settings.levels import LEVELS, LevelName
+from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
+from gooseneck_plugins.settings.levels import LEVELS
 
 
-class Shell(Settings):
+class Shell(OwnLog):
     inline: bool = setting("insertScript")
     script: str = setting(only_if="inline")
     filename: str = setting(path="read", only_if="!inline")
@@ -23,14 +21,6 @@ class Shell(Settings):
     arguments: list[str] = setting("argument{}", only_if="!rows_as_arguments")
     rows_as_arguments: bool = setting("arg_from_previous")
     each_row: bool = setting("exec_per_row")
-
-    log_to_file: bool = setting("set_logfile")
-    log_file: str = setting("logfile", path="write", only_if="log_to_file")
-    log_extension: str = setting("logext", path="write", only_if="log_to_file")
-    log_add_date: bool = setting("add_date")
-    log_add_time: bool = setting("add_time")
-    log_level: LevelName = setting("loglevel")
-    log_append: bool = setting("set_append_logfile")
 
 
 @entry("SHELL")
@@ -109,9 +99,7 @@ def _own_log(settings: Shell, entry: Entry) -> Iterator[None]:
     if not settings.log_to_file:
         yield
         return
-    stamp = time.strftime("_%Y%m%d" * settings.log_add_date + "_%H%M%S" * settings.log_add_time)
-    extension = f".{settings.log_extension}" if settings.log_extension else ""
-    path = to_path(settings.log_file and settings.log_file + stamp + extension)
+    path = settings.log_path()
     usual = entry.sinks, entry.level
     with open_log(path, append=settings.log_append, create_folder=True) as sink:
         add_to_result(entry, [path], "LOG")
