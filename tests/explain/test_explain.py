@@ -157,3 +157,10 @@ def test_secrets_are_hidden(kit, gooseneck, form):
     _, output = gooseneck("explain", main, "-DDB_PASSWORD=new-secret", "--format", form)
     assert "db://***@h" in output
     assert "-secret" not in output
+
+
+def test_a_child_that_cannot_be_followed_may_set_anything(kit, reads, gooseneck):
+    copying = assign("copy", "${X}", variable="Y")
+    main = kit.save("main.kjb", call("${JOBS}/child.kjb"), copying, log("show", "${Y}"))
+    assert outcomes(reads(main, "Y")["show"]) == {("unknown", None)}
+    assert "try --assume JOBS=" in gooseneck("explain", main)[1]
