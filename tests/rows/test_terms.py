@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gooseneck_plugins.rows import Batch, Field, Layout, RowError
-from gooseneck_plugins.rows.comparisons import comparison
+from gooseneck_plugins.rows.predicates import comparison
 from gooseneck_plugins.rows.terms import Evaluation, apply, layout_of, looked_up, read_all
 from gooseneck_plugins.steps.calculator import arithmetic, dates, rounding, texts
 

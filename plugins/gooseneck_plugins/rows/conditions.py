@@ -10,11 +10,11 @@ from functools import lru_cache
 from typing import Literal
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.rows.comparisons import among, comparison, empty_as_null, null_test
 from gooseneck_plugins.rows.convert import parser
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import Field, Layout
 from gooseneck_plugins.rows.java_text import compatible_text
+from gooseneck_plugins.rows.predicates import among, comparison, empty_as_null, null_test
 from gooseneck_plugins.rows.specs import TypedField
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant, otherwise, read
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting

@@ -11,8 +11,8 @@ import polars as pl
 from gooseneck import GooseneckError
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows.batch import Batch
-from gooseneck_plugins.rows.batches import COLUMN_ROWS, picked, stacked
 from gooseneck_plugins.rows.keys import Keys, sorting_of
+from gooseneck_plugins.rows.rearranging import COLUMN_ROWS, picked, stacked
 
 MEMORY_BYTES = 200 * 2**20
 """How much data is sorted at once. Sorting it takes about three times as much."""

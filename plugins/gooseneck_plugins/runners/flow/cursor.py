@@ -7,8 +7,8 @@ from functools import cached_property
 import polars as pl
 
 from gooseneck_plugins.rows import Batch
-from gooseneck_plugins.rows.batches import stacked
 from gooseneck_plugins.rows.keys import Keys, changes
+from gooseneck_plugins.rows.rearranging import stacked
 from gooseneck_plugins.runners.flow.ports import Input
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from gooseneck_plugins.rows import text_functions as text
-from gooseneck_plugins.rows.comparisons import empty_as_null
 from gooseneck_plugins.rows.java_text import java_text
+from gooseneck_plugins.rows.predicates import empty_as_null
 from gooseneck_plugins.rows.terms import Term, apply, constant, otherwise
 from gooseneck_plugins.sdk import RowError
 from gooseneck_plugins.steps.calculator.operands import Functions, Operands

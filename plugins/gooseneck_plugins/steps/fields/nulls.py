@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from gooseneck_plugins.rows.compare import empty_is_null
-from gooseneck_plugins.rows.comparisons import comparison, null_test
 from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.rows.predicates import comparison, null_test
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.rows.terms import Term, choose, constant, parsed, read_all
 from gooseneck_plugins.runners.flow.deriving import derive

@@ -1,5 +1,5 @@
-from gooseneck_plugins.rows.comparisons import empty_as_null, null_test
 from gooseneck_plugins.rows.java_text import compatible_text
+from gooseneck_plugins.rows.predicates import empty_as_null, null_test
 from gooseneck_plugins.rows.terms import Term, choose, looked_up, parsed, read_all
 from gooseneck_plugins.runners.flow.deriving import derive
 from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step

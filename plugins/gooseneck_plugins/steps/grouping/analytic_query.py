@@ -2,8 +2,8 @@ from typing import Literal
 
 import polars as pl
 
-from gooseneck_plugins.rows.batches import stacked, widened
 from gooseneck_plugins.rows.keys import Keys, changes
+from gooseneck_plugins.rows.rearranging import stacked, widened
 from gooseneck_plugins.sdk import Batch, Raw, Settings, Step, setting, step
 
 

@@ -1,5 +1,5 @@
-from gooseneck_plugins.rows.batches import widened
 from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.rearranging import widened
 from gooseneck_plugins.runners.flow.cursor import runs_of
 from gooseneck_plugins.sdk import Field, Raw, Settings, Step, setting, step
 

@@ -5,9 +5,9 @@ import polars as pl
 
 from gooseneck_plugins.rows import statistics
 from gooseneck_plugins.rows.aggregates import COUNTS, PICKS, Aggregate, Subject, Totals, row_count
-from gooseneck_plugins.rows.batches import picked, widened
 from gooseneck_plugins.rows.columns import series_of, values_of
 from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.rearranging import picked, widened
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
 from gooseneck_plugins.sdk import Batch, Field, Layout, Raw, Step, setting, step

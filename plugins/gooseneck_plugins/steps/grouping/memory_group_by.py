@@ -1,6 +1,6 @@
 from gooseneck_plugins.rows.aggregates import COUNTS, PICKS, Aggregate, Subject, Totals, switched_on
-from gooseneck_plugins.rows.batches import COLUMN_ROWS
 from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.rearranging import COLUMN_ROWS
 from gooseneck_plugins.sdk import Batch, Layout, Step, step
 from gooseneck_plugins.steps.grouping.settings import AggregateField, Grouping
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, spread
+from gooseneck_plugins.rows.rearranging import picked, spread
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.joins.sides import Side, meetings, open_sides
 

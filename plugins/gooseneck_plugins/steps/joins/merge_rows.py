@@ -1,7 +1,7 @@
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, stacked, widened
 from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.rearranging import picked, stacked, widened
 from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.joins.layouts import require_alike
 from gooseneck_plugins.steps.joins.sides import Side, meetings, open_sides

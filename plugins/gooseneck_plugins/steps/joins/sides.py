@@ -6,8 +6,8 @@ from itertools import accumulate
 import polars as pl
 
 from gooseneck_plugins.rows import BATCH_ROWS
-from gooseneck_plugins.rows.batches import stacked
 from gooseneck_plugins.rows.keys import Keys, changes
+from gooseneck_plugins.rows.rearranging import stacked
 from gooseneck_plugins.runners.flow.cursor import read_at_least
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.sdk import Batch, Field, Layout, Step

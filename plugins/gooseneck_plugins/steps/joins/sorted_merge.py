@@ -3,7 +3,7 @@ from itertools import accumulate
 
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, stacked
+from gooseneck_plugins.rows.rearranging import picked, stacked
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.sdk import GooseneckError, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.joins.sides import Side, open_sides, ranked

@@ -4,9 +4,9 @@ from decimal import Decimal
 from typing import Any
 
 from gooseneck_plugins.rows import RowError, Type, parser
-from gooseneck_plugins.rows.batches import picked, stacked, widened
 from gooseneck_plugins.rows.compare import unmasked
 from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.rearranging import picked, stacked, widened
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.runners.flow.cursor import read_at_least
 from gooseneck_plugins.sdk import (

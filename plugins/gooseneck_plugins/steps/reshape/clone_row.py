@@ -1,7 +1,7 @@
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, spread, widened
 from gooseneck_plugins.rows.convert_columns import convert_column
+from gooseneck_plugins.rows.rearranging import picked, spread, widened
 from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Raw, Settings, Step, setting, step
 
 

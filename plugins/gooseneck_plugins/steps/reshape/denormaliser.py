@@ -6,12 +6,12 @@ import polars as pl
 
 from gooseneck_plugins.rows import converter, formatter, is_null, statistics
 from gooseneck_plugins.rows.aggregates import null_is_least, nulls_are_zero
-from gooseneck_plugins.rows.batches import picked, widened
 from gooseneck_plugins.rows.columns import series_of, values_of
 from gooseneck_plugins.rows.compare import unmasked
 from gooseneck_plugins.rows.convert_columns import convert_column
 from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL
 from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.rearranging import picked, widened
 from gooseneck_plugins.rows.specs import FormattedField, TypeSetting
 from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
 from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Raw, Settings, Step, setting, step

@@ -1,6 +1,6 @@
 import polars as pl
 
-from gooseneck_plugins.rows.batches import stacked
+from gooseneck_plugins.rows.rearranging import stacked
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
 
 

@@ -1,9 +1,9 @@
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, spread, stacked
 from gooseneck_plugins.rows.columns import DTYPES
 from gooseneck_plugins.rows.compare import unmasked
 from gooseneck_plugins.rows.convert_columns import convert_column
+from gooseneck_plugins.rows.rearranging import picked, spread, stacked
 from gooseneck_plugins.sdk import (
     Batch,
     Field,

@@ -43,7 +43,7 @@ async def _all_of(side: Input) -> Batch:
     batches = [batch async for batch in side]
     if sum(map(len, batches)) <= BATCH_ROWS:
         return Batch(await side.layout(), [row for batch in batches for row in batch.rows])
-    from gooseneck_plugins.rows.batches import stacked
+    from gooseneck_plugins.rows.rearranging import stacked
 
     return stacked(batches)
 
@@ -62,8 +62,8 @@ def _pairs(left: Batch, right: Batch, layout: Layout) -> Iterator[Batch]:
     elif len(left) * len(right) <= BATCH_ROWS or not layout:
         yield Batch(layout, [one + other for one in left.rows for other in right.rows])
     else:
-        from gooseneck_plugins.rows.batches import picked, spread
         from gooseneck_plugins.rows.columns import series_of
+        from gooseneck_plugins.rows.rearranging import picked, spread
 
         for lefts, rights in spread(series_of("Integer", [len(right)] * len(left))):
             columns = [*picked(left, lefts).columns, *picked(right, rights).columns]

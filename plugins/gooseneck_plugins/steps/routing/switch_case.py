@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 from gooseneck_plugins.rows import parser
 from gooseneck_plugins.rows.compare import empty_is_null
-from gooseneck_plugins.rows.comparisons import among, empty_as_null
+from gooseneck_plugins.rows.predicates import among, empty_as_null
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.rows.terms import Term, apply, looked_up, read
 from gooseneck_plugins.runners.flow.deriving import route

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, stacked
 from gooseneck_plugins.rows.keys import Keys, changes, sorting_of
+from gooseneck_plugins.rows.rearranging import picked, stacked
 from gooseneck_plugins.rows.sorter import Sorter
 from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
 from gooseneck_plugins.sdk import Batch, Late, Raw, Settings, Step, setting, step

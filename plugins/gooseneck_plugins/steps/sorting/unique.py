@@ -1,7 +1,7 @@
 import polars as pl
 
-from gooseneck_plugins.rows.batches import picked, stacked, widened
 from gooseneck_plugins.rows.keys import Keys
+from gooseneck_plugins.rows.rearranging import picked, stacked, widened
 from gooseneck_plugins.runners.flow.cursor import read_at_least, runs_of
 from gooseneck_plugins.sdk import Batch, Field, Raw, RowError, Settings, Step, setting, step
 

@@ -2,7 +2,7 @@ import re
 
 import polars as pl
 
-from gooseneck_plugins.rows.batches import widened
+from gooseneck_plugins.rows.rearranging import widened
 from gooseneck_plugins.sdk import Field, GooseneckError, Settings, Step, setting, step
 
 _RANGE = re.compile(r"\s*(\d+)\s*(?:\.\.\s*(\d+)\s*)?")

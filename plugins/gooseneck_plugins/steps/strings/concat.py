@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from gooseneck_plugins.rows.comparisons import empty_as_null
 from gooseneck_plugins.rows.enclosing import Enclosing
 from gooseneck_plugins.rows.java_text import java_text
+from gooseneck_plugins.rows.predicates import empty_as_null
 from gooseneck_plugins.rows.specs import TrimmedField
 from gooseneck_plugins.rows.terms import Term, apply, constant, otherwise, read, read_all
 from gooseneck_plugins.rows.text_functions import text_function

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from gooseneck_plugins.rows import text_functions as text
-from gooseneck_plugins.rows.comparisons import null_test
+from gooseneck_plugins.rows.predicates import null_test
 from gooseneck_plugins.rows.specs import TrimSetting
 from gooseneck_plugins.rows.terms import choose, read_all
 from gooseneck_plugins.rows.text_functions import TextFunction, text_function

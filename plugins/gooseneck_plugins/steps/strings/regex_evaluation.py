@@ -3,8 +3,8 @@ from unicodedata import normalize
 
 from gooseneck_plugins.java_regex import Pattern, compile_java
 from gooseneck_plugins.rows.compare import empty_is_null
-from gooseneck_plugins.rows.comparisons import empty_as_null, null_test
 from gooseneck_plugins.rows.conditions import negation
+from gooseneck_plugins.rows.predicates import empty_as_null, null_test
 from gooseneck_plugins.rows.terms import Term, apply, choose, constant, otherwise, read, read_all
 from gooseneck_plugins.runners.flow.deriving import derive
 from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from gooseneck_plugins.rows.compare import empty_is_null
-from gooseneck_plugins.rows.comparisons import empty_as_null
+from gooseneck_plugins.rows.predicates import empty_as_null
 from gooseneck_plugins.rows.terms import Term, apply, named_apart, read_all
 from gooseneck_plugins.runners.flow.deriving import derive
 from gooseneck_plugins.sdk import Raw, Settings, Step, setting, step

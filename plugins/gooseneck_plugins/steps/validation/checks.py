@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gooseneck_plugins.rows import converter
-from gooseneck_plugins.rows.comparisons import among, comparison, empty_as_null, null_test
 from gooseneck_plugins.rows.conditions import negation
 from gooseneck_plugins.rows.fields import NUMERIC
+from gooseneck_plugins.rows.predicates import among, comparison, empty_as_null, null_test
 from gooseneck_plugins.rows.terms import Function, Term, apply, choose, constant, otherwise, parsed
 from gooseneck_plugins.sdk import Batch, Field
 from gooseneck_plugins.steps.validation.settings import Validation

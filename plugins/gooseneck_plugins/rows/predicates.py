@@ -1,4 +1,4 @@
-"""Kettle's comparison of two values, as a term that is never null."""
+"""Kettle's tests of values, such as comparing two, as terms that are never null."""
 
 from __future__ import annotations
 
