@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gooseneck import Engine, GooseneckError, Level, Location
 from gooseneck.errors import LoadError, UnsupportedError, suggest
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.paths import kettle_folder, to_path
 
 FILE_REPOSITORY = "KettleFileRepository"
 
@@ -69,8 +69,7 @@ def listed_repositories(engine: Engine) -> list[Listed]:
     """From `repositories.xml` in the working folder, or else in `.kettle`."""
     from gooseneck_plugins.loaders.kettle.tree import parse
 
-    home = engine.globals.text("KETTLE_HOME") or engine.globals.text("user.home") or "."
-    for path in (to_path("repositories.xml"), to_path(home) / ".kettle/repositories.xml"):
+    for path in (to_path("repositories.xml"), kettle_folder(engine.globals) / "repositories.xml"):
         if path.is_file():
             return [
                 Listed(

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from gooseneck import GooseneckError, Location, Place
+from gooseneck import GooseneckError, Location, Place, Space
 from gooseneck.errors import UnsupportedError
 from gooseneck.substitution import substitute
 
@@ -38,6 +38,11 @@ def to_path(name: str, folder: Path | str = "") -> Path:
 def to_url(path: Path) -> str:
     """A path as Kettle shows it: a `file://` URL in which spaces and accents stay as they are."""
     return "file:///" + path.as_posix().lstrip("/").replace("%", "%25")
+
+
+def kettle_folder(space: Space) -> Path:
+    """`.kettle` under `KETTLE_HOME`, or else in the home folder."""
+    return to_path(space.text("KETTLE_HOME") or space.text("user.home") or ".") / ".kettle"
 
 
 def expand_path(place: Place, text: str, purpose: str, at: Location | None = None) -> str:

@@ -1,7 +1,7 @@
 """Kettle's own global properties file."""
 
 from gooseneck.substitution import decode_hex
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.paths import kettle_folder
 from gooseneck_plugins.sdk import Settings, Source, setting, source
 from gooseneck_plugins.sources.properties import properties_in
 
@@ -13,8 +13,7 @@ class KettleProperties(Settings):
 @source("kettle-properties")
 def kettle_properties(settings: KettleProperties, source: Source) -> None:
     """`.kettle/kettle.properties` under `KETTLE_HOME` or else the home folder."""
-    home = source.space.text("KETTLE_HOME") or source.space.text("user.home") or "."
-    path = to_path(home) / ".kettle" / "kettle.properties"
+    path = kettle_folder(source.space) / "kettle.properties"
     if source.finds(path, optional=settings.optional):
         for name, text, location in properties_in(path, source):
             source.set(name, decode_hex(text), location)
