@@ -28,10 +28,10 @@ class Outcome:
 def run(
     file: str | os.PathLike[str] | Definition,
     *,
-    parameters: Mapping[str, str] | None = None,
-    defines: Mapping[str, str] | None = None,
+    parameters: Mapping[str, object] | None = None,
+    defines: Mapping[str, object] | None = None,
     arguments: Sequence[str] = (),
-    level: Level = Level.BASIC,
+    level: Level | str = Level.BASIC,
     log: LogSink | None = print,
     strict: bool = False,
     check_late: bool = False,
@@ -46,8 +46,8 @@ def run(
     path = file.path if isinstance(file, Definition) else Path(os.path.abspath(file))
     options = Options(
         file=path,
-        defines=defines or {},
-        level=level,
+        defines=_texts(defines),
+        level=Level[level.upper()] if isinstance(level, str) else level,
         sinks=(log,) if log else (),
         strict=strict,
         check_late=check_late,
@@ -59,10 +59,14 @@ def run(
     try:
         with engine:
             definition = file.copy() if isinstance(file, Definition) else engine.load(path)
-            call = engine.root_call(definition, parameters or {}, arguments)
+            call = engine.root_call(definition, _texts(parameters), arguments)
             result = engine.supervise(lambda: engine.execute(call))
     except GooseneckError as error:
         engine.secrets.redact_error(error)
         raise
     variables = {name: value.text for name, value in call.space.values.items()}
     return Outcome(result.success, result.errors, result.rows, result.files, variables)
+
+
+def _texts(values: Mapping[str, object] | None) -> dict[str, str]:
+    return {name: str(value) for name, value in (values or {}).items() if value is not None}

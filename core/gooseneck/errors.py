@@ -66,7 +66,7 @@ class RefusedError(GooseneckError):
         self.problems = problems
 
 
-def as_error(error: Exception, location: Location = NOWHERE) -> GooseneckError:
+def as_error(error: BaseException, location: Location = NOWHERE) -> GooseneckError:
     """Word any exception for the user."""
     if isinstance(error, GooseneckError):
         return error.at(location)

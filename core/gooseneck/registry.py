@@ -123,7 +123,7 @@ class Registry:
 def _blaming(plugin: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         from traceback import extract_tb
 
         frames = extract_tb(error.__traceback__)

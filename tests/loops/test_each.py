@@ -12,6 +12,9 @@ from gooseneck_plugins.loops.each import each_rows, spread
         ("a, b,c", ["a", "b", "c"]),
         ("08..10", ["08", "09", "10"]),
         ("2020-02-28..2020-03-01", ["2020-02-28", "2020-02-29", "2020-03-01"]),
+        ("20200228..20200301", ["20200228", "20200229", "20200301"]),
+        ("202011..202101", ["202011", "202012", "202101"]),
+        ("1..2,7", ["1", "2", "7"]),
         ("../in,../out", ["../in", "../out"]),
     ],
 )
@@ -34,13 +37,13 @@ def test_a_bad_range_is_refused(text, reason):
 
 @pytest.mark.parametrize("content", ["A,B\n1,é\n", "\ufeffA; B;\r\n\r\n1; é;\r\n;;\r\n"])
 def test_rows_from_a_file_combine_with_values(kit, content):
-    rows = each_rows({"C": "x,y"}, kit.write("rows.csv", content))
+    rows = each_rows(["C=x,y"], kit.write("rows.csv", content))
     assert [row.as_dict() for row in rows] == [{"A": "1", "B": "é", "C": c} for c in "xy"]
 
 
 def test_a_ragged_line_is_named(kit):
     with pytest.raises(GooseneckError, match=r"rows\.csv:3: 1 values, but the header \(A, B\)"):
-        each_rows({}, kit.write("rows.csv", "A,B\n1,2\n3\n"))
+        each_rows([], kit.write("rows.csv", "A,B\n1,2\n3\n"))
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])

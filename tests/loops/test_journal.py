@@ -1,8 +1,11 @@
 import os
+import re
 import signal
 import subprocess
 
 import pytest
+
+from gooseneck_plugins.testing.build import node
 
 JOURNAL = ("--journal", "rows.journal")
 
@@ -44,7 +47,7 @@ def test_equal_rows_each_count_and_no_value_is_stored(project, kit, gooseneck):
 
 def test_a_journal_of_the_first_format_is_read(project, kit, gooseneck):
     header = '{"format": "gooseneck-journal", "version": 1, "job": "child.kjb", "salt": "s"}'
-    kit.write("rows.journal", header + '\n{"done": "c495e2e33326256fa4a4281e6fb26ae8"}\n')
+    kit.write("rows.journal", header + '\n{"done": "7ed66dab6130c684a72b3a4c96b234cd"}\n')
     gooseneck("run", "child.kjb", "--each", "N=1,2", *JOURNAL)
     assert project.ran == [2]
 
@@ -61,3 +64,22 @@ def test_a_foreign_journal_is_refused_and_left_alone(project, kit, gooseneck, co
     path = kit.write("rows.journal", content)
     code, output = gooseneck("run", "main.kjb", *JOURNAL)
     assert (code, reason in output, project.ran, path.read_text()) == (2, True, [], content)
+
+
+def test_a_value_under_another_name_is_another_row(project, kit, gooseneck):
+    kit.save(
+        "two.kjb", node("WRITE_TO_LOG", message="ran ${A}/${B}"), parameters={"A": "", "B": ""}
+    )
+    gooseneck("run", "two.kjb", "--each", "A=1", "--each", "B=2", *JOURNAL)
+    output = gooseneck("run", "two.kjb", "--each", "B=1,2", "--each", "A=1,2", *JOURNAL)[1]
+    assert re.findall(r"ran (\d/\d)", output) == ["1/1", "2/1", "2/2"]
+
+
+def test_other_variables_may_mend_a_run_but_do_not_pass_for_a_finished_one(project, gooseneck):
+    project.order(3, "fail")
+    gooseneck("run", "main.kjb", "-DENV=dev", *JOURNAL)
+    project.order(3, "")
+    code, output = gooseneck("run", "main.kjb", "-DENV=mended", *JOURNAL)
+    assert (code, "ENV changed" in output) == (0, True)
+    code, output = gooseneck("run", "main.kjb", "-DENV=prod", *JOURNAL)
+    assert (code, "a finished run with another ENV" in output) == (2, True)

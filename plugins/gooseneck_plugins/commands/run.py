@@ -38,7 +38,12 @@ from gooseneck_plugins.sdk import declare
 @click.option("--strict", is_flag=True, help="Fail on every undefined variable.")
 @click.option("--check-late", is_flag=True, help="Refuse what is unsupported only when reached.")
 @click.option("--trace", type=FILE, help="Record every read and write of a variable here.")
-@pairs_option("--each", help="Run once for each of a,b,c or 1..12 or 2010-01-01..yesterday.")
+@click.option(
+    "--each",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help="Run once for each of a,b,c or 1..12 or 2010-01-01..yesterday.",
+)
 @click.option("--each-row", type=FILE, help="Run once for each row of parameters in a CSV file.")
 @click.option("--jobs", type=click.IntRange(1), help="How many of those runs go at a time.")
 @pairs_option("--parallel", help="Run the rows of the entry NAME on VALUE workers.")
@@ -57,12 +62,15 @@ def run(file: Path, arguments: tuple[str, ...], parameters: dict[str, str], **op
     extra = {name: options.pop(name) for name in ("trace", "keep_going", "journal")}
     extra["parallel"] = _parallel(options)
     with open_engine(file=file, sinks=(print_record,), extra=extra, **options) as engine:
-        journal_of(engine)
+        if journal := journal_of(engine):
+            journal.begin({**engine.options.defines, **parameters}, engine.place())
         execute = (
             partial(run_each, each_rows(each, each_row)) if each or each_row else Engine.execute
         )
         code = launch(engine, file, parameters, arguments, execute=execute)
         warn_of_unused(engine)
+        if journal and not code:
+            journal.complete()
     return code
 
 
@@ -72,8 +80,8 @@ def _parallel(options: dict[str, Any]) -> dict[str, dict[str, Any]]:
     how = {name: value for name in ("executor", "scheduler") if (value := options.pop(name))}
     if "scheduler" in how:
         how.setdefault("executor", "dask")
-    if not all(count.isdecimal() for count in workers.values()):
-        raise click.BadParameter("write it as ENTRY=NUMBER", param_hint="--parallel")
+    if not all(count.isdecimal() and int(count) for count in workers.values()):
+        raise click.BadParameter("write it as ENTRY=NUMBER, from 1 up", param_hint="--parallel")
     if jobs and (jobs > 1 or how):
         workers[EACH] = jobs
     if how and not workers:

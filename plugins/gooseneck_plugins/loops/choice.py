@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from gooseneck import Component, Context, Engine, Place
 from gooseneck.definition import Configured
+from gooseneck.errors import suggest
 from gooseneck_plugins.config import config_of
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.settings.declaration import Settings, setting
@@ -24,32 +25,35 @@ class Choice(NamedTuple):
 
 
 def parallel_entries(engine: Engine) -> dict[str, Configured]:
-    """The entries that do not run serially, with their executor's settings, by name."""
+    """The entries that do not run serially, with their settings, by lower-case name."""
     config, extra = config_of(engine).whole, engine.options.extra
     chosen = {
-        name: Configured(_as_table(value), config.locate(("parallel", name)))
+        name.lower(): Configured(_as_table(value), config.locate(("parallel", name)))
         for name, value in config.settings.get("parallel", {}).items()
     }
     for name, value in (extra.get("parallel") or {}).items():
-        chosen[name] = Configured(chosen.get(name, Configured()).settings | _as_table(value))
+        listed = chosen.get(name.lower(), Configured()).settings
+        chosen[name.lower()] = Configured(listed | _as_table(value))
     return {name: one for name, one in chosen.items() if one.settings.get("executor") != "serial"}
 
 
 def choose(place: Place) -> Choice:
     engine = place.engine
     name = place.node.name if isinstance(place, Context) else EACH
-    chosen = None if engine.options.inspecting else parallel_entries(engine).get(name)
+    chosen = None if engine.options.inspecting else parallel_entries(engine).get(name.lower())
     settings = {"executor": "serial"} if chosen is None else dict(chosen.settings)
     location = chosen.location if chosen else place.location
     executor = engine.registry.require("executor", settings.pop("executor", "processes"), location)
-    engine.first_time(choose, name)
+    engine.state.setdefault(choose, set()).add(name)
     return Choice(executor, bind(executor, Configured(settings, location), place))
 
 
 def warn_of_unused(engine: Engine) -> None:
+    looped = engine.state.get(choose, ())
     for name in engine.options.extra.get("parallel") or {}:
-        if name != EACH and engine.first_time(choose, name):
-            engine.place().warn(f"--parallel: no entry named {name!r} ran for each row")
+        if name != EACH and name.lower() not in map(str.lower, looped):
+            message = f"--parallel: no entry named {name!r} ran for each row"
+            engine.place().warn(message + suggest(name, looped))
 
 
 def _as_table(value: Any) -> dict[str, Any]:

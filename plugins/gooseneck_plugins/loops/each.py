@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import product
+from itertools import islice, product
 from math import prod
 from pathlib import Path
 
@@ -20,20 +21,27 @@ ROW_LIMIT = 5_000_000
 
 _WHOLE = re.compile(r"-?\d{1,100}")
 _RANGE = re.compile(r"(-?\d[\d/.-]*?|yesterday|today)\s*\.\.\s*([^,/.]*|[\d/.]+)")
+_COMPACT_MONTH = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])")
+_COMPACT_DAY = re.compile(_COMPACT_MONTH.pattern + r"(0[1-9]|[12]\d|3[01])")
 
 Table = tuple[Sequence[str], Sequence[Sequence[str]]]
 """Names, and rows of values."""
 
 
-def each_rows(values: Mapping[str, str], file: Path | None) -> list[Record]:
-    """Every combination of the file's rows and each name's values."""
+def each_rows(assignments: Sequence[str], file: Path | None) -> list[Record]:
+    """Every combination of the file's rows and the values of each `NAME=VALUES`."""
     tables = [_read_rows(file)] if file else []
-    columns = {name: _values(text) for name, text in values.items()}
-    sizes = [len(rows) for _, rows in tables] + [size for size, _ in columns.values()]
-    if prod(sizes) > ROW_LIMIT:
-        raise GooseneckError(f"that is more than {ROW_LIMIT:,} rows")
-    tables += [([name], list(zip(texts))) for name, (_, texts) in columns.items()]
+    for name, equals, text in (assignment.partition("=") for assignment in assignments):
+        if not (name and equals and text):
+            raise GooseneckError("--each: write it as NAME=VALUES")
+        room = ROW_LIMIT // max(prod(len(rows) for _, rows in tables), 1)
+        values = list(islice(_values(text), room + 1))
+        if len(values) > room:
+            raise GooseneckError(f"that is more than {ROW_LIMIT:,} rows")
+        tables.append(([name], list(zip(values))))
     layout = Layout(Field(name) for names, _ in tables for name in names)
+    if repeated := [name for name, uses in Counter(layout.names).items() if uses > 1]:
+        raise GooseneckError(f"{repeated[0]} is given twice; list all its values in one place")
     return [
         Record(layout, tuple(value for part in parts for value in part))
         for parts in product(*(rows for _, rows in tables))
@@ -41,22 +49,25 @@ def each_rows(values: Mapping[str, str], file: Path | None) -> list[Record]:
 
 
 def spread(text: str) -> list[str]:
-    """The values that `a,b,c`, `1..12` or `2010-01-01..yesterday` stands for."""
-    return list(_values(text)[1])
+    """The values that a list such as `a,b`, `1..12,20` or `2010-01-01..yesterday` stands for."""
+    return list(_values(text))
 
 
-def _values(text: str) -> tuple[int, Iterator[str]]:
-    """With their count, which is known before any is made."""
-    ends = _RANGE.fullmatch(text.strip())
-    if ends is None:
-        return text.count(",") + 1, map(str.strip, text.split(","))
-    first, last = ends.groups()
-    if _WHOLE.fullmatch(first) and _WHOLE.fullmatch(last):
+def _values(text: str) -> Iterator[str]:
+    for item in map(str.strip, text.split(",")):
+        ends = _RANGE.fullmatch(item)
+        yield from _range(ends[1], ends[2], item) if ends else [item]
+
+
+def _range(first: str, last: str, text: str) -> Iterator[str]:
+    if _COMPACT_MONTH.fullmatch(first) and _COMPACT_MONTH.fullmatch(last):
+        return (str(n) for n in _between(int(first), int(last), text) if 1 <= n % 100 <= 12)
+    is_compact = bool(_COMPACT_DAY.fullmatch(first))
+    if not is_compact and _WHOLE.fullmatch(first) and _WHOLE.fullmatch(last):
         width = len(first) if first.startswith("0") else 0
-        numbers = _between(int(first), int(last), text)
-        return len(numbers), (str(number).zfill(width) for number in numbers)
-    days = _between(_day(first).toordinal(), _day(last).toordinal(), text)
-    return len(days), (date.fromordinal(day).isoformat() for day in days)
+        return (str(number).zfill(width) for number in _between(int(first), int(last), text))
+    days = map(date.fromordinal, _between(_day(first).toordinal(), _day(last).toordinal(), text))
+    return (f"{day:%Y%m%d}" if is_compact else day.isoformat() for day in days)
 
 
 def run_each(rows: Sequence[Record], engine: Engine, root: Call) -> Result:

@@ -9,13 +9,15 @@ import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from io import BufferedRandom
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from gooseneck import Engine, GooseneckError, Location
+from gooseneck import Engine, GooseneckError, Location, Place
+from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.files.output import NamedFile
 from gooseneck_plugins.rows import Record
 
@@ -28,6 +30,8 @@ class Journal:
         self._location = Location(path)
         self._done: Counter[str] = Counter()
         self._under_way: Counter[str] = Counter()
+        self._settings: dict[str, str] | None = None
+        self._is_complete = False
         self._lock()
         job_name = _relative(job, path.parent)
         file.seek(0)
@@ -40,9 +44,25 @@ class Journal:
 
     def key(self, entries: Sequence[str], row: Record) -> str:
         """`entries` lead from the root to the loop."""
-        values = [None if value is None else str(value) for value in row.values]
-        text = json.dumps([self._salt, list(entries), values])
-        return hashlib.sha256(text.encode()).hexdigest()[:32]
+        pairs = zip(row.layout.names, row.values, strict=True)
+        values = [(name, None if value is None else str(value)) for name, value in pairs]
+        return self._digest(list(entries), sorted(values, key=itemgetter(0)))
+
+    def begin(self, settings: Mapping[str, str], place: Place) -> None:
+        """Note a run's parameters. Others than before may mend a failed run, but not redo one."""
+        new = {name: self._digest(settings[name]) for name in settings if not is_secret_name(name)}
+        old = new if self._settings is None else self._settings
+        if changed := ", ".join(sorted({name for name, _ in new.items() ^ old.items()})):
+            if self._is_complete:
+                message = f"this journal is of a finished run with another {changed}"
+                raise GooseneckError(f"{message}; delete it, or name another", self._location)
+            place.warn(
+                f"{changed} changed, but rows that are done are not run again", self._location
+            )
+        self._write({"run": new})
+
+    def complete(self) -> None:
+        self._write({"complete": True})
 
     def take_done(self, key: str) -> bool:
         """Whether an earlier run finished this row. Each of several equal rows counts once."""
@@ -58,6 +78,9 @@ class Journal:
     def ended(self, key: str, *, success: bool) -> None:
         self._write({"done" if success else "failed": key})
         os.fsync(self._file.fileno())
+
+    def _digest(self, *parts: object) -> str:
+        return hashlib.sha256(json.dumps([self._salt, *parts]).encode()).hexdigest()[:32]
 
     def _lock(self) -> None:
         if sys.platform != "win32":
@@ -83,10 +106,13 @@ class Journal:
     def _read_events(self) -> None:
         line = b"\n"
         for line in self._file:
-            for event, digest in _parse(line).items():
-                key = str(digest)
-                self._under_way[key] += 1 if event == "started" else -1
-                self._done[key] += event == "done"
+            for event, detail in _parse(line).items():
+                self._is_complete = event == "complete"
+                if event == "run" and isinstance(detail, dict):
+                    self._settings = {name: str(digest) for name, digest in detail.items()}
+                elif isinstance(detail, str):
+                    self._under_way[detail] += 1 if event == "started" else -1
+                    self._done[detail] += event == "done"
         self._under_way, self._done = +self._under_way, +self._done
         if not line.endswith(b"\n"):
             self._file.write(b"\n")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gooseneck import Definition, GooseneckError, Node
+from gooseneck.errors import suggest
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.calls.survey import Onlooker, Survey
@@ -36,8 +37,8 @@ _MAIN = """
 def bad_injection(project: Project) -> Iterator[Finding]:
     """A mapping names a step or key that the template lacks, or gives a value that cannot fit.
 
-    So does a source step with no hop to the injection step. Kettle logs some of these and runs the
-    template as it is; Gooseneck fails the step.
+    So does a source step with no hop to the injection step, or a field that a Data grid lacks.
+    Kettle logs some of these and runs the template as it is; Gooseneck fails the step.
     """
     engine = project.engine
     for definition, node, template in _injections(project):
@@ -73,8 +74,9 @@ def _injections(project: Project) -> Iterator[tuple[Definition, Node, Definition
 def _problems(
     definition: Definition, node: Node, settings: Injection, template: Document
 ) -> Iterator[GooseneckError]:
-    hops = (hop for hops in graph_of(definition).hops_from.values() for hop in hops)
-    sources = {hop.source.lower() for hop in hops if hop.target == node.name}
+    graph = graph_of(definition)
+    hops = (hop for hops in graph.hops_from.values() for hop in hops if hop.target == node.name)
+    sources = {hop.source.lower(): graph.by_id[hop.source] for hop in hops}
     for setting, name in (("read_from", settings.read_from), ("stream_to", settings.stream_to)):
         if name and not template.find(name):
             yield GooseneckError(f"the template has no step {name!r}", settings.at(setting))
@@ -85,13 +87,19 @@ def _problems(
             yield error
 
 
-def _try_out(mapping: Mapping, template: Document, sources: set[str]) -> None:
+def _try_out(mapping: Mapping, template: Document, sources: dict[str, Node]) -> None:
     node = template.find(mapping.step)
     if not mapping.source_field or (node and not template.engine.registry.find("step", node.type)):
         return
     if not mapping.source_step:
         inject(template, mapping, None)
-    elif mapping.source_step.lower() in sources:
+    elif source := sources.get(mapping.source_step.lower()):
         target_of(template, mapping)
+        # The fields of other steps are known only once rows come.
+        if source.type == "DataGrid":
+            names = [field.get("name", "") for field in source.settings.get("fields", ())]
+            if mapping.source_field.lower() not in map(str.lower, names):
+                message = f"{source.name!r} has no field {mapping.source_field!r}"
+                raise GooseneckError(message + suggest(mapping.source_field, names), mapping.at())
     else:
         raise GooseneckError(f"no enabled hop comes from {mapping.source_step!r}", mapping.at())
