@@ -41,19 +41,14 @@ def partitioning_of(
 
 def _key(batch: Batch, position: int) -> Callable[[object], int]:
     """Integers and Strings land where they do in Kettle; other types go by their text."""
+    from gooseneck_plugins.expressions.jdk.strings import String
+
     field = batch.layout[position]
     write = formatter(field)
 
     def key(value: object) -> int:
         if is_null(value):
             return 16 if field.type == "Integer" else 8
-        return value if type(value) is int else _java_hash(write(value) or "")
+        return value if type(value) is int else String(write(value) or "").hash_code()
 
     return key
-
-
-def _java_hash(text: str) -> int:
-    code = 0
-    for unit in memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]:
-        code = (code * 31 + unit) & 0xFFFFFFFF
-    return code - (code >> 31 << 32)
