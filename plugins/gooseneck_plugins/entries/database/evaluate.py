@@ -47,8 +47,7 @@ def evaluate_rows(settings: EvaluateRows, entry: Entry) -> bool:
             count = int(session.query(session.statement(sql)).rows[0][0])
     entry.result.counts = {**entry.result.counts, "read": count}
     holds: bool = _TESTS[settings.condition](count, settings.limit)
-    if entry.space.text("KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES") in ("Y", "y"):
-        entry.result.errors = int(not holds)
+    entry.set_old_errors(int(not holds))
     return holds
 
 

@@ -40,6 +40,5 @@ def folder_is_empty(settings: FolderIsEmpty, entry: Entry) -> bool:
     wildcard = settings.wildcard if settings.use_wildcard else ""
     files = find_files(folder, wildcard, subfolders=settings.subfolders, at=settings.at("wildcard"))
     entry.log(f"Found {len(files)} files in {folder}", Level.DETAILED)
-    if entry.space.text("KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES") in ("Y", "y"):
-        entry.result.errors = 1
+    entry.set_old_errors(1)
     return not files

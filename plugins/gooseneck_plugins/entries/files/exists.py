@@ -28,8 +28,7 @@ class FilesExist(Settings):
 def files_exist(settings: FilesExist, entry: Entry) -> bool:
     """Checks if files exist: whether all of them do."""
     missing = sum(not _exists(entry, file.name) for file in settings.files)
-    if entry.space.text("KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES") in ("Y", "y"):
-        entry.result.errors = missing
+    entry.set_old_errors(missing)
     return not missing
 
 

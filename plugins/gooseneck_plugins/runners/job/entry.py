@@ -7,6 +7,8 @@ from gooseneck_plugins.calls.loop import Loop
 from gooseneck_plugins.loops.driver import run_loop
 from gooseneck_plugins.runners.nodes import call_node
 
+_OLD_ERRORS = "KETTLE_COMPATIBILITY_SET_ERROR_ON_SPECIFIC_JOB_ENTRIES"
+
 
 class Entry(Context):
     """What an entry's function gets beside its settings.
@@ -25,6 +27,11 @@ class Entry(Context):
         """Kept for this entry's next visit, for as long as its job's caller runs."""
         memory: dict[str, Any] = self.run.call.memory.setdefault(self.node.name, {})
         return memory
+
+    def set_old_errors(self, count: int) -> None:
+        """The errors that older Kettle counted for a check. They count only if a variable asks."""
+        if self.space.text(_OLD_ERRORS) in ("Y", "y"):
+            self.result.errors = count
 
 
 def run_entry(entry: Entry) -> None:
