@@ -37,3 +37,16 @@ def test_a_run_says_once_which_log_tables_it_does_not_write(kit):
     calls = [node("TRANS", name, filename=str(child)) for name in "ab"]
     log = "\n".join(kit.run(kit.save("a.kjb", *calls)).log)
     assert log.count("step log tables are not written") == 1
+
+
+def test_system_info_gives_the_logged_range_and_id(sqlite):
+    sqlite.sql(
+        "create table runs (id_batch int, transname text, status text, errors int,"
+        " startdate timestamp, enddate timestamp)"
+    )
+    facts = {"id": "batch ID", "from": "start date range", "to": "end date range"}
+    info = node("SystemInfo", fields=[{"name": name, "fact": fact} for name, fact in facts.items()])
+    log_table = {"connection": "db", "table": "runs"}
+    path = sqlite.save("a.ktr", info, node("RowsToResult"), log_table=log_table)
+    first, second = (sqlite.kit.run(path).rows[0] for _ in range(2))
+    assert (second["id"], second["from"]) == (2, first["to"])

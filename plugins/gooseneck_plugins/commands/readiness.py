@@ -12,6 +12,7 @@ from gooseneck.parameters import assign_parameters
 from gooseneck.variables import Origin, Value
 from gooseneck_plugins.calls.survey import Child, Survey
 from gooseneck_plugins.checks import file_problems
+from gooseneck_plugins.database.checks import connection_problems
 from gooseneck_plugins.runners.graph import NoStartError
 
 _DETAIL = re.compile(r"\[\d+\]|; did you mean.*| is not supported")
@@ -87,6 +88,7 @@ class Readiness:
             try:
                 definition = self._engine.load(path)
                 problems = file_problems(self._engine.registry, definition)
+                problems += connection_problems(definition, self._engine.place())
                 self._reports[path] = FileReport(path, definition, problems)
             except GooseneckError as error:
                 self._reports[path] = FileReport(path, None, [error.at(Location(path))])

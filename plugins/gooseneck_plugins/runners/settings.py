@@ -121,6 +121,7 @@ class TransformationSettings(Settings):
 
 
 class JobSettings(Settings):
+    pass_batch_id: bool = setting("pass_batchid", doc="Let children see the id of its log record.")
     description: Raw = ""
     connections: list[Connection] = setting("connection", expand="late")
     shared_objects_file: Late = setting(path="read")

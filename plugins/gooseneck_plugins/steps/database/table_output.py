@@ -64,7 +64,7 @@ class TableOutput(Settings):
     )
 
 
-@step("TableOutput")
+@step("TableOutput", writes=True)
 async def table_output(settings: TableOutput, step: Step) -> None:
     """Table output: inserts the rows into a table."""
     with connect(step, settings.connection) as session:

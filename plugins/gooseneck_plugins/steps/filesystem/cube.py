@@ -23,7 +23,7 @@ class CubeOutput(Settings):
     add_to_result: bool = setting("file/add_to_result_filenames")
 
 
-@step("CubeOutput")
+@step("CubeOutput", writes=True)
 async def cube_output(settings: CubeOutput, step: Step) -> None:
     """Serialize to file: stores rows with their types and masks."""
     path = to_path(settings.filename)

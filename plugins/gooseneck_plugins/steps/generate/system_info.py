@@ -1,10 +1,14 @@
 import os
 import platform
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
+from itertools import takewhile
 from typing import Annotated, Any
 
+from gooseneck import GooseneckError, Run
+from gooseneck_plugins.log_tables import logged_values
+from gooseneck_plugins.loops.relay import in_worker
 from gooseneck_plugins.rows import Type
 from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.sdk import Batch, Field, Raw, Settings, Step, setting, step
@@ -34,6 +38,36 @@ def _previous_count(name: str, step: Step) -> int:
     return step.run.call.previous.counts.get(name, 0)
 
 
+def _logged(run: Run, key: str) -> Any:
+    values = logged_values(run)
+    if (
+        not values
+        and in_worker(run.engine)
+        and run.definition.settings.get("log_table", {}).get("table")
+    ):
+        raise GooseneckError(f"a parallel row cannot see the log record of {run.definition.name}")
+    return values.get(key)
+
+
+def _jobs_above(step: Step) -> Iterator[Run]:
+    run = step.run.parent
+    while run and run.definition.kind == "job":
+        yield run
+        run = run.parent
+
+
+def _of_root_job(step: Step, key: str) -> Any:
+    jobs = list(_jobs_above(step))
+    return _logged(jobs[-1], key) if jobs else None
+
+
+def _passed_batch_id(step: Step) -> Any:
+    """That of the outermost job from which every job down to this step passes it on."""
+    passing = takewhile(lambda job: job.definition.settings.get("pass_batch_id"), _jobs_above(step))
+    ids = [_logged(job, "ID_JOB") for job in passing]
+    return next(filter(None, reversed(ids)), 0)
+
+
 def _address(_: Step) -> str:
     import socket
 
@@ -44,17 +78,17 @@ FACTS: dict[str, Fact] = {
     "system date (variable)": ("Date", lambda _: now()),
     "system date (fixed)": ("Date", _started),
     # With no log table to go by, Kettle's date ranges run from 1900 until the start.
-    "start date range": ("Date", lambda _: _EARLIEST),
-    "end date range": ("Date", _started),
-    "job start date range": ("Date", lambda _: _EARLIEST),
-    "job end date range": ("Date", _started),
+    "start date range": ("Date", lambda step: _logged(step.run, "STARTDATE") or _EARLIEST),
+    "end date range": ("Date", lambda step: _logged(step.run, "ENDDATE") or _started(step)),
+    "job start date range": ("Date", lambda step: _of_root_job(step, "STARTDATE") or _EARLIEST),
+    "job end date range": ("Date", lambda step: _of_root_job(step, "ENDDATE") or _started(step)),
     **{name: ("Date", partial(_mark, name)) for name in MARKS},
     **{f"command line argument {n + 1}": ("String", partial(_argument, n)) for n in range(10)},
     "copy of step": ("Integer", lambda step: step.copy),
     "transformation name": ("String", lambda step: step.run.definition.name),
     "transformation file name": ("String", lambda step: str(step.run.definition.path)),
-    "batch ID": ("Integer", lambda _: 0),
-    "job batch ID": ("Integer", lambda _: 0),
+    "batch ID": ("Integer", lambda step: _logged(step.run, "ID_BATCH") or 0),
+    "job batch ID": ("Integer", _passed_batch_id),
     "Hostname": (
         "String",
         lambda step: step.space.text("KETTLE_SYSTEM_HOSTNAME") or platform.node(),
