@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from types import NoneType
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from gooseneck import GooseneckError, Level, Location
 from gooseneck_plugins.files.file_fields import FileFields
@@ -19,15 +20,21 @@ from gooseneck_plugins.rows import (
     Layout,
     Row,
     RowError,
+    Type,
     formatter,
     is_null,
     parser,
 )
 from gooseneck_plugins.rows.convert import Convert
-from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL
 from gooseneck_plugins.rows.specs import TrimmedField
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.settings.declaration import Raw, setting
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_FEWEST_FOR_COLUMNS = 500
 
 
 class DocumentField(TrimmedField):
@@ -84,7 +91,16 @@ class Document(NamedTuple):
 Note = tuple[Field, Callable[[], Any]]
 """A field that follows the document's own, and what gives its value for the current record."""
 
+_Held = tuple[Sequence[Any], int | None, str]
+"""The cells of a record that was read ahead, and its line and part."""
+
 S = TypeVar("S", bound=DocumentInput)
+
+
+def text_converter(field: Field) -> Convert:
+    parse = parser(field)
+    # Dates are slow to read, and come back often.
+    return lru_cache(4096)(parse) if field.type in TEMPORAL else parse
 
 
 class DocumentReader(Generic[S]):
@@ -101,6 +117,8 @@ class DocumentReader(Generic[S]):
         self.incoming = self.layout = Layout()
         self.document = Document(None)
         self.line: int | None = None
+        self.part = ""
+        """The sheet or section that is being read."""
         self.number = 1
         self.previous: Sequence[Any] = ()
         self.converters = [self.converter(spec.field()) for spec in fields]
@@ -114,9 +132,11 @@ class DocumentReader(Generic[S]):
 
     def converter(self, field: Field) -> Convert:
         """From a cell to the field's value."""
-        parse = parser(field)
-        # Dates are slow to read, and come back often.
-        return lru_cache(4096)(parse) if field.type in TEMPORAL else parse
+        return text_converter(field)
+
+    def column_type(self, field: Field, kind: type) -> Type | None:
+        """The type of cells of one kind, if converting from it is all that `converter` does."""
+        return "String" if kind is str and field.type in (*NUMERIC, *TEMPORAL) else None
 
     def notes(self) -> list[Note]:
         """The file's name and the row's number. Those without a name are left out."""
@@ -172,7 +192,13 @@ class DocumentReader(Generic[S]):
 
     async def _emit(self, documents: Iterator[Document]) -> None:
         while not self._is_full() and (some := list(islice(documents, self.documents_at_once))):
-            await self.step.emit_rows(self.layout, self._rows(some))
+            made: Iterator[Any]
+            for kind, made in groupby(self._rows(some), type):
+                if kind is Batch:
+                    for batch in made:
+                        await self.step.emit(batch)
+                else:
+                    await self.step.emit_rows(self.layout, made)
 
     def _documents_in(self, batch: Batch) -> Iterator[Document]:
         name = self.settings.source_field
@@ -191,7 +217,7 @@ class DocumentReader(Generic[S]):
     def _is_full(self) -> bool:
         return 0 < self.settings.limit < self.number
 
-    def _rows(self, documents: Iterable[Document]) -> Iterator[Row]:
+    def _rows(self, documents: Iterable[Document]) -> Iterator[Row | Batch]:
         for document in documents:
             self.document, self.line = document, None
             try:
@@ -216,12 +242,66 @@ class DocumentReader(Generic[S]):
             self.step.add_file(path)
         return True
 
-    def _rows_of(self, document: Document) -> Iterator[Row]:
+    def _rows_of(self, document: Document) -> Iterator[Row | Batch]:
+        """Many records are converted as columns, unless each depends on its place."""
         before = self.kept(document.row)
         after = self.settings.file_values(document.path) if self._has_file_fields else ()
+        records = self.records(document)
+        if self._notes or self._repeated or self.settings.limit > 0 or not self.fields:
+            yield from self._one_by_one(before, records, after)
+            return
+        for held in self._read_ahead(records):
+            # Small inputs are not worth importing Polars for.
+            is_many = len(held) >= max(_FEWEST_FOR_COLUMNS, BATCH_ROWS - self.number)
+            if is_many and (batch := self._as_columns(before, held, after)):
+                self.step.counts["input"] += len(batch)
+                self.number += len(batch)
+                yield batch
+            else:
+                replayed = (cells for cells, self.line, self.part in held)
+                yield from self._one_by_one(before, replayed, after)
+
+    def _read_ahead(self, records: Iterable[Sequence[Any]]) -> Iterator[list[_Held]]:
+        """If reading fails, the records before the fault come first."""
+        held: list[_Held] = []
+        try:
+            for cells in records:
+                held.append((cells, self.line, self.part))
+                if len(held) == BATCH_ROWS:
+                    yield held
+                    held = []
+        except Exception:
+            yield held
+            raise
+        yield held
+
+    def _as_columns(self, before: Row, held: list[_Held], after: Row) -> Batch | None:
+        """None if a value does not fit."""
+        columns = zip(*[cells for cells, _, _ in held], strict=True)
+        try:
+            own = [self._column(at, cells) for at, cells in enumerate(columns)]
+            sample = Batch(self.layout, [(*before, *[None] * len(own), *after)])
+            series = [column.new_from_index(0, len(held)) for column in sample.columns]
+        except (RowError, UnicodeError):
+            return None
+        series[len(before) : len(before) + len(own)] = own
+        return Batch.of_columns(self.layout, series)
+
+    def _column(self, at: int, cells: Sequence[Any]) -> "pl.Series":
+        from gooseneck_plugins.rows.columns import series_of
+        from gooseneck_plugins.rows.convert_columns import convert_column
+
+        field, kinds = self.fields[at].field(), set(map(type, cells)) - {NoneType}
+        if len(kinds) == 1 and (type_ := self.column_type(field, *kinds)):
+            return convert_column(field._replace(type=type_), field.type, series_of(type_, cells))
+        return series_of(field.type, list(map(self.converters[at], cells)))
+
+    def _one_by_one(
+        self, before: Row, records: Iterable[Sequence[Any]], after: Row
+    ) -> Iterator[Row]:
         notes = [value for _, value in self._notes]
         counts, limit = self.step.counts, self.settings.limit
-        for cells in self.records(document):
+        for cells in records:
             values = self._values(cells)
             if values is None:
                 continue

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NoReturn
@@ -103,19 +104,17 @@ async def excel_input(settings: ExcelInput, step: Step) -> None:
 
 
 class _Reader(DocumentReader[ExcelInput]):
-    _sheet = ""
-
     def notes(self) -> list[Note]:
         file_name, number = super().notes()
         sheet = Field(self.settings.sheet_field, length=250)
         sheet_row = Field.made(self.settings.sheet_row_field, "Integer", 10, 0)
-        return [file_name, (sheet, lambda: self._sheet), (sheet_row, lambda: self.line), number]
+        return [file_name, (sheet, lambda: self.part), (sheet_row, lambda: self.line), number]
 
     def kept(self, incoming: Row) -> Row:
         return ()
 
     def place(self) -> str:
-        return f"{self.document.path}, sheet {self._sheet!r}, row {self.line}"
+        return f"{self.document.path}, sheet {self.part!r}, row {self.line}"
 
     def listed_files(self) -> list[Path]:
         if self.settings.ignore_errors:
@@ -134,10 +133,15 @@ class _Reader(DocumentReader[ExcelInput]):
                     fault = (
                         f"field {field.name!r} reads the number {cell} as milliseconds since 1970"
                     )
-                    self.step.warn(f"{self.place()}: {fault}; format the cells as dates")
+                    self.step.warn(f"{self.document.path}: {fault}; format the cells as dates")
             return by_kind[kind](cell)
 
         return convert
+
+    def column_type(self, field: Field, kind: type) -> Type | None:
+        if kind is float and field.type in ("Integer", "Number"):
+            return "Number"
+        return None if self.settings.strict_types else super().column_type(field, kind)
 
     def mend(self, cells: Sequence[Any], error: RowError) -> list[Any] | None:
         if not self.settings.ignore_errors:
@@ -153,7 +157,7 @@ class _Reader(DocumentReader[ExcelInput]):
         try:
             with document.file.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
                 for name, row, column in self._chosen(book.sheet_names):
-                    self._sheet, self.previous = name, ()
+                    self.part, self.previous = name, ()
                     yield from self._cells(
                         book.get_sheet_by_name(name, load_merged_cells=False), row, column
                     )
@@ -186,7 +190,7 @@ class _Reader(DocumentReader[ExcelInput]):
             top = (left + row for row in islice(sheet.iter_rows(), first + SEARCHED_ROWS))
             names = [spec.name for spec in self.fields]
             if fault := header_fault(top, names, start_row, start_column):
-                self.step.warn(f"{self.document.path}, sheet {self._sheet!r}: {fault}")
+                self.step.warn(f"{self.document.path}, sheet {self.part!r}: {fault}")
         for self.line, row in enumerate(islice(sheet.iter_rows(), first, None), first + 1):
             cells = (left + row)[start_column : start_column + width]
             cells += blanks[len(cells) :]
@@ -214,7 +218,9 @@ def _cell_converter(kind: type, field: Field, strict: bool) -> Convert:
         convert = converter(source, field.type)
     except GooseneckError:
         return refuse
-    return (lambda cell: convert(normalise(cell))) if normalise else convert
+    if normalise is None:
+        return convert
+    return lru_cache(4096)(lambda cell: convert(normalise(cell)))
 
 
 def _or_null(convert: Convert, cell: Any) -> Any:

@@ -92,7 +92,11 @@ class ExcelWriter(ExcelFile):
     fields: list[WrittenField] = setting("fields/field", doc="With none, all fields are written.")
 
 
-@step("TypeExitExcelWriterStep", needs={"xlsxwriter": "XlsxWriter", "openpyxl": "openpyxl"})
+@step(
+    "TypeExitExcelWriterStep",
+    writes=True,
+    needs={"xlsxwriter": "XlsxWriter", "openpyxl": "openpyxl"},
+)
 async def excel_writer(settings: ExcelWriter, step: Step) -> None:
     """Microsoft Excel writer: fills a sheet of an .xlsx or .xls file, new or existing."""
     await _Workbooks(settings, step).run()

@@ -81,7 +81,6 @@ def _expanded_path(spec: JsonField, step: Step) -> str:
 class _Reader(DocumentReader[JsonInput]):
     error_code = "JsonInput001"
     expands_file_names = True
-    _item = 0
 
     def __init__(self, settings: JsonInput, step: Step) -> None:
         super().__init__(settings, step, settings.fields)
@@ -101,7 +100,7 @@ class _Reader(DocumentReader[JsonInput]):
         return value_converter(field)
 
     def place(self) -> str:
-        return f"{self.document.place()}, item {self._item}"
+        return f"{self.document.place()}, item {self.line}"
 
     def mend(self, cells: Sequence[Any], error: RowError) -> None:
         self.step.reject(self.incoming, self.document.row, error)
@@ -111,7 +110,7 @@ class _Reader(DocumentReader[JsonInput]):
         size = max(map(len, columns), default=0)
         rows = zip(*[column or [None] * max(size, 1) for column in columns], strict=True)
         keeps_nulls = size <= 1 or self._keeps_nulls
-        for self._item, row in enumerate(rows, 1):
+        for self.line, row in enumerate(rows, 1):
             if keeps_nulls or row.count(None) < len(row):
                 yield row
 

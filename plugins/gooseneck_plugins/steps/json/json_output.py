@@ -1,26 +1,24 @@
 import codecs
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import Any, Literal
+from typing import Literal
 
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.files.text import codec_name
-from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.fields import NUMERIC
+from gooseneck_plugins.rows.terms import Evaluation, read
 from gooseneck_plugins.sdk import (
     Batch,
     Field,
     GooseneckError,
-    Layout,
     Raw,
-    Row,
     Settings,
     Step,
     setting,
     step,
 )
-from gooseneck_plugins.steps.json.text import write_json
+from gooseneck_plugins.steps.json.text import write_column, write_json
 
 
 class Member(Settings):
@@ -60,8 +58,8 @@ async def json_output(settings: JsonOutput, step: Step) -> None:
         step.declare(layout := incoming.plus([Field(settings.field)] * to_field))
         blocks = _Blocks(settings, files)
         async for batch in step.input:
-            write = _object_writer(settings, incoming)
-            filled = [(*row, text) for row in batch.rows if (text := blocks.add(write(row)))]
+            ends = blocks.add(_objects(settings, batch))
+            filled = [(*batch.rows[at], text) for at, text in ends if text]
             step.counts["output"] += len(filled if to_field else batch)
             await step.emit(Batch(layout, filled) if to_field else batch)
         if text := blocks.finish():
@@ -122,11 +120,17 @@ class _Blocks:
         self._held: list[str] | None = None if settings.operation == "writetofile" else []
         self._count = 0
 
-    def add(self, item: str) -> str | None:
-        """Returns the block's text if this fills it."""
-        self._write(("," if self._count else self._start) + item)
-        self._count += 1
-        return self.finish() if self._count == self._size else None
+    def add(self, items: list[str]) -> Iterator[tuple[int, str | None]]:
+        """Yields the position of each item that fills a block, and that block's text."""
+        done = 0
+        while done < len(items):
+            room = self._size - self._count if self._size > 0 else len(items)
+            fitting = items[done : done + room]
+            self._write(("," if self._count else self._start) + ",".join(fitting))
+            self._count += len(fitting)
+            done += len(fitting)
+            if self._count == self._size:
+                yield done - 1, self.finish()
 
     def finish(self) -> str | None:
         if not self._count:
@@ -147,20 +151,16 @@ class _Blocks:
             self._held.append(text)
 
 
-def _object_writer(settings: JsonOutput, layout: Layout) -> Callable[[Row], str]:
-    members = list(_members(settings, layout))
-    join = ("},{" if settings.object_per_field else ",").join
-    return lambda row: f"{{{join([key + write(row[at]) for key, at, write in members])}}}"
-
-
-def _members(settings: JsonOutput, layout: Layout) -> Iterator[tuple[str, int, Callable[..., str]]]:
+def _objects(settings: JsonOutput, batch: Batch) -> list[str]:
+    evaluation, columns = Evaluation(batch), []
     for spec in settings.fields:
-        at = layout.position(spec.name)
-        yield f"{write_json(spec.element or spec.name)}:", at, _value_writer(layout[at])
-
-
-def _value_writer(field: Field) -> Callable[[Any], str]:
-    if field.type in (*NUMERIC, "Boolean"):
-        return write_json
-    write = formatter(field)
-    return lambda value: write_json(write(value))
+        term = read(batch.layout, spec.name)
+        values = evaluation.values(
+            term if term.type in (*NUMERIC, "Boolean") else term.to("String")
+        )
+        key = f"{write_json(spec.element or spec.name)}:"
+        columns.append([key + text for text in write_column(values)])
+    if evaluation.failures:
+        raise evaluation.failures[min(evaluation.failures)]
+    join = ("},{" if settings.object_per_field else ",").join
+    return [f"{{{join(members)}}}" for members in zip(*columns, strict=True)] or ["{}"] * len(batch)

@@ -3,8 +3,10 @@
 import json
 import math
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from json.encoder import encode_basestring
+from types import NoneType
 from typing import Any
 
 from gooseneck_plugins.rows.number_masks import java_double
@@ -45,13 +47,32 @@ def write_json(value: Any) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, float):
-        return java_double(value) if math.isfinite(value) else "null"
+        return _write_double(value)
     if isinstance(value, list):
         return f"[{','.join(map(write_json, value))}]"
     if isinstance(value, dict):
         members = [f"{write_json(key)}:{write_json(item)}" for key, item in value.items()]
         return f"{{{','.join(members)}}}"
     return str(value)
+
+
+def write_column(values: list[Any]) -> list[str]:
+    """`write_json` of each value, quickly where all are plain texts or whole numbers."""
+    kinds = set(map(type, values)) - {NoneType}
+    write: Callable[[Any], str] = write_json
+    if kinds == {str} and not _ALSO_ESCAPED.search(
+        encode_basestring("".join(filter(None, values)))
+    ):
+        write = encode_basestring
+    elif kinds == {int}:
+        write = str
+    elif kinds == {float}:
+        write = _write_double
+    return ["null" if value is None else write(value) for value in values]
+
+
+def _write_double(value: float) -> str:
+    return java_double(value) if math.isfinite(value) else "null"
 
 
 def _escape(found: re.Match[str]) -> str:

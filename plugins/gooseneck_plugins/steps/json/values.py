@@ -3,7 +3,8 @@
 from decimal import Decimal
 from typing import Any
 
-from gooseneck_plugins.rows import converter, parser
+from gooseneck_plugins.files.documents import text_converter
+from gooseneck_plugins.rows import converter
 from gooseneck_plugins.rows.convert import Convert
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Field
@@ -12,7 +13,7 @@ from gooseneck_plugins.steps.json.text import write_json
 
 def value_converter(field: Field) -> Convert:
     """A number stays exact, whatever mask the field has. All else is read from its text."""
-    parse = parser(field)
+    parse = text_converter(field)
     exact = converter(Field(field.name, "BigNumber"), field.type) if field.type in NUMERIC else None
     native = {"Integer": int, "Number": float, "Boolean": bool}.get(field.type)
 

@@ -1,12 +1,12 @@
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import lru_cache
 
 from gooseneck_plugins.files.text import codec_name
-from gooseneck_plugins.rows import is_null
 from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL
 from gooseneck_plugins.rows.specs import TypeSetting
-from gooseneck_plugins.sdk import Field, Layout, Raw, Row, Settings, Step, setting, step
-from gooseneck_plugins.steps.xml.markup import checked_name, writer
+from gooseneck_plugins.rows.terms import Term, apply, constant, read, read_all
+from gooseneck_plugins.runners.flow.deriving import derive
+from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Raw, Settings, Step, setting, step
+from gooseneck_plugins.steps.xml.markup import checked_name, escape, escaped
 
 
 class AddedField(Settings):
@@ -37,73 +37,76 @@ class AddXml(Settings):
 async def add_xml(settings: AddXml, step: Step) -> None:
     """Add XML: writes some of a row's fields as an XML fragment, in a new field."""
     incoming = await step.input.layout()
-    layout = incoming.plus([Field(settings.field)])
-    step.declare(layout)
-    fragment = None
-    async for batch in step.input:
-        fragment = fragment or _Fragment(settings, incoming)
-        await step.emit_rows(layout, step.each_row(batch, fragment.add_to))
+    field = Field(settings.field)
+    try:
+        fragment = _Fragment(settings)
+        texts = [_text(spec, incoming, settings.omit_nulls) for spec in settings.fields]
+    except GooseneckError:
+        # As in Kettle, wrong settings fail only once a row comes.
+        step.declare(incoming.plus([field]))
+        if await step.input.read():
+            raise
+        return
+    xml = Term(field, fragment.of, tuple(texts or [constant("String", None)]), takes_null=True)
+    await derive(step, [*read_all(incoming), xml])
 
 
-class _Part(NamedTuple):
-    position: int
-    name: str
-    write: Callable[[Any], str | None]
-    null_text: str
-    owner: str | None
-    """For an attribute, the element that should get it."""
+def _text(spec: AddedField, layout: Layout, omit_null: bool) -> Term:
+    """A field as escaped text, or null where it is left out."""
+    value = read(layout, spec.name)
+    field = value.field
+    if field.type in NUMERIC:
+        mask = spec.format or "#,##0.###"
+        field = Field(field.name, field.type, -1, -1, mask, spec.decimal, spec.group, spec.currency)
+    elif field.type in TEMPORAL and spec.format:
+        value = value.to("Date")
+        field = Field(field.name, "Date", mask=spec.format)
+    text = escaped(value.described(field), in_attribute=spec.is_attribute)
+    null = None if omit_null else escape(spec.null_text, spec.name, in_attribute=spec.is_attribute)
+    # Trimming may empty a text that was not null.
+    given = value if field.type in ("String", "None") else text
+    return apply("String", lambda one, own: own if one else null, given, text, takes_null=True)
 
 
 class _Fragment:
-    def __init__(self, settings: AddXml, layout: Layout) -> None:
+    """The markup depends only on which texts are empty or left out, so it is kept as templates."""
+
+    def __init__(self, settings: AddXml) -> None:
         self._root = checked_name(settings.root)
-        self._omit_nulls = settings.omit_nulls
         self._codec = codec_name(settings.encoding)
-        self._parts = [_part(spec, layout) for spec in settings.fields]
+        self._fields = settings.fields
+        self._names = [checked_name(spec.element or spec.name) for spec in settings.fields]
         encoding = settings.encoding or "UTF-8"
         header = f'<?xml version="1.0" encoding="{encoding}" standalone="no"?>'
         self._header = "" if settings.omit_header else header
+        self._template_for = lru_cache(1024)(self._template)
+        self._full = self._template(*[True] * len(self._fields))
 
-    def add_to(self, row: Row) -> Row:
+    def of(self, *texts: str | None) -> str:
+        template = self._full if all(texts) else self._template_for(*[t and True for t in texts])
+        xml = self._header + template.format(*texts)
+        if xml.isascii():
+            return xml
+        return xml.encode(self._codec, "xmlcharrefreplace").decode(self._codec)
+
+    def _template(self, *filled: object) -> str:
+        """For each field: true if it has a text, and None if it is left out."""
         root_attributes: dict[str, str] = {}
-        attributes: dict[str | None, dict[str, str]] = {}
+        attributes: dict[str, dict[str, str]] = {}
         children: list[tuple[str, dict[str, str], str]] = []
-        for position, name, write, null_text, owner in self._parts:
-            value = row[position]
-            if not is_null(value):
-                text = write(value) or ""
-            elif self._omit_nulls:
+        for at, (spec, name) in enumerate(zip(self._fields, self._names, strict=True)):
+            if filled[at] is None:
                 continue
-            else:
-                text = null_text
-            if owner is not None:
-                attributes.get(owner, root_attributes)[name] = text
+            text = f"{{{at}}}" if filled[at] else ""
+            if spec.is_attribute:
+                attributes.get(spec.attribute_of, root_attributes)[name] = text
                 continue
             own: dict[str, str] = {}
             children.append((name, own, text))
             if name != self._root:
                 attributes.setdefault(name, own)
         content = [child[2] if child[0] == self._root else _element(*child) for child in children]
-        xml = self._header + _element(self._root, root_attributes, "".join(content))
-        if not xml.isascii():
-            xml = xml.encode(self._codec, "xmlcharrefreplace").decode(self._codec)
-        return (*row, xml)
-
-
-def _part(spec: AddedField, layout: Layout) -> _Part:
-    field = layout.field(spec.name)
-    if field.type in NUMERIC:
-        mask = spec.format or "#,##0.###"
-        field = Field(field.name, field.type, -1, -1, mask, spec.decimal, spec.group, spec.currency)
-    elif field.type in TEMPORAL and spec.format:
-        field = Field(field.name, "Date", mask=spec.format)
-    return _Part(
-        layout.position(spec.name),
-        checked_name(spec.element or spec.name),
-        writer(field, in_attribute=spec.is_attribute),
-        writer(Field(spec.name), in_attribute=spec.is_attribute)(spec.null_text) or "",
-        spec.attribute_of if spec.is_attribute else None,
-    )
+        return _element(self._root, root_attributes, "".join(content))
 
 
 def _element(name: str, attributes: dict[str, str], content: str) -> str:

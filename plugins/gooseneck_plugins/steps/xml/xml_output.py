@@ -1,15 +1,14 @@
 import codecs
-from collections.abc import Callable
 from contextlib import ExitStack
-from typing import IO, Any, Literal
+from typing import IO, Literal, NamedTuple
 
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.files.text import codec_name
-from gooseneck_plugins.rows import is_null
 from gooseneck_plugins.rows.specs import FormattedField, TypeSetting
-from gooseneck_plugins.sdk import Field, Layout, Raw, Row, Step, setting, step
-from gooseneck_plugins.steps.xml.markup import checked_name, writer
+from gooseneck_plugins.rows.terms import Evaluation, Term
+from gooseneck_plugins.sdk import Batch, Layout, Raw, Step, setting, step
+from gooseneck_plugins.steps.xml.markup import checked_name, escape, escaped
 
 
 class OutputField(FormattedField):
@@ -43,17 +42,17 @@ class XmlOutput(OutputName):
     fields: list[OutputField] = setting("fields/field", doc="With none, all fields are written.")
 
 
-@step("XMLOutput")
+@step("XMLOutput", writes=True)
 async def xml_output(settings: XmlOutput, step: Step) -> None:
     """XML output: an element for each row. A file replaces the old one only when complete."""
     with ExitStack() as drafts, _Files(settings, step, drafts) as files:
         if not settings.only_with_rows:
             files.start_next()
         step.declare(layout := await step.input.layout())
-        line_of = None
+        lines = None
         async for batch in step.input:
-            line_of = line_of or _line_writer(settings, step, layout)
-            files.write_lines([line_of(row) for row in batch.rows])
+            lines = lines or _Lines(settings, step, layout)
+            files.write_lines(lines.of(batch))
             step.counts["output"] += len(batch)
             await step.emit(batch)
 
@@ -86,7 +85,7 @@ class _Files(ExitStack):
         self._encoder = codecs.getincrementalencoder(codec_name(settings.encoding))(
             "xmlcharrefreplace"
         )
-        uri = writer(Field("namespace"), in_attribute=True)(settings.namespace)
+        uri = escape(settings.namespace, "namespace", in_attribute=True)
         start = checked_name(settings.root) + (f' xmlns="{uri}"' if uri else "")
         self._write(f'<?xml version="1.0" encoding="{settings.encoding or "UTF-8"}"?>\n<{start}>\n')
         self.callback(self._write, f"</{settings.root}>\n")
@@ -111,40 +110,62 @@ class _Files(ExitStack):
         self._stream.write(self._encoder.encode(text))
 
 
-Cell = Callable[[Any], str]
+class _Cell(NamedTuple):
+    """An attribute or an element."""
+
+    text: Term
+    start: str
+    end: str
+    blanks: dict[str | None, str]
+    """What stands in its place, for a null and perhaps for an empty text."""
+
+    def column(self, evaluation: Evaluation) -> list[str]:
+        text, start, end, blanks = self
+        return [
+            blanks[one] if not one and one in blanks else f"{start}{one}{end}"
+            for one in evaluation.values(text)
+        ]
 
 
-def _line_writer(settings: XmlOutput, step: Step, layout: Layout) -> Callable[[Row], str]:
-    spells_null = step.space.text("KETTLE_COMPATIBILITY_XML_OUTPUT_NULL_VALUES") in ("Y", "y")
-    attributes, elements = [], []
-    for index, spec in enumerate(settings.fields):
-        at, name = layout.position(spec.name), spec.element or spec.name
-        field = spec.field()._replace(type=layout[at].type)
-        if spec.kind == "Attribute":
-            attributes.append((at, _attribute(field, name, spells_null)))
-        else:
-            elements.append((at, _element(field, name, index > 0, settings.omit_nulls)))
-    if not settings.fields:
-        elements = [(at, _element(one, one.name, at > 0, False)) for at, one in enumerate(layout)]
-    tag = checked_name(settings.row_element)
+class _Lines:
+    def __init__(self, settings: XmlOutput, step: Step, layout: Layout) -> None:
+        spells_null = step.space.text("KETTLE_COMPATIBILITY_XML_OUTPUT_NULL_VALUES") in ("Y", "y")
+        self._attributes, self._elements = [], []
+        for index, spec in enumerate(settings.fields):
+            at, name = layout.position(spec.name), spec.element or spec.name
+            value = Term(spec.field()._replace(type=layout[at].type), position=at)
+            if spec.kind == "Attribute":
+                self._attributes.append(_attribute(value, name, spells_null))
+            else:
+                self._elements.append(_element(value, name, index > 0, settings.omit_nulls))
+        if not settings.fields:
+            self._elements = [
+                _element(Term(field, position=at), field.name, at > 0, False)
+                for at, field in enumerate(layout)
+            ]
+        self._tag = checked_name(settings.row_element)
 
-    def line(row: Row) -> str:
-        start = "".join([cell(row[at]) for at, cell in attributes])
-        content = "".join([cell(row[at]) for at, cell in elements])
-        return f"<{tag}{start}>{content}</{tag}>\n"
+    def of(self, batch: Batch) -> list[str]:
+        evaluation, count = Evaluation(batch), len(batch)
+        columns = [
+            [f"<{self._tag}"] * count,
+            *[cell.column(evaluation) for cell in self._attributes],
+            [">"] * count,
+            *[cell.column(evaluation) for cell in self._elements],
+            [f"</{self._tag}>\n"] * count,
+        ]
+        if evaluation.failures:
+            raise evaluation.failures[min(evaluation.failures)]
+        return list(map("".join, zip(*columns, strict=True)))
 
-    return line
+
+def _attribute(value: Term, name: str, spells_null: bool) -> _Cell:
+    start = f' {checked_name(name)}="'
+    null = f'{start}null"' if spells_null and value.type == "String" else ""
+    return _Cell(escaped(value, in_attribute=True), start, '"', {None: null})
 
 
-def _attribute(field: Field, name: str, spells_null: bool) -> Cell:
-    write, start = writer(field, in_attribute=True), f' {checked_name(name)}="'
-    null = f'{start}null"' if spells_null and field.type == "String" else ""
-    return lambda value: null if value is None else f'{start}{write(value)}"'
-
-
-def _element(field: Field, name: str, spaced: bool, omit_null: bool) -> Cell:
-    write, space = writer(field), " " * spaced
-    start, end, empty = f"{space}<{checked_name(name)}>", f"</{name}>", f"{space}<{name}/>"
-    if omit_null:
-        return lambda value: space if is_null(value) else f"{start}{write(value)}{end}"
-    return lambda value: empty if value is None else f"{start}{write(value)}{end}"
+def _element(value: Term, name: str, spaced: bool, omit_null: bool) -> _Cell:
+    space = " " * spaced
+    blanks = {None: space, "": space} if omit_null else {None: f"{space}<{name}/>"}
+    return _Cell(escaped(value), f"{space}<{checked_name(name)}>", f"</{name}>", blanks)
