@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
+from operator import call
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -33,6 +34,7 @@ _CONVERSIONS: dict[object, Convert] = {
     bytes: lambda value: bytes(byte & 0xFF for byte in value),
     datetime: _date,
 }
+_READY: dict[object, type] = {str: str, int: int, Int: int, float: float, datetime: datetime}
 
 
 class Method:
@@ -62,7 +64,7 @@ class Method:
             self.check_count(len(arguments))
             converts = converts + converts[-1:] * (len(arguments) - len(converts))
         try:
-            given = [convert(one) for convert, one in zip(converts, arguments, strict=False)]
+            given = map(call, converts, arguments)
             if self._wants_context:
                 return self.function(*target, context, *given)
             return self.function(*target, *given)
@@ -125,8 +127,11 @@ def _conversion(hint: Any, name: str) -> Convert:
     kinds = [choice for choice in choices if choice is not NoneType]
     convert = _CONVERSIONS.get(kinds[0]) if len(kinds) == 1 else None
     takes_null = NoneType in choices or hint in (None, object, Any)
+    ready = _READY.get(kinds[0]) if convert else None
 
     def checked(value: Any) -> Any:
+        if type(value) is ready:
+            return value
         if value is None:
             if takes_null:
                 return None

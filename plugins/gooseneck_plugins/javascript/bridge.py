@@ -33,6 +33,7 @@ from gooseneck_plugins.rows.instants import Timestamp, from_millis, nanos_of, to
 EXACT_LIMIT = 2**53
 """Past this, a JavaScript number cannot hold every whole number."""
 
+_PLAIN = str, bool
 _BOXES = {
     str: "java.lang.String",
     bool: "java.lang.Boolean",
@@ -46,7 +47,10 @@ _NUMBERS: dict[str, Callable[[str], Any]] = {"long": int, "double": float, "deci
 
 
 class Bridge:
-    """Values cross as JSON. An object stays here, under a number, while the script holds it."""
+    """Numbers and truth values cross as they are, texts after a quote, and all else as JSON.
+
+    An object stays here, under a number, while the script holds it.
+    """
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -70,11 +74,21 @@ class Bridge:
             "unsupported": _refuse,
         }
 
-    def decode(self, request: str) -> Any:
-        return self._decoder.decode(request)
+    def receive(self, sent: Any) -> Any:
+        if type(sent) is str:
+            return sent[1:] if sent[0] == "'" else self._decoder.raw_decode(sent)[0]
+        return int(sent) if type(sent) is float and sent.is_integer() else sent
+
+    def reply(self, value: Any) -> Any:
+        plain = self.encode(value)
+        if isinstance(plain, str) and plain.isprintable():
+            return f"'{plain}"
+        if plain is None or isinstance(plain, bool):
+            return plain
+        return float(plain) if isinstance(plain, int | float) else json.dumps(plain)
 
     def encode(self, value: Any) -> Any:
-        if value is None or isinstance(value, str | bool):
+        if value is None or isinstance(value, _PLAIN):
             return value
         if isinstance(value, int):
             return value if abs(value) <= EXACT_LIMIT else {"long": str(value)}
@@ -114,10 +128,10 @@ class Bridge:
         ((kind, text),) = tagged.items()
         return _NUMBERS[kind](text)
 
-    def _new(self, cls: Any, arguments: list[Any]) -> Any:
+    def _new(self, cls: Any, *arguments: Any) -> Any:
         return constructor_of(cls)(self._context, (), arguments)
 
-    def _call(self, target: Any, name: str, arguments: list[Any]) -> Any:
+    def _call(self, target: Any, name: str, *arguments: Any) -> Any:
         target = self._boxed(target)
         cls: type = type(target)
         if not method_of(cls, name):
@@ -129,7 +143,7 @@ class Bridge:
         method, is_static = require_method(cls, name)
         return self._invoke(method, () if is_static else (target,), arguments)
 
-    def _static(self, cls: Any, name: str, arguments: list[Any]) -> Any:
+    def _static(self, cls: Any, name: str, *arguments: Any) -> Any:
         method, is_static = require_method(cls, name)
         if is_static:
             return self._invoke(method, (), arguments)
@@ -137,10 +151,10 @@ class Bridge:
             raise UnsupportedError(f"{method.name} is not a static method")
         return self._invoke(method, (box(cls, arguments[0]),), arguments[1:])
 
-    def _helper(self, group: str, name: str, arguments: list[Any]) -> Any:
+    def _helper(self, group: str, name: str, *arguments: Any) -> Any:
         return _helper_named(group, name)(self._context, (), arguments)
 
-    def _invoke(self, method: Method, target: Sequence[Any], arguments: list[Any]) -> Any:
+    def _invoke(self, method: Method, target: Sequence[Any], arguments: Sequence[Any]) -> Any:
         result = method(self._context, target, arguments)
         return ord(result) if method.returns is Char else result
 

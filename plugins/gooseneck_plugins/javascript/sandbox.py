@@ -116,14 +116,14 @@ class Sandbox:
         if self._fatal:
             raise self._fatal
 
-    def _answer(self, request: str) -> str:
+    def _answer(self, *request: Any) -> Any:
         if not self._turn.is_set():
             self._turn.wait()
         try:
-            operation, *arguments = self._bridge.decode(request)
+            operation, *arguments = map(self._bridge.receive, request)
             if self._fatal and operation != "blame":
                 return json.dumps({"error": self._fatal.message})
-            return json.dumps(self._bridge.encode(self.operations[operation](*arguments)))
+            return self._bridge.reply(self.operations[operation](*arguments))
         except (UnsupportedError, ExternalError) as error:
             # Neither `catch` nor an error hop may hide these: Kettle would not have failed.
             self._fatal = error

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
+from math import isfinite
 from typing import Any
 
 from gooseneck import GooseneckError
@@ -36,6 +37,8 @@ def to_number(value: Any) -> Decimal:
         raise NotAvailableError
     if isinstance(value, int):
         return Decimal(value)
+    if type(value) is float and isfinite(value):
+        return Decimal(repr(value))
     if isinstance(value, datetime):
         return divide(Decimal((value - _DAY_ZERO) // timedelta(milliseconds=1)), Decimal(_DAY))
     with suppress(decimal.InvalidOperation):

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from gooseneck_plugins.expressions.classes import Boxed, Char, Int, java_class
@@ -114,16 +115,16 @@ class String(Boxed[str]):
         return self.value.replace(old, new)
 
     def replace_all(self, pattern: str, replacement: str) -> str:
-        return substitute(_compiled(pattern), replacement, self.value, 0)
+        return substitute(compiled(pattern), replacement, self.value, 0)
 
     def replace_first(self, pattern: str, replacement: str) -> str:
-        return substitute(_compiled(pattern), replacement, self.value, 1)
+        return substitute(compiled(pattern), replacement, self.value, 1)
 
     def matches(self, pattern: str) -> bool:
-        return _compiled(pattern).fullmatch(self.value) is not None
+        return compiled(pattern).fullmatch(self.value) is not None
 
     def split(self, pattern: str, limit: Int = 0) -> list[str]:
-        return split(_compiled(pattern), self.value, limit)
+        return split(compiled(pattern), self.value, limit)
 
     def get_bytes(self, encoding: str = "") -> bytes:
         return self.value.encode(codec_name(encoding))
@@ -228,12 +229,17 @@ class Character:
 
 
 def substitute(pattern: Pattern, replacement: str, text: str, count: int) -> str:
-    from gooseneck_plugins.java_regex import java_replacement
-
     # Java looks at the replacement only once there is a match.
     if pattern.search(text) is None:
         return text
-    return pattern.sub(java_replacement(replacement, pattern), text, count=count)
+    return pattern.sub(_template(replacement, pattern), text, count)
+
+
+@lru_cache(maxsize=512)
+def _template(replacement: str, pattern: Pattern) -> str:
+    from gooseneck_plugins.java_regex import java_replacement
+
+    return java_replacement(replacement, pattern)
 
 
 def split(pattern: Pattern, text: str, limit: int) -> list[str]:
@@ -251,7 +257,8 @@ def split(pattern: Pattern, text: str, limit: int) -> list[str]:
     return parts
 
 
-def _compiled(pattern: str) -> Pattern:
+@lru_cache(maxsize=512)
+def compiled(pattern: str) -> Pattern:
     from gooseneck_plugins.java_regex import compile_java
 
     return compile_java(pattern)

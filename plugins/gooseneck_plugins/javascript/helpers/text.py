@@ -12,6 +12,7 @@ from gooseneck_plugins.expressions.jdk.formats import (
     read_number,
 )
 from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, symbols_of
+from gooseneck_plugins.expressions.jdk.strings import compiled, substitute
 from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows import Field, formatter
 from gooseneck_plugins.rows.date_masks import date_mask
@@ -65,18 +66,22 @@ class Text:
         return formatter(Field("", "Number", length, precision, mask))(number)
 
     @staticmethod
+    def replace_all(text: str, pattern: str, replacement: str) -> str:
+        return substitute(compiled(pattern), replacement, text, 0)
+
+    @staticmethod
     def groups(text: str, pattern: str) -> list[str | None] | None:
-        found = _compiled(pattern).fullmatch(text)
+        found = compiled(pattern).fullmatch(text)
         return list(found.groups()) or None if found else None
 
     @staticmethod
     def first_match(text: str, *patterns: str) -> int:
         numbered = enumerate(patterns, 1)
-        return next((number for number, one in numbered if _compiled(one).fullmatch(text)), -1)
+        return next((number for number, one in numbered if compiled(one).fullmatch(text)), -1)
 
     @staticmethod
     def count_matches(text: str, pattern: str) -> int:
-        return len(_compiled(pattern).findall(text)) if text else 0
+        return len(compiled(pattern).findall(text)) if text else 0
 
     @staticmethod
     def is_codepage(text: str, encoding: str) -> bool:
@@ -110,12 +115,6 @@ def _date_format(mask: str | None = None, language: str = "en", zone: str = "") 
     format_ = SimpleDateFormat() if mask is None else SimpleDateFormat(mask, Locale(language))
     format_.set_time_zone(TimeZone(zone))
     return format_
-
-
-def _compiled(pattern: str) -> Any:
-    from gooseneck_plugins.java_regex import compile_java
-
-    return compile_java(pattern)
 
 
 def _escaped(text: str, names: dict[int, str]) -> str:

@@ -1,5 +1,6 @@
 // The state of the loop over a batch's rows, whose code `program.py` writes.
-({ decode, global, host, library, marked }) => {
+(kettle) => {
+  const { decode, global, host, library, marked } = kettle;
   const { pack, unpack, variableOf, writer } = library("cells");
   const CONTINUE = 0,
     SKIP = 1,
@@ -27,6 +28,7 @@
     },
 
     open() {
+      kettle.changes++;
       const { count, columns } = JSON.parse(global.__given);
       batch.count = batch.isOver ? 0 : count;
       batch.columns = columns.map(unpack);
@@ -70,6 +72,7 @@
       const reply = { columns, dropped, failures, status: batch.status, count: batch.count };
       batch.read += batch.count;
       batch.written += batch.outputs[0]?.length ?? batch.count - dropped.length;
+      kettle.changes++;
       reset();
       return JSON.stringify(reply);
     },

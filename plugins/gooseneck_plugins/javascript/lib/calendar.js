@@ -1,10 +1,11 @@
 // Kettle's helpers for dates. Masks are left to Python.
-({ helper, host, library }) => {
+({ helper, host, library, remembered }) => {
   const { orElse } = library("nulls");
   const { copyOf, date, isDate } = library("date");
   const DAY = 86400000;
   const MILLISECONDS = { ss: 1000, mi: 60000, hh: 3600000, d: DAY, w: 7 * DAY };
   const countsWallClock = (host("getGlobal", "KETTLE_DATEDIFF_DST_AWARE") || "Y") === "Y";
+  const readDate = remembered("helper", "text", "str2date");
 
   const unitOf = (unit) => String(unit).toLowerCase();
   const wallClock = (moment) => moment.getTime() - 60000 * moment.getTimezoneOffset();
@@ -25,7 +26,9 @@
   }
 
   function dateAdd(start, given, amount) {
-    const [moment, unit, count] = [copyOf(start), unitOf(given), amount | 0];
+    const moment = copyOf(start),
+      unit = unitOf(given),
+      count = amount | 0;
     if (unit === "y" || unit === "m") addMonths(moment, unit === "y" ? 12 * count : count);
     else if (unit === "d" || unit === "w") addDays(moment, unit === "w" ? 7 * count : count);
     else if (unit === "wd")
@@ -42,7 +45,9 @@
   }
 
   function dateDiff(from, to, given) {
-    const [start, end, unit] = [copyOf(from), copyOf(to), unitOf(given)];
+    const start = copyOf(from),
+      end = copyOf(to),
+      unit = unitOf(given);
     const years = end.getFullYear() - start.getFullYear();
     if (unit === "y") return years;
     if (unit === "m") return 12 * years + end.getMonth() - start.getMonth();
@@ -128,7 +133,7 @@
     addMonths,
     daysInMonth,
     date2str: orElse(null, 4, date2str),
-    str2date: orElse(null, 4, (...given) => helper("text", "str2date", ...given.map(String))),
+    str2date: orElse(null, 4, (...given) => readDate.apply(null, given.map(String))),
     dateAdd: orElse(null, 3, dateAdd),
     dateDiff: orElse(NaN, 3, dateDiff),
     truncDate: orElse(null, 1, truncDate),

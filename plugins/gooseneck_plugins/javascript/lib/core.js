@@ -47,16 +47,38 @@
     return !stack.includes("<eval>");
   }
 
+  // Plain values cross as they are, which is much quicker than JSON. A text gets a quote in front.
+  function cross(value) {
+    const sent = typeof value === "string" && value.isWellFormed() ? value : encode(value);
+    if (typeof sent === "string" && sent.isWellFormed() && !sent.includes("\0")) return "'" + sent;
+    return typeof sent === "string" || typeof sent === "object" ? JSON.stringify(sent) : sent;
+  }
+
   function ask(request) {
-    if (marked && isBeingWorded()) {
-      kettle.isUnworded = true;
-      throw new Error("the script has ended");
-    }
-    const reply = JSON.parse(send(JSON.stringify(request.map(encode))));
+    kettle.changes++;
+    const answer = send.apply(null, request.map(cross));
+    if (typeof answer !== "string") return answer;
+    if (answer[0] === "'") return answer.slice(1);
+    const reply = JSON.parse(answer);
     if (reply?.error === undefined) return reply;
     const error = new Error(reply.error);
     if (reply.fatal) ask(["blame", error.stack]);
     throw error;
+  }
+
+  // For a request whose answer depends on its plain arguments alone. Values in data come back often.
+  function remembered(...request) {
+    const known = new Map();
+    return (...given) => {
+      const key = given.join("\0");
+      let answer = known.get(key);
+      if (answer === undefined) {
+        answer = ask(request.concat(given));
+        if (known.size > 10000) known.clear();
+        if (key.length < 200 && key.split("\0").length === given.length) known.set(key, answer);
+      }
+      return decode(answer);
+    };
   }
 
   function library(name) {
@@ -92,12 +114,14 @@
     decode,
     define,
     defineLazily,
-    encode,
     evaluate,
     library,
+    remembered,
+    // Grows whenever Python has had a turn, and so may have changed something.
+    changes: 0,
     add: (name, factory) => void factories.set(name, factory),
     host: (...request) => decode(ask(request)),
-    helper: (group, name, ...given) => decode(ask(["helper", group, name, given])),
+    helper: (...request) => decode(ask(["helper"].concat(request))),
     values: (of) =>
       of == null ? [] : of[Symbol.iterator] && !Array.isArray(of) ? of : Object.values(of),
     mark: () => void (marked = new Error().stack),

@@ -12,7 +12,7 @@
       return { date: this.getTime(), nanos: this.#nanos };
     }
     [Symbol.toPrimitive](hint) {
-      return hint === "number" ? this.getTime() : ask(["call", this, "toString", []]);
+      return hint === "number" ? this.getTime() : ask(["call", this, "toString"]);
     }
     getTime() {
       return this.#date.getTime();

@@ -13,8 +13,8 @@
       if (object) return object;
       known.set(key, new WeakRef((object = make(key, detail))));
       if (known.size > limit) {
-        const dead = [...known.keys()].filter((one) => !known.get(one).deref());
-        dead.forEach((one) => known.delete(one));
+        const dead = [];
+        known.forEach((held, one) => held.deref() || (known.delete(one), dead.push(one)));
         limit = Math.max(1000, 2 * known.size);
         release?.(dead);
       }
@@ -39,7 +39,7 @@
 
   const methodNamed = (name) =>
     function (...given) {
-      return askJava("call", this, name, given);
+      return fromJava(ask(["call", this, name].concat(given)));
     };
 
   // The end of a prototype chain, which leaves every other name to Python.
@@ -64,7 +64,7 @@
       return { object: this[OWN] };
     },
     [Symbol.toPrimitive]() {
-      return ask(["call", this, "toString", []]);
+      return ask(["call", this, "toString"]);
     },
     [Symbol.iterator]() {
       return askJava("items", this).values();
@@ -171,7 +171,7 @@
       [Symbol.toPrimitive, () => `[JavaClass ${fullName}]`],
     ]);
     const make = (given) => {
-      const made = askJava("new", proxy, given);
+      const made = fromJava(ask(["new", proxy].concat(given)));
       return typeof made === "object" ? made : Object(made);
     };
     const proxy = new Proxy(function () {}, {
@@ -179,7 +179,7 @@
       apply: (_, __, given) => make(given),
       get(_, name) {
         if (isMethodName(name) && !members.has(name)) {
-          const method = (...given) => askJava("static", proxy, name, given);
+          const method = (...given) => fromJava(ask(["static", proxy, name].concat(given)));
           members.set(name, askJava("constant", proxy, name) ?? method);
         }
         return members.get(name);

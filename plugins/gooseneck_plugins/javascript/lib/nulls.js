@@ -8,14 +8,17 @@
         if (given[at] === null) return result;
         if (given[at] === undefined) return undefined;
       }
-      return run(...given);
+      return run.apply(null, given);
     },
 
   // A helper of a text: null gives null, and undefined is an error.
   ofText:
     (run) =>
-    (text, ...rest) => {
+    (...given) => {
+      const text = given[0];
       if (text === undefined) throw new Error("a helper was given undefined instead of a text");
-      return text === null ? null : run(String(text), ...rest);
+      if (text === null) return null;
+      given[0] = String(text);
+      return run.apply(null, given);
     },
 });

@@ -4,32 +4,35 @@
   const { javaValueOf, variableOf, writer } = library("cells");
   const { input, output, sent, used, written, results, compatible, isWhole } = batch.plan;
   const writers = output.map(writer);
-  const CELLS = Symbol("the cells that a row began with");
-  let cells, current, values;
+  const PARTS = Symbol("the cells that a row began with, and its changes");
+  let cells, changes, values;
 
   // An array that makes Java's objects only of the cells that are looked at.
-  function rowOf(own, changes, length) {
-    changes.length = length;
-    return new Proxy(changes, {
+  function rowOf(own, changed, length) {
+    changed.length = length;
+    return new Proxy(changed, {
       get(_, key) {
-        if (key === CELLS) return own;
-        if (key in changes || typeof key !== "string" || !(key < changes.length))
-          return changes[key];
+        if (key === PARTS) return { own, changed };
+        if (key in changed || typeof key !== "string" || !(key < changed.length))
+          return changed[key];
         return key in own ? javaValueOf(input[key].type, own[key]) : null;
       },
-      has: (_, key) => key in changes || (typeof key === "string" && key < changes.length),
+      has,
     });
   }
 
-  function cellAt(row, at) {
-    const own = row[CELLS];
-    const isKept =
-      own && at in own && !Object.hasOwn(row, at) && input[at].type === output[at].type;
-    return isKept ? own[at] : writers[at](row[at] ?? null);
+  const has = (changed, key) => key in changed || (typeof key === "string" && key < changed.length);
+
+  function cellAt(own, changed, at) {
+    if (at in changed || !(at in own)) return writers[at](changed[at] ?? null);
+    const { type } = input[at];
+    return type === output[at].type ? own[at] : writers[at](javaValueOf(type, own[at]));
   }
 
-  function put(cellOf) {
-    written.map(cellOf).forEach((cell, index) => batch.outputs[index].push(cell));
+  // `settled` are cells already. None is put until all are made.
+  function put(own, changed, settled) {
+    const made = written.map((at) => (at in settled ? settled[at] : cellAt(own, changed, at)));
+    for (let index = 0; index < made.length; index++) batch.outputs[index].push(made[index]);
   }
 
   function valueAt(at) {
@@ -41,36 +44,40 @@
     enter(at) {
       cells = [];
       values = [];
-      sent.forEach((position, index) => (cells[position] = batch.columns[index][at]));
-      current = rowOf(cells, [], output.length);
+      changes = [];
+      for (let index = 0; index < sent.length; index++)
+        cells[sent[index]] = batch.columns[index][at];
       if (isWhole)
-        global.row = compatible ? library("compatibility").rowOf(input, valueAt) : current;
-      for (const position of used) {
+        global.row = compatible
+          ? library("compatibility").rowOf(input, valueAt)
+          : rowOf(cells, changes, output.length);
+      for (let index = 0; index < used.length; index++) {
+        const position = used[index];
         const { name, type } = input[position];
         global[name] = compatible ? valueAt(position) : variableOf(type, cells[position]);
       }
     },
 
     leave(...made) {
-      const changed = [];
-      results.forEach(({ at }, index) => (changed[at] = made[index]));
+      const settled = [];
+      for (let index = 0; index < made.length; index++) settled[results[index].at] = made[index];
       // In compatibility mode a field's object has the last word, even over "replace".
       values.forEach((value, at) => {
-        if (input[at].type === output[at].type) changed[at] = value.cellAs(input[at].type);
+        if (input[at].type === output[at].type) settled[at] = value.cellAs(input[at].type);
       });
-      put((at) => (at in changed ? changed[at] : cellAt(current, at)));
+      put(cells, changes, settled);
     },
 
     createRowCopy(length) {
-      const changes = [];
-      for (const at of Object.keys(current)) changes[at] = current[at];
-      return rowOf(cells, changes, Math.max(Math.round(length), output.length));
+      const changed = Object.assign([], changes);
+      return rowOf(cells, changed, Math.max(Math.round(length), output.length));
     },
 
     putRow(row) {
       if (!Array.isArray(row))
         throw new Error("putRow needs an array, such as createRowCopy gives");
-      put((at) => cellAt(row, at));
+      const { own = [], changed = row } = row[PARTS] ?? {};
+      put(own, changed, []);
     },
   };
 };

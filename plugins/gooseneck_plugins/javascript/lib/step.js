@@ -1,5 +1,6 @@
 // What the script of a JavaScript step finds in scope. Helpers load when they are first used.
-({ ask, decode, define, defineLazily, evaluate, helper, host, library }) => {
+(kettle) => {
+  const { ask, decode, define, defineLazily, evaluate, helper, host, library } = kettle;
   const MANY = Infinity;
   const ANY = [0, MANY];
   // For each library, its helpers and how many arguments they take.
@@ -34,12 +35,22 @@
     outside: ["execProcess", "resolveIP", "sendMail"],
   };
   let transformation,
-    printed = "";
+    printed = "",
+    variablesAt;
+  const variables = new Map();
+
+  // Variables stay as they are for as long as the script alone runs.
+  function variable(name) {
+    if (variablesAt !== kettle.changes) variables.clear();
+    if (!variables.has(name)) variables.set(name, ask(["getVariable", name]));
+    variablesAt = kettle.changes;
+    return variables.get(name);
+  }
 
   function counted(name, counts, run) {
     const [least, most = least] = [counts].flat();
     return (...given) => {
-      if (given.length >= least && given.length <= most) return run(...given);
+      if (given.length >= least && given.length <= most) return run.apply(null, given);
       throw new Error(`${name} cannot be called with ${given.length} arguments`);
     };
   }
@@ -64,12 +75,12 @@
   return {
     start,
     Alert: () => "",
-    fireToDB: (...given) => library("java").fromJava(ask(["helper", "outside", "fireToDB", given])),
+    fireToDB: (...given) => library("java").fromJava(ask(["helper", "outside", "fireToDB", ...given])),
     getTransformationName: () => transformation,
-    getVariable: (name, fallback) => host("getVariable", String(name)) ?? String(fallback),
+    getVariable: (name, fallback) => variable(String(name)) ?? String(fallback),
     setVariable: (name, value, scope) =>
       void host("setVariable", String(name), String(value), String(scope)),
-    getEnvironmentVar: (name) => host("getVariable", String(name)) ?? "",
+    getEnvironmentVar: (name) => variable(String(name)) ?? "",
     setEnvironmentVar: (name, value) => void host("setGlobal", String(name), String(value)),
     LoadScriptFile: (...names) => names.forEach((name) => evaluate(host("file", String(name)))),
     LoadScriptFromTab: (...names) => names.forEach((name) => evaluate(host("tab", String(name)))),

@@ -1,10 +1,12 @@
 // Kettle's helpers for text and numbers. Masks and Java's regular expressions are left to Python.
-({ ask, helper, library }) => {
+({ ask, library, remembered }) => {
   const { orElse, ofText } = library("nulls");
-  const inPython =
-    (name) =>
-    (...given) =>
-      helper("text", name, ...given.map(String));
+  const inPython = (name) => {
+    const run = remembered("helper", "text", name);
+    return (...given) => run.apply(null, given.map(String));
+  };
+  const [readNumber, replaceAll] = ["str2num", "replaceAll"].map(inPython);
+  const writeNumber = remembered("helper", "text", "num2str");
   const isLiteral = (pattern, replacement) =>
     /^[^\\^$.|?*+()[\]{}]+$/.test(pattern) && !/[\\$]/.test(replacement);
 
@@ -20,10 +22,11 @@
     if (pairs.length % 2) throw new Error("replace needs a replacement for each pattern");
     if (pairs[0] === null) return null;
     for (let at = 0; at < pairs.length; at += 2) {
-      const [pattern, replacement] = [String(pairs[at]), String(pairs[at + 1])];
+      const pattern = String(pairs[at]);
+      const replacement = String(pairs[at + 1]);
       text = isLiteral(pattern, replacement)
         ? text.replaceAll(pattern, replacement)
-        : ask(["call", text, "replaceAll", [pattern, replacement]]);
+        : replaceAll(text, pattern, replacement);
     }
     return text;
   }
@@ -54,16 +57,16 @@
 
   function num2str(number, ...mask) {
     if (isNaN(number)) throw new Error(`num2str: ${number} is not a number`);
-    return helper("text", "num2str", Number(number), ...mask.map(String));
+    return writeNumber.apply(null, [Number(number)].concat(mask.map(String)));
   }
 
-  const str2num = (text, ...mask) =>
-    !mask.length && /^-?\d+(\.\d+)?$/.test(text)
-      ? Number(text)
-      : inPython("str2num")(text, ...mask);
+  const str2num = (...given) =>
+    given.length === 1 && /^-?\d+(\.\d+)?$/.test(given[0])
+      ? Number(given[0])
+      : readNumber.apply(null, given);
 
   const str2RegExp = (text, pattern) =>
-    library("java").fromJava(ask(["helper", "text", "groups", [String(text), String(pattern)]]));
+    library("java").fromJava(ask(["helper", "text", "groups", String(text), String(pattern)]));
 
   return {
     abs: orElse(NaN, 1, Math.abs),

@@ -11,7 +11,7 @@
 
     function substr(text, start, end = -1) {
       const bounds = [numberOf(start), numberOf(end)].filter((bound) => bound >= 0);
-      return numberOf(start) < 0 ? text : ask(["call", text, "substring", bounds]);
+      return numberOf(start) < 0 ? text : ask(["call", text, "substring", ...bounds]);
     }
 
     const scaled =
