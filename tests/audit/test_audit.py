@@ -182,3 +182,13 @@ def test_sarif_has_relative_places_and_the_call_path(kit, gooseneck, known_sourc
     files = [step["location"]["physicalLocation"]["artifactLocation"]["uri"] for step in steps]
     assert files == ["main.kjb", "my%20jobs/child.kjb"]
     assert result["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+
+
+def test_asking_whether_a_variable_is_set_guards_what_follows(kit, audit, known_sources):
+    guard = node("SIMPLE_EVAL", "is set", source="variable", variable="${PACE}", only_set=True)
+    nodes = node("FILE_EXISTS", "rush", filename="rush"), assign("PACE"), guard, log("${PACE}")
+    hops = [("rush", "set PACE"), ("set PACE", "is set"), Hop("rush", "is set", when=False)]
+    kit.save("main.kjb", *nodes, hops=[*hops, ("is set", "show")])
+    assert audit()["found"] == []
+    kit.save("main.kjb", *nodes, hops=[*hops, Hop("is set", "show", when=False)])
+    assert audit()["found"] == [("undefined-variable", "error", "PACE")]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from gooseneck import GooseneckError, Node, Result, Run
+from gooseneck import GooseneckError, Node, Result, Run, Value
 from gooseneck.errors import as_error
 from gooseneck_plugins.calls.loop import Loop
 from gooseneck_plugins.inspection.children import Lenient, barrier
@@ -24,7 +24,7 @@ from gooseneck_plugins.inspection.loops import follow_loop
 from gooseneck_plugins.inspection.roles import role_of, waive_checks
 from gooseneck_plugins.inspection.scan import scan_of
 from gooseneck_plugins.inspection.unknown import marker_in_rows, unknown_rows
-from gooseneck_plugins.inspection.worlds import Way, capture, restore
+from gooseneck_plugins.inspection.worlds import Either, Way, alternatives_of, capture, restore
 from gooseneck_plugins.runners.job.entry import Entry
 from gooseneck_plugins.runners.nodes import call_node
 
@@ -51,7 +51,10 @@ class _Watched(Sequence[Any]):
 class Visit:
     """One visit to an entry, with the tables as they now stand."""
 
-    def __init__(self, inspector: Inspector, run: Run, node: Node, previous: Result) -> None:
+    def __init__(
+        self, inspector: Inspector, run: Run, node: Node, previous: Result, *, split: bool = True
+    ) -> None:
+        self._may_split = split
         self.inspector = inspector
         self.previous = previous
         self.entry = _Entry(run, node, previous)
@@ -71,7 +74,7 @@ class Visit:
         if self.role == "copies":
             return self._copy(files)
         looks_at_files = inspector.auditing and self._trait("effect") == "reads-files"
-        marker = doubt or obstacle(inspector, entry, files)
+        marker = (doubt if files else "") or obstacle(inspector, entry, files)
         if looks_at_files and not marker:
             marker = inspector.causes.marker(entry.location, "files come and go")
         return self._either(files, marker) if marker else self._decide(files)
@@ -133,13 +136,33 @@ class Visit:
             entry.result.rows = rows.items
         if failure and not (marker or is_foreseen(inspector, entry, failure)):
             marker = excuse(inspector, entry, failure)
-        if marker:
+        scripts = scan_of(inspector.registry, entry.node).scripts
+        made = journal.readings[mark.readings :]
+        if marker and scripts:
+            # What a script read after its first doubt may not be what a run would read.
             journal.rewind(mark)
-            restore(before)
-            return self._either(files, marker)
-        if len(journal.readings) > mark.readings:
+        elif made:
             del journal.readings[self._first_reading : mark.readings]
-        return self._failed(failure) if failure else [Way(entry.result, capture(entry.run))]
+        if not marker:
+            return self._failed(failure) if failure else [Way(entry.result, capture(entry.run))]
+        restore(before)
+        open_names = [one.name for one in made if _is_open(entry.space.values.get(one.name))]
+        if open_names and self._may_split:
+            return self._for_each_value(open_names[0])
+        return self._either(files, marker)
+
+    def _for_each_value(self, name: str) -> list[Way]:
+        """So that the way on which a variable is found to be set knows that it is."""
+        inspector, entry = self.inspector, self.entry
+        del inspector.journal.readings[self._first_reading :]
+        before, ways = capture(entry.run), dict[bool, Way]()
+        others = {other: value for other, value in entry.space.values.items() if other != name}
+        for value in alternatives_of(entry.space.values[name]):
+            restore(before | {entry.space: others | ({name: value} if value else {})})
+            for way in Visit(inspector, entry.run, entry.node, self.previous, split=False).ways():
+                first = ways.setdefault(way.result.success, way)
+                first.world = inspector.merge.worlds(first.world, way.world, entry.location)
+        return list(ways.values())
 
     def _doubt_about(self, rows: _Watched, files: _Watched) -> str:
         """A script's sandbox touches both whatever the script does, so its text decides."""
@@ -172,3 +195,7 @@ class Visit:
 
     def _trait(self, name: str) -> Any:
         return self.inspector.registry.require("entry", self.entry.node.type).trait(name)
+
+
+def _is_open(value: Value | None) -> bool:
+    return value is not None and isinstance(value.origin, Either) and value.origin.differs
