@@ -82,3 +82,19 @@ def test_unique_counts_and_rejects_neighbours(kit):
 def test_the_hash_set_keeps_rows_whose_java_hashes_collide(kit):
     report = kit.step("UniqueRowsByHashSet", {}, column("s", "Aa", "BB", None, "Aa", ""))
     assert report.column("s") == ["Aa", "BB", None]
+
+
+@pytest.mark.parametrize(
+    ("strength", "words"),
+    [
+        (0, ["_z", "Côte", "Zoo"]),
+        (1, ["_z", "Cote", "Côte", "co-te", "Zoo"]),
+        (2, ["_z", "cote", "Cote", "Côte", "co-te", "Zoo"]),
+    ],
+)
+def test_a_collator_sorts_like_a_dictionary_and_its_strength_says_what_is_equal(
+    kit, strength, words
+):
+    rows = [{"word": word} for word in ("Zoo", "Côte", "co-te", "Cote", "cote", "_z")]
+    key = {"name": "word", "collator": True, "collator_strength": strength}
+    assert kit.step("SortRows", {"fields": [key], "unique": True}, rows).column("word") == words

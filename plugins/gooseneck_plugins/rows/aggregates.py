@@ -18,7 +18,7 @@ from gooseneck import GooseneckError, Place
 from gooseneck_plugins.rows import statistics
 from gooseneck_plugins.rows.batch import Batch
 from gooseneck_plugins.rows.columns import series_of, values_of
-from gooseneck_plugins.rows.compare import empty_is_null, fold_case
+from gooseneck_plugins.rows.compare import empty_is_null, exactly, text_key
 from gooseneck_plugins.rows.convert import parser
 from gooseneck_plugins.rows.convert_columns import convert_column
 from gooseneck_plugins.rows.fields import NUMERIC, Field, Layout, Type
@@ -101,7 +101,7 @@ class Subject:
         return Aggregate("Integer", [ones])
 
     def distinct(self, *, of_none: int | None) -> Aggregate:
-        field = self.field._replace(ignore_case=False)
+        field = exactly(self.field)
         fold = Fold(
             lambda batch: _singly(comparable(field, self.present(batch))),
             lambda lists: lists.explode().drop_nulls().unique(),
@@ -143,7 +143,7 @@ class Subject:
         if code not in ("MIN", "MAX"):
             end = pl.Expr.first if code.startswith("FIRST") else pl.Expr.last
             return Aggregate(type_, [Fold(values, partial(end, ignore_nulls="NULL" not in code))])
-        key = fold_case if type_ == "String" and self.field.ignore_case else None
+        key = text_key(self.field)
         if key or type_ == "BigNumber":
             fold = _in_python(values, type_, partial(min if code == "MIN" else max, key=key))
         else:

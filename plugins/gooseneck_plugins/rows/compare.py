@@ -1,9 +1,11 @@
 """Kettle's order and equality of values."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from gooseneck import Place
+from gooseneck_plugins.rows.collation import collation_key
 from gooseneck_plugins.rows.fields import Field
 
 Key = tuple[Any, ...]
@@ -18,6 +20,20 @@ ODD_LETTERS = str.maketrans("İıſµΣς", "iisμσσ")  # noqa: RUF001
 def unmasked(field: Field) -> Field:
     """A field as it is written to match a key that is text: numbers and dates lose their masks."""
     return Field.made(field.name, field.type) if field.type in _UNMASKED else field
+
+
+def exactly(field: Field) -> Field:
+    """A field as it is when only texts that are equal to the letter may match."""
+    return field._replace(ignore_case=False, collation=None)
+
+
+def text_key(field: Field) -> Callable[[str], str] | None:
+    """What a field's texts are compared by, if not by themselves."""
+    if field.type != "String":
+        return None
+    if field.collation is not None:
+        return partial(collation_key, strength=field.collation)
+    return fold_case if field.ignore_case else None
 
 
 def fold_case(text: str) -> str:

@@ -46,7 +46,8 @@ class Field(NamedTuple):
     """Whether it is a Date read under lazy conversion, whose values may be `SpelledDate`."""
     descending: bool = False
     ignore_case: bool = False
-    """These two say how it was sorted. Later groups, joins and comparisons go by them."""
+    collation: int | None = None
+    """These three say how it was sorted. Later groups, joins and comparisons go by them."""
 
     @classmethod
     def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":

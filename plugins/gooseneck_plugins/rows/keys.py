@@ -1,16 +1,16 @@
 """Kettle's order and equality of rows, for whole batches. Importing it imports Polars."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import polars as pl
 
 from gooseneck import Place
 from gooseneck_plugins.rows.batch import Batch
 from gooseneck_plugins.rows.columns import series_of, values_of
-from gooseneck_plugins.rows.compare import ODD_LETTERS, empty_is_null
+from gooseneck_plugins.rows.compare import ODD_LETTERS, empty_is_null, text_key
 from gooseneck_plugins.rows.convert import INTEGER_MAX
 from gooseneck_plugins.rows.convert_columns import convert_column
 from gooseneck_plugins.rows.fields import Field, Layout
@@ -23,7 +23,7 @@ _EXPONENT_BIAS = 5 * 10**18
 class Keys:
     """Some fields of a layout, as columns that Polars compares as Kettle compares the values.
 
-    Null equals null and is less than every value. A field's `descending` and `ignore_case` count.
+    Null equals null and is less than every value. How a field was sorted counts.
     To compare with the rows of another layout, give that one's key fields as `like`.
     """
 
@@ -86,7 +86,9 @@ def without_empty(texts: pl.Series) -> pl.Series:
 
 
 def comparable(field: Field, values: pl.Series) -> pl.Series:
-    if field.type == "String" and field.ignore_case:
+    if key := text_key(field):
+        if field.collation is not None:
+            return _spelt_by(key, field, values)
         if values.str.contains_any(list(_ODD_LETTERS)).any():
             values = values.str.replace_many(_ODD_LETTERS)
         return values.str.to_lowercase()
@@ -95,10 +97,14 @@ def comparable(field: Field, values: pl.Series) -> pl.Series:
         bits = values.fill_nan(math.nan).reinterpret(dtype=pl.Int64)
         return bits.zip_with((bits >= 0).fill_null(True), bits ^ INTEGER_MAX)
     if field.type == "BigNumber":
-        distinct = values.drop_nulls().unique()
-        texts = series_of("String", list(map(_sortable, values_of(field.type, distinct))))
-        return values.replace(distinct, texts)
+        return _spelt_by(_sortable, field, values)
     return values
+
+
+def _spelt_by(spell: Callable[[Any], str], field: Field, values: pl.Series) -> pl.Series:
+    distinct = values.drop_nulls().unique()
+    texts = series_of("String", list(map(spell, values_of(field.type, distinct))))
+    return values.replace(distinct, texts)
 
 
 def _sortable(number: Decimal) -> str:

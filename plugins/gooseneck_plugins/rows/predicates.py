@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
-from gooseneck_plugins.rows.compare import fold_case
+from gooseneck_plugins.rows.compare import text_key
 from gooseneck_plugins.rows.instants import Timestamp
 from gooseneck_plugins.rows.terms import Term, apply, choose, constant
 
@@ -53,12 +53,12 @@ def comparison(
 ) -> Term:
     """`test` is one of `operator`'s six. Null is less than every value, and equal to null."""
     type_ = "Number" if (left.type, right.type) == ("Integer", "Number") else left.type
-    ignores_case = type_ == "String" and left.field.ignore_case
+    fold = text_key(left.field)
     left, right = left.to(type_), right.to(type_)
-    if ignores_case:
-        left, right = apply("String", fold_case, left), apply("String", fold_case, right)
     if empty_is_null:
         left, right = empty_as_null(left), empty_as_null(right)
+    if fold:
+        left, right = apply("String", fold, left), apply("String", fold, right)
     key = _KEYS.get(type_)
 
     def compare(one: Any, other: Any) -> Any:

@@ -47,4 +47,4 @@ def _origin(step: Step, field: Field) -> str:
 
 
 def _unsorted(field: Field) -> Field:
-    return field._replace(descending=False, ignore_case=False)
+    return field._replace(descending=False, ignore_case=False, collation=None)

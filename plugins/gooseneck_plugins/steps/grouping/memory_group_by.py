@@ -1,4 +1,5 @@
 from gooseneck_plugins.rows.aggregates import COUNTS, PICKS, Aggregate, Subject, Totals, switched_on
+from gooseneck_plugins.rows.compare import exactly
 from gooseneck_plugins.rows.keys import Keys
 from gooseneck_plugins.rows.rearranging import COLUMN_ROWS
 from gooseneck_plugins.sdk import Batch, Layout, Step, step
@@ -12,8 +13,7 @@ async def memory_group_by(settings: Grouping, step: Step) -> None:
     """Memory group by: aggregates unsorted rows. Groups come in the order of their first rows."""
     source = await settings.input_layout(step)
     group = Layout().plus(map(source.field, settings.group_names))
-    minding_case = [field._replace(ignore_case=False) for field in group]
-    keys = Keys.named(step, source, settings.group_names, minding_case)
+    keys = Keys.named(step, source, settings.group_names, [exactly(field) for field in group])
     as_numbers = switched_on(step, _SUMS_ARE_NUMBERS)
     pairs = [(one, _aggregate(one, step, source, as_numbers)) for one in settings.aggregates]
     inheriting = PICKS if as_numbers else (*PICKS, "SUM", "AVERAGE")

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from gooseneck_plugins.rows import RowError, Type, parser
-from gooseneck_plugins.rows.compare import unmasked
+from gooseneck_plugins.rows.compare import exactly, unmasked
 from gooseneck_plugins.rows.keys import Keys
 from gooseneck_plugins.rows.rearranging import picked, stacked, widened
 from gooseneck_plugins.rows.specs import TypeSetting
@@ -72,7 +72,7 @@ async def stream_lookup(settings: StreamLookup, step: Step) -> None:
         raise GooseneckError("no key is given to look up", settings.at("keys"))
 
     names = [key.lookup_field for key in settings.keys]
-    like = [lookup.layout.field(name)._replace(ignore_case=False) for name in names]
+    like = [exactly(lookup.layout.field(name)) for name in names]
     known = Keys.named(step, lookup.layout, names, like).frame(lookup)
     index = known.with_row_index("row").unique(known.columns, keep="last")
     keys = Keys(step, Layout(map(unmasked, source)), positions, like)

@@ -16,8 +16,15 @@ class SortField(Settings):
     name: Raw = setting(inject="NAME")
     ascending: bool = setting(default=True, absent=False, inject="SORT_ASCENDING")
     case_sensitive: bool = setting(default=True, aliases={"": True}, inject="IGNORE_CASE")
-    collator: bool = setting("collator_enabled", inject="COLLATOR_ENABLED", unsupported=True)
-    collator_strength: int = setting(default=2, inject="COLLATOR_STRENGTH", only_if="collator")
+    collator: bool = setting(
+        "collator_enabled", inject="COLLATOR_ENABLED", doc="Sorts as an English dictionary does."
+    )
+    collator_strength: int = setting(
+        default=2,
+        inject="COLLATOR_STRENGTH",
+        only_if="collator",
+        doc="At 0 only letters count, at 1 also accents, at 2 also case, and at 3 everything.",
+    )
     presorted: bool = setting(
         inject="PRESORTED", doc="Rows are sorted only within each run of equal presorted fields."
     )
@@ -39,7 +46,9 @@ async def sort_rows(settings: SortRows, step: Step) -> None:
     layout = await step.input.layout()
     for key in reversed(settings.fields):
         field = layout.field(key.name)._replace(
-            descending=not key.ascending, ignore_case=not key.case_sensitive
+            descending=not key.ascending,
+            ignore_case=not key.case_sensitive,
+            collation=key.collator_strength if key.collator else None,
         )
         layout = layout.replaced(layout.position(key.name), field)
     step.declare(layout)

@@ -1,5 +1,6 @@
 import polars as pl
 
+from gooseneck_plugins.rows.compare import exactly
 from gooseneck_plugins.rows.keys import Keys
 from gooseneck_plugins.rows.rearranging import picked, stacked, widened
 from gooseneck_plugins.runners.flow.cursor import read_at_least, runs_of
@@ -67,9 +68,7 @@ async def unique_rows_by_hash_set(settings: UniqueRowsByHashSet, step: Step) -> 
     step.declare(layout := await step.input.layout())
     names = [one.name for one in settings.fields]
     positions = list(map(layout.position, names) if names else range(len(layout)))
-    keys = Keys(
-        step, layout, positions, [layout[at]._replace(ignore_case=False) for at in positions]
-    )
+    keys = Keys(step, layout, positions, [exactly(layout[at]) for at in positions])
     seen = keys.frame(Batch(layout))
     # All keys are hashed anew for each batch, so the batches grow with them.
     while batch := await read_at_least(step.input, len(seen) // 2):
