@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from gooseneck import Component, GooseneckError, Location, Node, Place
 from gooseneck.component import dotted
 from gooseneck.definition import Configured, Data, SettingPath
+from gooseneck.errors import InvalidError
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.files.paths import expand_path
 from gooseneck_plugins.settings.declaration import Settings
@@ -88,6 +89,10 @@ class _Planner:
             if any(type(item) is _Varying for item in items):
                 return _Varying(lambda place: [_resolve(item, place) for item in items])
             return items
+        if shape.choices and value not in (*shape.choices, shape.default):
+            # An inspection comes here without having checked the schema.
+            message = f"{dotted(path)}: {value!r} is not one of {shape.choices}"
+            raise InvalidError(message, self.configured.locate(path))
         if not isinstance(value, str):
             return value
         varies = expands and has_markers(value)
