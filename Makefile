@@ -26,3 +26,4 @@ schemas: .venv/installed
 
 generate: schemas
 	$(BIN)/python -m gooseneck_plugins.reference docs/reference
+	$(BIN)/python -m gooseneck_plugins.audit.manual > docs/rules.md
