@@ -5,6 +5,7 @@ from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from gooseneck_plugins.javascript.bridge import EXACT_LIMIT
@@ -33,7 +34,6 @@ _PACK: dict[Type, Convert] = {
 _UNPACK: dict[Type, Convert] = {
     "Integer": int,
     "BigNumber": lambda cell: Decimal(cell if isinstance(cell, str) else java_double(float(cell))),
-    "Date": from_millis,
     "Timestamp": _timestamp,
     "Binary": a2b_base64,
 }
@@ -53,6 +53,8 @@ def pack(type_: Type, values: list[Any]) -> Any:
 
 
 def unpack(type_: Type, column: Any) -> list[Any]:
+    if type_ == "Date":
+        return _each(cache(from_millis), column)
     if type_ != "Number":
         return _each(_UNPACK.get(type_), column)
     values: list[Any] = array("d", a2b_base64(column["doubles"])).tolist()

@@ -42,6 +42,15 @@ class Text:
         return Text.write_number(number, mask, *symbols_of(language.lower()))
 
     @staticmethod
+    def plain_number_mask(pattern: str) -> dict[str, Any] | None:
+        """The parts of a mask that `lib/masks.js` can write by itself."""
+        mask = number_mask(pattern or DEFAULT_NUMBER_MASK)
+        if mask.power or mask.multiplier != 1 or mask.always_point or mask.max_fraction > 6:
+            return None
+        sizes = {"whole": mask.min_whole, "least": mask.min_fraction, "most": mask.max_fraction}
+        return {"positive": mask.positive, "negative": mask.negative, "group": mask.group, **sizes}
+
+    @staticmethod
     def str2num(text: str, mask: str = "", language: str = "") -> float | None:
         if mask and text == "null":
             return None

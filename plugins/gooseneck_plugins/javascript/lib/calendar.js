@@ -1,11 +1,11 @@
-// Kettle's helpers for dates. Masks are left to Python.
-({ helper, host, library, remembered }) => {
+// Kettle's helpers for dates.
+({ host, library }) => {
   const { orElse } = library("nulls");
   const { copyOf, date, isDate } = library("date");
+  const { readDate, writeDate } = library("masks");
   const DAY = 86400000;
   const MILLISECONDS = { ss: 1000, mi: 60000, hh: 3600000, d: DAY, w: 7 * DAY };
   const countsWallClock = (host("getGlobal", "KETTLE_DATEDIFF_DST_AWARE") || "Y") === "Y";
-  const readDate = remembered("helper", "text", "str2date");
 
   const unitOf = (unit) => String(unit).toLowerCase();
   const wallClock = (moment) => moment.getTime() - 60000 * moment.getTimezoneOffset();
@@ -85,46 +85,14 @@
 
   function getFiscalDate(given, firstDay) {
     const moment = copyOf(given);
-    const start = helper("text", "str2date", `${firstDay}${moment.getFullYear()}`, "dd.MM.yyyy");
+    const start = readDate(`${firstDay}${moment.getFullYear()}`, "dd.MM.yyyy");
     const days = Math.trunc((moment - start.getTime()) / DAY);
     return date(new Date(moment.getFullYear() + 1, 0, 1 + days).getTime());
   }
 
-  const DIGITS = {
-    y: (moment, count) => (count === 2 ? moment.getFullYear() % 100 : moment.getFullYear()),
-    M: (moment) => moment.getMonth() + 1,
-    d: (moment) => moment.getDate(),
-    H: (moment) => moment.getHours(),
-    m: (moment) => moment.getMinutes(),
-    s: (moment) => moment.getSeconds(),
-    S: (moment) => moment.getMilliseconds(),
-  };
-  const shortcuts = new Map();
-
-  // The most used of these helpers stays in the engine for masks of plain digits.
-  function shortcutFor(mask) {
-    if (!shortcuts.has(mask)) {
-      const tokens = helper("text", "dateTokens", mask);
-      const fits = tokens.every(
-        ([letter, count]) => !count || (letter in DIGITS && (letter !== "M" || count < 3)),
-      );
-      if (shortcuts.size > 100) shortcuts.clear();
-      shortcuts.set(mask, fits && tokens);
-    }
-    return shortcuts.get(mask);
-  }
-
-  function date2str(given, ...mask) {
-    const moment = copyOf(given);
-    const tokens = mask.length === 1 && moment.getFullYear() > 1900 && shortcutFor(String(mask[0]));
-    if (!tokens) return helper("text", "date2str", moment, ...mask.map(String));
-    let text = "";
-    for (let at = 0; at < tokens.length; at++) {
-      const letter = tokens[at][0],
-        count = tokens[at][1];
-      text += count ? `${DIGITS[letter](moment, count)}`.padStart(count, "0") : letter;
-    }
-    return text;
+  function date2str(...given) {
+    given[0] = copyOf(given[0]);
+    return writeDate.apply(null, given);
   }
 
   const part = (read) => orElse(NaN, 1, (given, unit) => read(copyOf(given), unitOf(unit)));

@@ -55,12 +55,14 @@
     #cell;
 
     constructor(field, cell) {
-      this.#field = { ...field };
+      this.#field = field;
       this.#cell = cell === "" ? null : cell;
     }
+    #describe(changes) {
+      this.#field = { ...this.#field, ...changes };
+    }
     #set(type, cell) {
-      if (type !== this.#field.type)
-        Object.assign(this.#field, { type, length: -1, precision: -1 });
+      if (type !== this.#field.type) this.#describe({ type, length: -1, precision: -1 });
       this.#cell = cell;
       return this;
     }
@@ -178,13 +180,13 @@
       if (isNull) this.#cell = null;
     }
     setName(name) {
-      this.#field.name = String(name);
+      this.#describe({ name: String(name) });
     }
     setLength(length, precision = this.#field.precision) {
-      Object.assign(this.#field, { length: Number(length), precision: Number(precision) });
+      this.#describe({ length: Number(length), precision: Number(precision) });
     }
     setPrecision(precision) {
-      this.#field.precision = Number(precision);
+      this.#describe({ precision: Number(precision) });
     }
     setType(type) {
       this.#set(TYPES[type], this.cellAs(TYPES[type]));

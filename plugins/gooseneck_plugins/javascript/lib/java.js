@@ -53,11 +53,7 @@
 
   const kind = (members, parent = anyMethod) => Object.setPrototypeOf(members, parent);
 
-  function instance(prototype, own) {
-    const made = Object.create(prototype);
-    made[OWN] = own;
-    return made;
-  }
+  const instance = (prototype, own) => ({ __proto__: prototype, [OWN]: own });
 
   const objects = kind({
     [WIRE]() {

@@ -6,7 +6,6 @@
     return (...given) => run.apply(null, given.map(String));
   };
   const [readNumber, replaceAll] = ["str2num", "replaceAll"].map(inPython);
-  const writeNumber = remembered("helper", "text", "num2str");
   const isLiteral = (pattern, replacement) =>
     /^[^\\^$.|?*+()[\]{}]+$/.test(pattern) && !/[\\$]/.test(replacement);
 
@@ -57,7 +56,7 @@
 
   function num2str(number, ...mask) {
     if (isNaN(number)) throw new Error(`num2str: ${number} is not a number`);
-    return writeNumber.apply(null, [Number(number)].concat(mask.map(String)));
+    return library("masks").writeNumber.apply(null, [Number(number)].concat(mask));
   }
 
   const str2num = (...given) =>

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from struct import Struct
 from typing import Any
 
@@ -114,7 +115,7 @@ class CubeReader:
         return field, lambda: parse(self._text())
 
     def _value_reader(self, type_: Type) -> Callable[[], Any]:
-        read, long = self._read, _LONG.unpack
+        read, long, date_at = self._read, _LONG.unpack, lru_cache(4096)(from_millis)
         readers: dict[Type, Callable[[], Any]] = {
             "String": self._text,
             "Integer": lambda: long(read(8))[0],
@@ -122,7 +123,7 @@ class CubeReader:
             "Boolean": lambda: self._number(_FLAG),
             "Binary": self._bytes,
             "BigNumber": lambda: Decimal(self._text()),
-            "Date": lambda: from_millis(long(read(8))[0]),
+            "Date": lambda: date_at(long(read(8))[0]),
             "Timestamp": lambda: Timestamp.of(from_millis(long(read(8))[0]), self._number(_INT)),
         }
         return readers[type_]

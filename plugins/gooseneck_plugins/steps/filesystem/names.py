@@ -81,9 +81,11 @@ async def get_file_names(settings: GetFileNames, step: Step) -> None:
     kind = _KINDS[settings.kind]
 
     def listed() -> list[Path]:
-        if settings.allow_no_files and not list_files(settings.files, kind, missing=[]):
-            return []
-        return list_files(settings.files, kind)
+        missing: list[Path] = []
+        files = list_files(settings.files, kind, missing)
+        is_excused = settings.allow_no_files and not files
+        # The second listing words the error.
+        return list_files(settings.files, kind) if missing and not is_excused else files
 
     def named_by(record: Record) -> list[Path]:
         name, wildcard, exclude = (
