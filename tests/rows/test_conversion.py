@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from gooseneck_plugins.rows import Batch, Field, Layout, RowError, formatter, parser
+from gooseneck_plugins.rows import Batch, Field, Layout, RowError, converter, formatter, parser
 from gooseneck_plugins.rows.instants import Timestamp
 
 MOMENT = datetime(2021, 3, 4, 15, 6, 7, 89000)
@@ -84,3 +84,20 @@ def test_every_type_survives_becoming_a_column():
     back = Batch.of_columns(layout, Batch(layout, rows).columns).rows
     assert back == rows
     assert (str(back[0][3]), back[0][5].nanosecond) == ("1.250", 789)
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "target", "result"),
+    [
+        ("Timestamp", Timestamp.of(datetime(1970, 1, 2), 7_999_999), "Integer", 86_400_007),
+        ("Number", 0.5, "Boolean", False),
+        ("BigNumber", Decimal("0.5"), "Boolean", True),
+    ],
+)
+def test_conversions_that_lose_a_fraction(source, value, target, result):
+    assert converter(Field("x", source), target)(value) == result
+
+
+def test_nan_is_not_a_big_number():
+    with pytest.raises(RowError, match="cannot read 'NaN' as BigNumber"):
+        parser(Field("x", "BigNumber"))("NaN")

@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 
 from gooseneck_plugins.steps.text_input import lines
+from gooseneck_plugins.testing.build import node
 
 PAIR = [{"name": "k"}, {"name": "n", "type": "Integer"}]
 TEXT = {"files": [{"name": "in.txt"}], "separator": ";", "enclosure": '"', "fields": PAIR}
@@ -51,6 +52,24 @@ def test_choosing_the_lines(read, content, settings):
 def test_escapes(read):
     report = read('a\\;b;1\n"c\\"\\\\";2\n', escape="\\")
     assert values(report) == [("a;b", 1), ('c"\\', 2)]
+
+
+def test_with_an_escape_a_doubled_enclosure_stays_doubled(read):
+    assert values(read('"a"";b";1\n', escape="\\")) == [('a"";b', 1)]
+
+
+def test_a_missing_required_file_stops_the_run_before_any_row_moves(kit):
+    source = node("TextFileInput", files=[{"name": "none.txt", "required": True}])
+    others = node("RowGenerator", limit=1), node("WriteToLog", level="Basic", message="moved")
+    hops = [("RowGenerator", "WriteToLog"), ("TextFileInput", "Dummy")]
+    report = kit.run(kit.save("main.ktr", *others, source, node("Dummy"), hops=hops))
+    assert "none.txt does not exist" in report.error
+    assert "moved" not in "".join(report.log)
+
+
+def test_the_tag_that_makes_kettle_ignore_filters_is_saved_empty(kit):
+    saved = kit.save("main.ktr", node("TextFileInput", filters=[{"text": "#"}]))
+    assert "<filter/>" in saved.read_text()
 
 
 def test_marks_of_several_characters(read):

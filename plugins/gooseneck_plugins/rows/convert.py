@@ -14,7 +14,7 @@ from gooseneck.secrets import MASK, is_secret_name
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import DEFAULT_MASKS, NUMERIC, TEMPORAL, Field, Trim, Type
-from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, nanos_of, to_millis
+from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, to_millis
 from gooseneck_plugins.rows.number_masks import EXACT, NumberMask, number_mask
 
 Convert = Callable[[Any], Any]
@@ -143,12 +143,12 @@ def _number_reader(source: Field, target: Type) -> Convert:
         return lambda text: narrow(parse(text, lenient=lenient))
 
     def read_big_number(text: str) -> Decimal:
-        try:
-            return parse(text, lenient=lenient)
-        except ValueError:
-            if not _PLAIN_NUMBER.fullmatch(text):
-                raise
-            return Decimal(text)
+        with suppress(ValueError):
+            if (number := parse(text, lenient=lenient)).is_finite():
+                return number
+        if not _PLAIN_NUMBER.fullmatch(text):
+            raise ValueError(text)
+        return Decimal(text)
 
     return read_big_number
 
@@ -195,10 +195,6 @@ def _timestamp_from_nanos(nanos: Any) -> Timestamp:
     return Timestamp.of(from_millis(seconds * 1000), fraction)
 
 
-def _timestamp_to_nanos(stamp: Timestamp) -> int:
-    return to_millis(stamp) // 1000 * 10**9 + nanos_of(stamp)
-
-
 _BETWEEN: dict[tuple[Type, Type], Convert] = {
     ("Integer", "Number"): float,
     ("Integer", "BigNumber"): Decimal,
@@ -209,15 +205,14 @@ _BETWEEN: dict[tuple[Type, Type], Convert] = {
     ("Boolean", "Integer"): int,
     ("Boolean", "Number"): float,
     ("Boolean", "BigNumber"): Decimal,
-    ("Date", "Integer"): to_millis,
-    ("Date", "Number"): lambda moment: float(to_millis(moment)),
-    ("Date", "BigNumber"): lambda moment: Decimal(to_millis(moment)),
+    ("Integer", "Boolean"): bool,
+    ("Number", "Boolean"): lambda number: abs(number) >= 1,
+    ("BigNumber", "Boolean"): bool,
     ("Date", "Timestamp"): Timestamp.of,
     ("Timestamp", "Date"): as_date,
-    ("Timestamp", "Integer"): _timestamp_to_nanos,
-    ("Timestamp", "Number"): lambda stamp: float(_timestamp_to_nanos(stamp)),
-    ("Timestamp", "BigNumber"): lambda stamp: Decimal(_timestamp_to_nanos(stamp)),
-    **{(type_, "Boolean"): lambda number: abs(number) >= 1 for type_ in NUMERIC},
+    **{(type_, "Integer"): to_millis for type_ in TEMPORAL},
+    **{(type_, "Number"): lambda moment: float(to_millis(moment)) for type_ in TEMPORAL},
+    **{(type_, "BigNumber"): lambda moment: Decimal(to_millis(moment)) for type_ in TEMPORAL},
     **{(type_, "Date"): lambda millis: from_millis(int(millis)) for type_ in NUMERIC},
     **{(type_, "Timestamp"): _timestamp_from_nanos for type_ in NUMERIC},
 }

@@ -12,7 +12,7 @@ _NEVER = "(?!)"
 
 
 class Delimited:
-    """An enclosure counts only at the start of a cell. Inside it, two stand for one.
+    """An enclosure counts only at a cell's start. Inside, two stand for one if there is no escape.
 
     `split` defines the rules. Polars splits the blocks for which it is known to agree.
     """
@@ -37,7 +37,7 @@ class Delimited:
         bare = _anything_until(separator, self._escape, escaped)
         self._cell = re.compile(f"({enclosed}|)({bare})(?:{sep})?")
         self._escaped = re.compile(f"{esc}({esc}|{sep})")
-        self._escaped_inside = re.compile(f"(?:{esc}|{mark}(?={mark}))({esc}|{mark})")
+        self._escaped_inside = re.compile(f"{esc}({esc}|{mark})")
 
     def cut(self, text: str, number: int) -> tuple[Lines, str, int]:
         """At the line ends outside enclosures."""
@@ -107,7 +107,8 @@ class Delimited:
         if not self._suits_polars:
             return False
         sep, mark = (rf"\x{ord(one):02x}" for one in (self.separator, self._enclosure))
-        cell = rf"(?:(?:{mark}[^{mark}{never_enclosed}]*{mark})+|[^{mark}{sep}\r\n]*)"
+        doubling = "" if self._escape else "+"
+        cell = rf"(?:(?:{mark}[^{mark}{never_enclosed}]*{mark}){doubling}|[^{mark}{sep}\r\n]*)"
         ends = never_enclosed or r"\n"
         try:
             whole = pl.Series([text])

@@ -72,9 +72,9 @@ class _Run:
         self._ignored.summarize()
 
     async def _listed_files(self) -> list[tuple[Path, Row]]:
-        await self._step.start()
         missing: list[Path] | None = [] if self._settings.ignore_errors else None
         paths = list_files(self._settings.files, missing=missing)
+        await self._step.start()
         for path in missing or []:
             self._ignored.missing_file(path)
         return [(path, ()) for path in paths]

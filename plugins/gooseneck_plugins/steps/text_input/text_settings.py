@@ -67,7 +67,14 @@ class TextInput(FileFields):
     cover_lines: int = setting("nr_lines_doc_header", default=1, inject="NR_DOC_HEADER_LINES")
     skip_empty_lines: bool = setting("noempty", default=True, inject="NO_EMPTY_LINES")
     filters: list[LineFilter] = setting("filters/filter")
-    only_filter: bool = setting("filter", doc="Kettle 2's single filter.", unsupported=True)
+    only_filter: bool = setting(
+        "filter",
+        # Kettle passes over its list of filters if this tag holds anything, even N.
+        codes={"Y": True, "": False},
+        aliases={"N": False},
+        doc="Kettle 2's single filter.",
+        unsupported=True,
+    )
     limit: int = setting(doc="Header lines count too.", inject="ROW_LIMIT")
 
     fields: list[TextField] = setting("fields/field")
