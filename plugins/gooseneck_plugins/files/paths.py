@@ -12,7 +12,7 @@ from gooseneck.substitution import substitute
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+]+:(?=//|\w+:)")
 _FILE_URL = re.compile(r"file:(?://(?:localhost(?=/))?)?", re.IGNORECASE)
 _DRIVE_AFTER_SLASH = re.compile(r"^/+(?=[A-Za-z]:)")
-_NO_CHARACTER = re.compile(r"[\0\ud800-\udc7f\udd00-\udfff]")
+_NO_CHARACTER = r"[\0\ud800-\udc7f\udd00-\udfff]"
 _EMPTY = "\0"
 
 
@@ -30,7 +30,7 @@ def to_path(name: str, folder: Path | str = "") -> Path:
             name = "/" + name.lstrip("/")
     elif scheme := _SCHEME.match(name):
         raise UnsupportedError(f"only local files are supported, not {scheme[0]} addresses")
-    if odd := _NO_CHARACTER.search(name):
+    if not name.isprintable() and (odd := re.search(_NO_CHARACTER, name)):
         raise GooseneckError(f"a file name cannot hold the character {odd[0]!r}")
     return Path(os.path.abspath(os.path.join(folder, name)))
 

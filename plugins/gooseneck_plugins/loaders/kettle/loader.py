@@ -12,7 +12,6 @@ from gooseneck.registry import Registry
 from gooseneck_plugins.loaders.kettle.reading import Reader
 from gooseneck_plugins.loaders.kettle.remainder import Remainder, put_back
 from gooseneck_plugins.loaders.kettle.skeleton import CANVAS, SKELETONS, Skeleton, shape_for
-from gooseneck_plugins.loaders.kettle.spelling import spelt_as
 from gooseneck_plugins.loaders.kettle.tree import Element, Tags, add, parse, remove
 from gooseneck_plugins.loaders.kettle.writing import write_object
 from gooseneck_plugins.settings.components import declare
@@ -46,6 +45,8 @@ class KettleLoader:
         return definition
 
     def dump(self, definition: Definition) -> bytes:
+        from gooseneck_plugins.loaders.kettle.spelling import spelt_as
+
         skeleton, original = SKELETONS[definition.kind], definition.source
         fresh = not isinstance(original, Element)
         tree = deepcopy(original.getroottree()) if isinstance(original, Element) else None
