@@ -192,7 +192,6 @@ class DocumentReader(Generic[S]):
 
     async def _emit(self, documents: Iterator[Document]) -> None:
         while not self._is_full() and (some := list(islice(documents, self.documents_at_once))):
-            made: Iterator[Any]
             for kind, made in groupby(self._rows(some), type):
                 if kind is Batch:
                     for batch in made:
@@ -217,7 +216,8 @@ class DocumentReader(Generic[S]):
     def _is_full(self) -> bool:
         return 0 < self.settings.limit < self.number
 
-    def _rows(self, documents: Iterable[Document]) -> Iterator[Row | Batch]:
+    def _rows(self, documents: Iterable[Document]) -> Iterator[Any]:
+        """Rows, and batches of those that were converted together."""
         for document in documents:
             self.document, self.line = document, None
             try:

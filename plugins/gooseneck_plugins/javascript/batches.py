@@ -19,7 +19,7 @@ from gooseneck_plugins.runners.flow.step import Step
 ABORT, ERROR = -1, -2
 
 # A script that makes rows of its own may make many for each.
-_WHOLE_ROWS = 1000
+_MAKING_ROWS = 1000
 
 
 class Failure(NamedTuple):
@@ -54,7 +54,7 @@ class RowScript:
 
     def run(self, batch: Batch) -> Iterator[Outcome]:
         """A large batch goes in parts, and the engine works on each while the last one travels."""
-        size = _WHOLE_ROWS if self._plan.is_whole else BATCH_ROWS
+        size = _MAKING_ROWS if self._plan.makes_rows else BATCH_ROWS
         if len(batch) <= size:
             yield self._outcome(batch, self._program(self._packed(batch)))
             return

@@ -26,6 +26,7 @@ class Plan(NamedTuple):
     """Those among them that need not be objects."""
     is_whole: bool
     """Whether the script sees whole rows, and may make its own."""
+    makes_rows: bool
     compatible: bool
 
     @classmethod
@@ -44,7 +45,7 @@ class Plan(NamedTuple):
         ]
         plain = {at for at in used if usage.only_computes_with(source[at].name)}
         is_whole = usage.sees_whole_rows and bool(output)
-        return cls(source, output, results, used, plain, is_whole, compatible)
+        return cls(source, output, results, used, plain, is_whole, usage.makes_rows, compatible)
 
     @property
     def sent(self) -> list[int]:

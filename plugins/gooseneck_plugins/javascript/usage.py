@@ -18,6 +18,7 @@ class Usage:
         self._code = "\n;".join(map(code_of, scripts))
         self._is_indirect = "`" in self._text or _INDIRECT.search(self._code) is not None
         self.sees_whole_rows = _WHOLE_ROW.search(self._code) is not None
+        self.makes_rows = self.sees_whole_rows and (self._is_indirect or "putRow" in self._text)
 
     def mentions(self, name: str) -> bool:
         """Kettle counts a name wherever it stands, which only `eval` and the like can tell."""

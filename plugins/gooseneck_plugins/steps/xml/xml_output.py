@@ -167,5 +167,6 @@ def _attribute(value: Term, name: str, spells_null: bool) -> _Cell:
 
 def _element(value: Term, name: str, spaced: bool, omit_null: bool) -> _Cell:
     space = " " * spaced
-    blanks = {None: space, "": space} if omit_null else {None: f"{space}<{name}/>"}
+    empty = f"{space}<{name}/>"
+    blanks: dict[str | None, str] = {None: space, "": space} if omit_null else {None: empty}
     return _Cell(escaped(value), f"{space}<{checked_name(name)}>", f"</{name}>", blanks)
