@@ -106,3 +106,10 @@ def test_a_field_that_is_renamed_to_a_taken_name_gets_the_suffix(kit):
         "SelectValues", {"change": [{"name": "a", "rename": "b"}]}, [{"a": 1, "b": 2}]
     )
     assert report.rows == [{"b_1": 1, "b": 2}]
+
+
+def test_null_if_with_no_value_takes_empty_text_where_that_differs_from_null(kit):
+    apart = {"KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL": "Y"}
+    settings = {"fields": [{"name": "s"}, {"name": "n"}]}
+    report = kit.step("NullIf", settings, [{"s": "", "n": 0}], variables=apart)
+    assert report.rows == [{"s": None, "n": 0}]

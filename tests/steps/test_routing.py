@@ -70,3 +70,15 @@ def test_a_condition_can_have_hundreds_of_parts(run):
     parts = [condition("n", "=", str(n), "Integer", operator="OR") for n in range(400)]
     report = run("FilterRows", {"condition": {"conditions": parts}}, [{"n": 399}, {"n": 400}])
     assert report.column("n") == [399]
+
+
+def test_an_empty_case_takes_empty_text_where_that_differs_from_null(kit):
+    settings = {"field": "s", "cases": [{"target": "empty"}], "default_target": "rest"}
+    report = kit.step(
+        "SwitchCase",
+        settings,
+        [{"s": ""}, {"s": None}],
+        targets=["empty", "rest"],
+        variables={"KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL": "Y"},
+    )
+    assert report.targets == {"empty": [{"s": ""}], "rest": [{"s": None}]}

@@ -38,10 +38,11 @@ async def switch_case(settings: SwitchCase, step: Step) -> None:
         key = empty_as_null(key)
     field = Field(settings.field, type_, -1, -1, settings.format, settings.decimal, settings.group)
 
+    blank = "" if type_ == "String" and not (settings.contains or empty_is_null(step)) else None
     numbers: dict[Any, int] = {}
     wanted: dict[str, set[int]] = defaultdict(set)
     for case in settings.cases:
-        wanted[case.target].add(numbers.setdefault(_value(case, field), len(numbers)))
+        wanted[case.target].add(numbers.setdefault(_value(case, field, blank), len(numbers)))
     if step.has_target(settings.default_target):
         wanted[settings.default_target].add(_NO_CASE)
 
@@ -55,9 +56,9 @@ async def switch_case(settings: SwitchCase, step: Step) -> None:
         await route(step, batch, routes)
 
 
-def _value(case: Case, field: Field) -> Any:
+def _value(case: Case, field: Field, blank: str | None) -> Any:
     try:
-        return parser(field)(case.value) if case.value.strip(" ") else None
+        return parser(field)(case.value) if case.value.strip(" ") else blank
     except RowError as error:
         raise error.at(case.at("value")) from None
 
