@@ -21,12 +21,22 @@ _SECRET_ENDING = re.compile(
 _OBSCURED = re.compile(r"Encrypted [0-9a-f]{24,}")
 # A bare reference, or the yes or no of a name such as USE_TOKEN.
 _NO_SECRET = re.compile(r"\s*|\$\{[\w.-]+\}|%%[\w.-]+%%|(?i:[yn01]|yes|no|true|false)")
+_IN_URL = re.compile(r"""(://[^\s:/@\[]*:)(?!\d+[?#;,])([^\s/"'<>]+)(?=@)""")
+_IN_OPTION = re.compile(r"""(?i)((?:[?&;-][\w.:-]{0,30}|PG)password=)(".*?"|'.*?'|[^\s&;"'<]+)""")
 
 
 @lru_cache(maxsize=4096)
 def is_secret_name(name: str) -> bool:
     """Whether a name ends in a word such as PASSWORD. `TOKEN_COUNT` and a bare `PWD` do not."""
     return bool(_SECRET_ENDING.search(_WORD_BREAK.sub("_", name).upper()))
+
+
+def embedded_passwords(text: str) -> list[re.Match[str]]:
+    """Those in URLs and in commands' options. The password is group 2."""
+    found = [*_IN_URL.finditer(text)] if "://" in text else []
+    if "assword=" in text or "ASSWORD=" in text:
+        found += _IN_OPTION.finditer(text)
+    return found and [one for one in found if not _NO_SECRET.fullmatch(one[2].strip("\"'"))]
 
 
 class Redactor:
@@ -54,11 +64,12 @@ class Redactor:
     def redact(self, text: str) -> str:
         if "Encrypted " in text:
             text = _OBSCURED.sub(MASK, text)
-        if not self._secrets:
+        embedded = embedded_passwords(text)
+        if not (embedded or self._secrets):
             return text
         pieces: list[str] = []
         shown_from = 0
-        for start, end in sorted(self._spans(text)):
+        for start, end in sorted([*(one.span(2) for one in embedded), *self._spans(text)]):
             if start >= shown_from:
                 pieces += text[shown_from:start], MASK
             shown_from = max(shown_from, end)

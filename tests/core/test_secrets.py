@@ -25,3 +25,22 @@ def test_a_short_secret_is_hidden_only_as_a_whole_word():
     redactor = Redactor()
     redactor.add("etl")
     assert redactor.redact("etl:etl@host kettle_etl metler") == "***:***@host kettle_*** metler"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "postgres://etl:{}@db/dw",
+        "jdbc:postgresql://db/dw?user=etl&password={}&ssl=true",
+        "jdbc:sqlserver://db;Password={};x=1",
+        "mysql --password={} dw",
+    ],
+)
+def test_a_password_in_a_url_or_command_is_hidden_unless_it_is_a_reference(text):
+    assert Redactor().redact(text.format("s3@cret")) == text.format("***")
+    assert Redactor().redact(text.format("${PW}")) == text.format("${PW}")
+
+
+@pytest.mark.parametrize("text", ["http://h:80/a@b", "x://h:1433;user=a@b", "where password=?"])
+def test_what_only_resembles_one_is_shown(text):
+    assert Redactor().redact(text) == text

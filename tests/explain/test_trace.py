@@ -74,3 +74,10 @@ def test_a_file_that_is_no_trace_is_refused(kit, gooseneck, content, message):
 def test_a_failure_names_the_undefined_variables_near_it(kit):
     report = kit.run(kit.save("main.kjb", node("FILE_EXISTS", filename="${INBOX}/a.csv")))
     assert "variable INBOX was not defined" in report.error
+
+
+def test_a_trace_replaces_only_another_trace(gooseneck, main):
+    before = main.read_bytes()
+    code, output = gooseneck("run", main, "--trace", main)
+    assert (code != 0, "is not a trace" in output, main.read_bytes()) == (True, True, before)
+    assert [gooseneck("run", main, "--trace", "run.jsonl")[0] for _ in range(2)] == [0, 0]

@@ -184,3 +184,13 @@ def test_an_inspection_skips_the_network_the_projects_code_and_what_depends_on_t
         found = engine.globals.values
         above = [len(skipped_sources_above(engine, name, found[name])) for name in "ABC"]
         assert above == [3, 0, 0]
+
+
+def test_a_windows_path_in_double_quotes_gets_a_warning(kit):
+    kit.write(".env", 'KEY="a\\nb"\nDIR="C:\\new\\table"\nFINE="C:\\\\new"\nBARE=C:\\new')
+    configure(kit, ("dotenv", 'path = ".env"'))
+    records = []
+    values(sinks=(records.append,))
+    (warning,) = (record.message for record in records)
+    assert ".env:2" in warning
+    assert "use single quotes" in warning

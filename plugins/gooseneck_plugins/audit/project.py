@@ -6,13 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from gooseneck import Definition, Engine, GooseneckError, Node
+from gooseneck import Definition, Engine, GooseneckError, Location, Node
 from gooseneck.substitution import references
 from gooseneck_plugins.files.properties import Property, read_properties
 from gooseneck_plugins.inspection.journal import Incident, IncidentKind, Journal, Reading, Start
 from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.scan import Scan, connections_of, scan_of
 from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.sources.globals import source_problems
 
 
 class Walk(NamedTuple):
@@ -113,6 +114,10 @@ class Project:
         """Not one of a tool that keeps a hidden folder."""
         folders = file.relative_to(self.folder).parts[:-1]
         return not any(name.startswith(".") and name != ".kettle" for name in folders)
+
+    def source_problems(self) -> Iterator[GooseneckError]:
+        """Why sources were skipped."""
+        return (one.at(Location(self.folder)) for one in source_problems(self.engine))
 
     def property_keys(self) -> Iterator[Property]:
         for found in self.properties.values():

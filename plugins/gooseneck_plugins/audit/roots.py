@@ -17,7 +17,7 @@ from gooseneck_plugins.runners.graph import graph_of
 
 _ANYTHING = "\0"
 _SUFFIX = re.compile(r"(\.k(jb|tr))?(\.toml)?$")
-_OWN_FOLDER = re.compile(r"^\$\{Internal\.[\w.]+\.Directory\}")
+OWN_FOLDER = re.compile(r"^\$\{Internal\.[\w.]+\.Directory\}")
 
 
 class _Mention(NamedTuple):
@@ -33,7 +33,7 @@ class _Mention(NamedTuple):
         by_name = "/".join(str(settings.get(key, "")) for key in ("directory", "child_name"))
         text = settings.get("filename") or ("child_name" in settings and by_name)
         text = str(text or settings.get("object_id", "")).replace("\\", "/")
-        text, beside = _OWN_FOLDER.subn("", text)
+        text, beside = OWN_FOLDER.subn("", text)
         text = substitute(text, lambda _: _ANYTHING)
         folder = file.path.parent.as_posix() if beside else _ANYTHING
         name = posixpath.normpath(f"{folder}/{text}")
@@ -95,7 +95,13 @@ class _Follower:
     def follow_presumed_roots(self) -> None:
         """A root is a job that nothing calls, and that no unfollowed call could name."""
         jobs = [file for file in self.files if file.kind == "job"]
-        asked_for = [file for file in self.files if file.path in self.project.paths or not jobs]
+        templates = [] if jobs else self._templates()
+        asked_for = [
+            file
+            for file in self.files
+            if file.path in self.project.paths
+            or not (jobs or any(one.may_name(file) for one in templates))
+        ]
         unmentioned = self._unmentioned(jobs)
         for file in dict.fromkeys(unmentioned + [one for one in asked_for if one.kind != "job"]):
             if file.path not in self.called:
@@ -142,6 +148,12 @@ class _Follower:
         return [
             job for job in jobs if names[job] not in paths and _stem(job.path.name) not in stems
         ]
+
+    def _templates(self) -> list[_Mention]:
+        """An injection that saves its result is not followed, but its template is still no root."""
+        nodes = self.project.nodes()
+        named = (_Mention.of(file, node) for file, node in nodes if node.type == "MetaInject")
+        return [one for one in named if _ANYTHING not in one.stem]
 
     def _mentions(self, file: Definition, nodes: Iterable[Node]) -> Iterator[_Mention]:
         for node in nodes:

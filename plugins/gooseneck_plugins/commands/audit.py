@@ -23,6 +23,7 @@ from gooseneck_plugins.commands.shared import (
     engine_options,
     open_engine,
     pairs_option,
+    parallel_option,
     parameters_option,
 )
 from gooseneck_plugins.config import config_of
@@ -92,6 +93,7 @@ class _Request:
     help="An entry point. By default, every job that nothing calls.",
 )
 @pairs_option("--assume", "assumed", help="Settle a variable that would be unknown.")
+@parallel_option("Check that the rows of an entry can run on N workers.")
 @click.option("--format", "form", type=click.Choice(FORMATS), default="text")
 @click.option("-o", "--output", type=FILE, help="Write the report here.")
 @click.option(
@@ -106,6 +108,7 @@ class _Request:
 def audit(assumed: dict[str, str], **options: Any) -> int:
     """Find what is wrong with a project's variables and calls, running nothing."""
     request = _Request(**{name: options.pop(name) for name in _Request.__annotations__})
+    options["extra"] = {"parallel": options.pop("parallel")}
     policy = Policy(auditing=True, assumed=assumed)
     # Nearly all that an audit makes lives to its end, so the collector would only keep scanning it.
     gc.disable()

@@ -14,6 +14,7 @@ from gooseneck_plugins.calls.survey import Child, Survey
 from gooseneck_plugins.checks import file_problems
 from gooseneck_plugins.database.checks import connection_problems
 from gooseneck_plugins.runners.graph import NoStartError
+from gooseneck_plugins.sources.globals import source_problems
 
 _DETAIL = re.compile(r"\[\d+\]|; did you mean.*| is not supported")
 
@@ -51,6 +52,7 @@ class Readiness:
     def __init__(self, engine: Engine, paths: Iterable[Path], parameters: Mapping[str, str]):
         self._engine = engine
         self._reports: dict[Path, FileReport] = {}
+        self.source_problems = source_problems(engine)
         self.files = [self._report(path) for path in paths]
 
         given = {name: [Value(text, Origin("parameter"))] for name, text in parameters.items()}

@@ -13,7 +13,7 @@ from gooseneck_plugins.commands.shared import (
     FILE,
     engine_options,
     open_engine,
-    pairs_option,
+    parallel_option,
     parameters_option,
 )
 from gooseneck_plugins.files.paths import to_path
@@ -46,7 +46,7 @@ from gooseneck_plugins.sdk import declare
 )
 @click.option("--each-row", type=FILE, help="Run once for each row of parameters in a CSV file.")
 @click.option("--jobs", type=click.IntRange(1), help="How many of those runs go at a time.")
-@pairs_option("--parallel", help="Run the rows of the entry NAME on VALUE workers.")
+@parallel_option("Run the rows of an entry on N workers.")
 @click.option("--executor", help="What the workers are: processes (the default) or dask.")
 @click.option("--scheduler", help="The address of a Dask scheduler to use.")
 @click.option("--keep-going", is_flag=True, help="After a row fails, run the others.")
@@ -80,10 +80,8 @@ def _parallel(options: dict[str, Any]) -> dict[str, dict[str, Any]]:
     how = {name: value for name in ("executor", "scheduler") if (value := options.pop(name))}
     if "scheduler" in how:
         how.setdefault("executor", "dask")
-    if not all(count.isdecimal() and int(count) for count in workers.values()):
-        raise click.BadParameter("write it as ENTRY=NUMBER, from 1 up", param_hint="--parallel")
     if jobs and (jobs > 1 or how):
         workers[EACH] = jobs
     if how and not workers:
         raise click.UsageError("--executor and --scheduler go with --jobs or --parallel")
-    return {entry: {"workers": int(count), **how} for entry, count in workers.items()}
+    return {entry: {"workers": count, **how} for entry, count in workers.items()}

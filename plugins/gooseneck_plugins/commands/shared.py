@@ -34,6 +34,22 @@ def parameters_option(command: F) -> F:
     return pairs_option("-p", "--param", "parameters", help="Give a parameter a value.")(command)
 
 
+def _workers(
+    context: click.Context, option: click.Parameter, pairs: Sequence[str]
+) -> dict[str, int]:
+    counts = _pairs(context, option, pairs)
+    if not all(count.isdecimal() and int(count) for count in counts.values()):
+        raise click.BadParameter("write it as ENTRY=NUMBER, from 1 up")
+    return {entry: int(count) for entry, count in counts.items()}
+
+
+def parallel_option(help: str) -> Callable[[F], F]:
+    """Arrives as the number of workers for each entry."""
+    return click.option(
+        "--parallel", multiple=True, metavar="ENTRY=N", callback=_workers, help=help
+    )
+
+
 def engine_options(command: F) -> F:
     """Adds `defines`, `config`, `plugins` and `repository`, which `open_engine` takes."""
     options: list[Callable[[F], F]] = [

@@ -52,6 +52,9 @@ def _as_lines(readiness: Readiness) -> Iterator[str]:
     for report in readiness.files:
         for problem in report.problems:
             yield f"{_shown(problem.location)}: {problem.message}"
+    if readiness.source_problems:
+        yield "\nSources that were skipped, and would stop a run here (-D may help):"
+        yield from (f"  {_shown(one.location)}: {one.message}" for one in readiness.source_problems)
     if readiness.not_found:
         yield "\nChildren that could not be found (-p, -D or --repository may help):"
         yield from (f"  {_shown(at)}: {reason}" for at, reason in readiness.not_found.items())
@@ -103,6 +106,7 @@ def _as_data(readiness: Readiness, redact: Callable[[str], str]) -> dict[str, An
             }
             for root in readiness.roots
         ],
+        "skipped_sources": [place(one.location, one.message) for one in readiness.source_problems],
         "not_found": [place(at, reason) for at, reason in readiness.not_found.items()],
         "blockers": [{"what": redact(what), "files": n} for what, n in readiness.blockers()],
     }

@@ -142,7 +142,7 @@ class Visit:
             # What a script read after its first doubt may not be what a run would read.
             journal.rewind(mark)
         elif made:
-            del journal.readings[self._first_reading : mark.readings]
+            journal.drop_readings(self._first_reading, mark.readings)
         if not marker:
             return self._failed(failure) if failure else [Way(entry.result, capture(entry.run))]
         restore(before)

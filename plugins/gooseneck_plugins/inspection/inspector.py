@@ -47,7 +47,12 @@ from gooseneck_plugins.inspection.worlds import (
     capture,
     restore,
 )
-from gooseneck_plugins.sources.globals import skipped_sources, skipped_sources_above
+from gooseneck_plugins.sources.globals import (
+    skipped_sources,
+    skipped_sources_above,
+    source_problems,
+)
+from gooseneck_plugins.sources.process import ARGUMENT_NAMES
 from gooseneck_plugins.sources.source import search_of
 
 CALLS_LIMIT = 5_000
@@ -101,9 +106,10 @@ class Inspector:
     def begin(self, engine: Engine) -> None:
         self.engine, self.registry = engine, engine.registry
         space = engine.globals
-        found = any(not place.endswith("(not there)") for place in search_of(engine).places)
-        self.sources_known = found and not skipped_sources(engine)
-        reason = "sources that need a network or a program are not read"
+        self.sources_known = search_of(engine).found_any and not skipped_sources(engine)
+        for problem in source_problems(engine):
+            self.report("no source", problem, ())
+        reason = "a source is not read if it fails, or needs a network or a program"
         for name, value in space.snapshot().items():
             for at in skipped_sources_above(engine, name, value)[:1]:
                 self._may_replace(space, name, self.causes.marker(at, reason), Origin("source", at))
@@ -122,6 +128,9 @@ class Inspector:
             message = f"parameter {name} is ignored, because it is not declared"
             error = GooseneckError(message + suggest(name, declared), definition.location)
             self.report("undeclared", error, ())
+        if search_of(self.engine).takes_arguments:
+            marker = self.causes.marker(definition.location, "its arguments are not known")
+            call.arguments = [marker] * len(ARGUMENT_NAMES)
         if stray:
             marker = self.causes.marker(definition.location, "its caller is not known")
             unknown = Value(marker, Origin("parameter", definition.location))

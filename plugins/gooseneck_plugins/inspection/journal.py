@@ -13,7 +13,7 @@ Calls = tuple[Location, ...]
 """The nodes that lead from the root to a file, outermost first."""
 
 IncidentKind = Literal[
-    "unfollowed", "no child", "no properties", "unsafe path", "undeclared", "error"
+    "unfollowed", "no child", "no properties", "unsafe path", "undeclared", "no source", "error"
 ]
 
 
@@ -88,9 +88,10 @@ class Race(NamedTuple):
 
 
 class Turns(NamedTuple):
-    """A job that ran for each row, with the journal's mark before and after every turn."""
+    """A child that ran for each row, with the journal's mark before and after every turn."""
 
     entry: Location
+    kind: str
     marks: list[Mark]
 
 
@@ -119,6 +120,15 @@ class Journal:
             last.reached.append(table)
         else:
             self.writes.append(Write(name, text, origin, [table], len(self.readings)))
+
+    def drop_readings(self, start: int, end: int) -> None:
+        """Remove some from the middle, and keep each later write in its place among the rest."""
+        del self.readings[start:end]
+        for position in reversed(range(len(self.writes))):
+            write = self.writes[position]
+            if write.after <= start:
+                break
+            self.writes[position] = write._replace(after=max(write.after - (end - start), start))
 
     def mark(self) -> Mark:
         return Mark._make(map(len, vars(self).values()))

@@ -27,8 +27,8 @@ def follow_loop(inspector: Inspector, entry: Entry, loop: Loop) -> list[Way]:
         with inspector.aside(entry.run):
             marker = inspector.causes.marker(entry.location, "no row is known to come")
             _Follower(inspector, entry, loop).any_number(marker)
-    if rows and loop.child.kind == "job":
-        inspector.journal.turns.append(Turns(entry.location, follower.marks))
+    if rows:
+        inspector.journal.turns.append(Turns(entry.location, loop.child.kind, follower.marks))
     return follower.ways()
 
 

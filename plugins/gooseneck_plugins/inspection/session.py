@@ -16,6 +16,7 @@ from gooseneck_plugins.inspection.jobs import explore_job
 from gooseneck_plugins.inspection.runs import follow_run
 from gooseneck_plugins.inspection.skimming import SkimmingLoader
 from gooseneck_plugins.settings.components import Catalogued
+from gooseneck_plugins.sources.globals import ASSUMED
 
 PROCESSOR_SECONDS, WALL_SECONDS = 2, 20
 """How long one node may compute, and how long it may take on a busy machine."""
@@ -35,13 +36,14 @@ def inspect(
     engine, and the work starts again in a new one that passes over that node.
     """
     stuck: set[Location] = set()
-    plugins = options.pop("plugins", ())
+    plugins, given = options.pop("plugins", ()), options.pop("extra", {})
     options |= {"inspecting": True, "check_late": True, "level": Level.NOTHING}
 
     def attempt(inspector: Inspector, outcome: Future[T]) -> None:
         try:
             own = [*_components(inspector), inspector]
-            with open_engine(plugins=[*plugins, *own], **options) as engine:
+            extra = {**given, ASSUMED: inspector.assumed}
+            with open_engine(plugins=[*plugins, *own], extra=extra, **options) as engine:
                 inspector.begin(engine)
                 outcome.set_result(work(inspector))
         except BaseException as error:

@@ -16,7 +16,7 @@ from gooseneck_plugins.inspection.unknown import legible
 EXCERPT_WIDTH = 120
 
 _NODE_END = re.compile(r"</(?:step|entry|connection)>")
-_SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)|://[^\s:/@]+:([^\s@]+)@")
+_SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)")
 _WITH_VALUES = {"value", "stored", "message", "fix", "reason"}
 _OPENS = re.compile(r"<(?:entry|step|field|parameter)>\s*$")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -139,7 +139,7 @@ def _without_secret_settings(line: str) -> str:
     position = 0
     while match := _SETTING.search(line, position):
         group = match.lastindex or 0
-        is_secret = group == 5 or is_secret_name(match[group - 1])
+        is_secret = is_secret_name(match[group - 1])
         if is_secret and not (references(match[group]) and match[group].strip().endswith("}")):
             line = line[: match.start(group)] + MASK + line[match.end(group) :]
         position = match.start(group)

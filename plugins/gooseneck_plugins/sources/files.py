@@ -6,15 +6,17 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from gooseneck import Location
+from gooseneck import Location, Place
 from gooseneck.definition import Configured, SettingPath
-from gooseneck_plugins.files.properties import Property
+from gooseneck_plugins.files.properties import Property, read_properties
 from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.sdk import GooseneckError, Settings, Source, setting, source
 from gooseneck_plugins.settings.documents import read_json, read_toml
 from gooseneck_plugins.sources.properties import properties_in
 
 _SHELL_DEFAULT = re.compile(r"\$\{\w+:-")
+_WINDOWS_PATH = re.compile(r'(?:\b[A-Za-z]:|"\.\.?|"\\|\})\\|\\\w+\.\w{2,4}"')
+_CONTROLS = "\a\b\f\n\r\t\v"
 
 
 class FileSource(Settings):
@@ -31,19 +33,19 @@ def properties_source(settings: FileSource, source: Source) -> None:
 @source("toml")
 def toml_source(settings: FileSource, source: Source) -> None:
     """A TOML file. Nested keys become dotted names."""
-    _publish(settings, source, lambda path: _flattened(read_toml(path, _as_written)))
+    _publish(settings, source, READERS["toml"])
 
 
 @source("json")
 def json_source(settings: FileSource, source: Source) -> None:
     """A JSON object. Nested keys become dotted names."""
-    _publish(settings, source, lambda path: _flattened(read_json(path)))
+    _publish(settings, source, READERS["json"])
 
 
 @source("dotenv")
 def dotenv_source(settings: FileSource, source: Source) -> None:
     """A `.env` file of `NAME=value` lines."""
-    _publish(settings, source, _read_dotenv)
+    _publish(settings, source, lambda path: _read_dotenv(path, source))
 
 
 def _publish(
@@ -77,7 +79,7 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _read_dotenv(path: Path) -> Iterator[Property]:
+def _read_dotenv(path: Path, place: Place | None = None) -> Iterator[Property]:
     from dotenv.parser import parse_stream
 
     for name, text, original, broken in parse_stream(StringIO(read_config_text(path), None)):
@@ -90,4 +92,25 @@ def _read_dotenv(path: Path) -> Iterator[Property]:
             if _SHELL_DEFAULT.search(text):
                 message = "${NAME:-default} is not supported; set the default in an earlier source"
                 raise GooseneckError(message, location)
+            if place and _is_garbled_path(text, original.string):
+                message = (
+                    f"in double quotes, a backslash in {name} starts an escape such as \\n or \\t;"
+                    " use single quotes or none, or write / or \\\\"
+                )
+                place.warn(message, location)
             yield Property(name, text, location)
+
+
+def _is_garbled_path(text: str, written: str) -> bool:
+    """Other texts, such as a key of several lines, mean their escapes."""
+    gained = any(text.count(control) > written.strip().count(control) for control in _CONTROLS)
+    return gained and bool(_WINDOWS_PATH.search(written))
+
+
+READERS: dict[str, Callable[[Path], Iterable[Property]]] = {
+    "properties": read_properties,
+    "toml": lambda path: _flattened(read_toml(path, _as_written)),
+    "json": lambda path: _flattened(read_json(path)),
+    "dotenv": _read_dotenv,
+}
+"""For each type of source, how to read a file without warnings."""

@@ -16,6 +16,8 @@ from gooseneck_plugins.sources.source import Source, search_of
 
 WITHOUT_SOURCES = "without_sources"
 """Set this in `Options.extra` for an engine that needs the project's plugins but no values."""
+ASSUMED = "assumed"
+"""In `Options.extra`, the values that a source's settings may use if nothing else gives them."""
 
 
 def places_searched(engine: Engine) -> list[str]:
@@ -26,6 +28,11 @@ def places_searched(engine: Engine) -> list[str]:
 def skipped_sources(engine: Engine) -> list[Location]:
     """The sources that an inspection did not read. Any undefined name may be one of theirs."""
     return [location for location, _ in search_of(engine).skipped]
+
+
+def source_problems(engine: Engine) -> list[GooseneckError]:
+    """What would stop a run from starting, and only made an inspection skip a source."""
+    return search_of(engine).problems
 
 
 def skipped_sources_above(engine: Engine, name: str, value: Value) -> list[Location]:
@@ -43,6 +50,8 @@ def gooseneck_configure(engine: Engine) -> None:
     built_in = launcher.java_properties() | dict.fromkeys(launcher.FORWARDED, "")
     space.inherit({name: Value(text, Origin("built-in")) for name, text in built_in.items()})
     space.inherit(GLOBAL_VARIABLES)
+    assumed = engine.options.extra.get(ASSUMED, {})
+    space.inherit({name: value for name, value in assumed.items() if not space.text(name)})
 
     defines = _defines(engine)
 
@@ -98,14 +107,17 @@ def _read_source(engine: Engine, listed: Configured) -> bool:
     places = len(search.places)
     # What a skipped source would have set must not be taken for an absent optional file.
     optional = settings.get("optional") is True and not search.skipped
-    source = Source(engine, type_, location, optional)
+    source, bound = Source(engine, type_, location, optional), None
     try:
         bound = bind(component, Configured(settings, location, listed.lines), source)
         component.implementation(bound, source)
     except Exception as error:
-        if search.skipped and isinstance(error, UndefinedError):
-            return False
-        raise as_error(error, location) from error.__cause__
+        problem, is_undefined = as_error(error, location), isinstance(error, UndefinedError)
+        if not (engine.options.inspecting and (is_undefined or bound is not None)):
+            raise problem from error.__cause__
+        if not (is_undefined and search.skipped):
+            search.problems.append(problem)
+        return False
     if len(search.places) == places:
         source.searched(location)
     return True

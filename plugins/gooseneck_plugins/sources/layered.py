@@ -5,6 +5,7 @@ from pathlib import Path
 from gooseneck import Origin, Run, Value
 from gooseneck_plugins.sdk import Settings, Source, setting, source
 from gooseneck_plugins.sources.properties import properties_in
+from gooseneck_plugins.sources.source import search_of
 
 
 class Layered(Settings):
@@ -47,8 +48,14 @@ class _JobFiles:
         path = self.folder / f"{run.definition.name}.properties"
         if run.definition.kind == "job" and path.parent == self.folder and path.is_file():
             for name, text, location in properties_in(path, run):
-                if not self._stands(run.space.values.get(name), run):
-                    run.space.set(name, text, Origin(self.kind, location, calls=run.calls))
+                old, origin = (
+                    run.space.values.get(name),
+                    Origin(self.kind, location, calls=run.calls),
+                )
+                if not self._stands(old, run):
+                    run.space.set(name, text, origin)
+                elif old and old.origin.kind == "default":
+                    search_of(run.engine).outranked[run.definition.path, name] = Value(text, origin)
 
     def _stands(self, value: Value | None, run: Run) -> bool:
         if value is None:

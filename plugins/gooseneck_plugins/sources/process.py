@@ -7,6 +7,7 @@ from itertools import chain, repeat
 from gooseneck import Location, Origin, Run
 from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.sdk import Settings, Source, setting, source
+from gooseneck_plugins.sources.source import search_of
 
 ARGUMENT_NAMES = [str(position) for position in range(1, 11)]
 
@@ -44,6 +45,7 @@ def secrets_folder(settings: SecretsFolder, source: Source) -> None:
 def arguments(settings: Settings, source: Source) -> None:
     """Each job's and transformation's own arguments, as `${1}` to `${10}`."""
     source.searched("${1} to ${10}")
+    search_of(source.engine).takes_arguments = True
     source.engine.registry.add(_Arguments(Origin(source.type, source.location)))
 
 

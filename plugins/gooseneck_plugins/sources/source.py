@@ -9,6 +9,10 @@ from gooseneck_plugins.config import config_of
 from gooseneck_plugins.files.paths import to_path
 
 
+class NoSourceError(GooseneckError):
+    """A source's file or folder does not exist."""
+
+
 class Source(Place):
     """A source's function gets this beside its settings, and calls `set` for each variable."""
 
@@ -30,16 +34,18 @@ class Source(Place):
             self.engine.secrets.add(text)
         self.space.set(name, text, Origin(self.type, at or self.location))
 
-    def searched(self, place: object) -> None:
+    def searched(self, place: object, *, found: bool = True) -> None:
         """Name a place that was asked, for the report on a variable that nothing defines."""
-        search_of(self.engine).places.append(f"{self.type}: {place}")
+        search = search_of(self.engine)
+        search.places.append(f"{self.type}: {place}" + " (not there)" * (not found))
+        search.found_any |= found
 
     def finds(self, path: Path, *, optional: bool) -> bool:
         """Whether a file or folder is there. If it is not, that is an error unless optional."""
         found = path.exists()
         if not (found or optional):
-            raise GooseneckError(f"{path} does not exist; if it need not, set optional = true")
-        self.searched(path if found else f"{path} (not there)")
+            raise NoSourceError(f"{path} does not exist; if it need not, set optional = true")
+        self.searched(path, found=found)
         return found
 
     def path(self, name: str) -> Path:
@@ -59,6 +65,14 @@ class Search:
     places: list[str] = field(default_factory=list)
     skipped: list[tuple[Location, dict[str, Value]]] = field(default_factory=list)
     """Each source that was not read, with the values that it could have replaced."""
+    problems: list[GooseneckError] = field(default_factory=list)
+    """Why an inspection skipped those that it tried to read."""
+    found_any: bool = False
+    """Whether any of the places exists."""
+    takes_arguments: bool = False
+    """Whether a run's arguments become variables."""
+    outranked: dict[tuple[Path, str], Value] = field(default_factory=dict)
+    """What a job's own file gives for a name, where the job's parameter default wins over it."""
 
 
 def search_of(engine: Engine) -> Search:

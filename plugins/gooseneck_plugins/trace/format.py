@@ -11,6 +11,7 @@ from gooseneck_plugins.inspection.journal import Journal, Reading, Withheld
 from gooseneck_plugins.inspection.showing import as_data, from_data, shown
 
 NAME, VERSION = "gooseneck-trace", 1
+_HEADER_LIMIT = 4096
 
 Data = dict[str, Any]
 
@@ -61,13 +62,24 @@ def read_trace(path: Path) -> tuple[Journal, list[str]]:
     return journal, searched
 
 
+def is_trace(path: Path) -> bool:
+    """Of any version."""
+    with path.open("rb") as stream:
+        return _as_header(stream.readline(_HEADER_LIMIT)) is not None
+
+
+def _as_header(line: bytes) -> Data | None:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return data if isinstance(data, dict) and data.get("format") == NAME else None
+
+
 def _events(lines: Iterable[bytes], path: Path) -> Iterator[tuple[int, Data]]:
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    try:
-        first = json.loads(next(numbered, (1, b""))[1])
-    except ValueError:
-        first = None
-    if not isinstance(first, dict) or first.get("format") != NAME:
+    first = _as_header(next(numbered, (1, b""))[1])
+    if first is None:
         raise GooseneckError("this is not a trace; `run --trace` writes one", Location(path))
     if first.get("version") != VERSION:
         raise GooseneckError("this trace is from a newer Gooseneck", Location(path))

@@ -12,7 +12,14 @@ from gooseneck_plugins.inspection.journal import label, reading_of
 from gooseneck_plugins.inspection.showing import redacted
 from gooseneck_plugins.loops.relay import in_worker, outbox, receivers
 from gooseneck_plugins.sources.globals import places_searched
-from gooseneck_plugins.trace.format import Data, header, read_event, sources_event, write_event
+from gooseneck_plugins.trace.format import (
+    Data,
+    header,
+    is_trace,
+    read_event,
+    sources_event,
+    write_event,
+)
 
 TOPIC = "trace"
 
@@ -51,6 +58,8 @@ class _TraceFile:
     def __init__(self, engine: Engine, path: Path) -> None:
         self._secrets, self._path, self._lock = engine.secrets, path, Lock()
         try:
+            if path.is_file() and path.stat().st_size and not is_trace(path):
+                raise GooseneckError(f"{path} is not a trace, so it is not overwritten with one")
             self._stream = open(path, "wb", opener=_private)  # noqa: SIM115
         except OSError as error:
             raise GooseneckError(f"cannot write the trace {path}: {error.strerror}") from None

@@ -1,100 +1,14 @@
-"""What goes wrong between rows, branches and children."""
+"""What goes wrong between branches and children."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from gooseneck import Definition, Node
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
-from gooseneck_plugins.inspection.journal import Journal, Reading, Turns
 from gooseneck_plugins.inspection.roles import role_of
-from gooseneck_plugins.inspection.showing import author, where
+from gooseneck_plugins.inspection.showing import where
 from gooseneck_plugins.inspection.worlds import alternatives_of
 from gooseneck_plugins.runners.graph import Graph, graph_of
-
-_EACH_ROW = """
-        --- each.kjb.toml
-        job = "each"
-        hops = [
-            { from = "Start", to = "Rush?" },
-            { from = "Rush?", to = "Hurry" },
-            { from = "Rush?", to = "Show", when = "failure" },
-            { from = "Hurry", to = "Show" },
-        ]
-        [[entries]]
-        name = "Rush?"
-        type = "FILE_EXISTS"
-        settings.filename = "rush.flag"
-        [[entries]]
-        name = "Hurry"
-        type = "SET_VARIABLES"
-        settings.variables = [{ name = "PACE", value = "fast" }]
-        [[entries]]
-        name = "Show"
-        type = "WRITE_TO_LOG"
-        settings = { message = "${PACE}" }"""
-
-
-@rule(
-    "leak-between-rows",
-    bad=f"""
-        --- main.kjb.toml
-        job = "main"
-        [[entries]]
-        name = "List"
-        type = "TRANS"
-        settings.filename = "list.ktr.toml"
-        [[entries]]
-        name = "Each"
-        type = "JOB"
-        settings = {{ filename = "each.kjb.toml", each_row = true }}
-        --- list.ktr.toml
-        transformation = "list"
-        steps = [
-            {{ name = "Rows", type = "RowGenerator", settings.limit = 2 }},
-            {{ name = "Hand on", type = "RowsToResult" }},
-        ]{_EACH_ROW}
-        """,
-    good=_EACH_ROW.replace("hops", 'parameters.PACE = "slow"\n        hops'),
-)
-def leak_between_rows(project: Project) -> Iterator[Finding]:
-    """A job that runs for each row sets a variable only on some ways, so an earlier value lingers.
-
-    The job keeps its variables from row to row. Only its parameters start afresh.
-    """
-    for walk in project.walks:
-        for turns in walk.journal.turns:
-            for fresh in _leaks(walk.journal, turns):
-                assert fresh.value is not None
-                message = (
-                    f"{fresh.name} is set by {author(fresh.value.origin)} only for some rows of"
-                    f" {where(turns.entry)}; the others get what an earlier row left"
-                )
-                fix = f"declare {fresh.name} as a parameter of that job, or set it on every way"
-                yield Finding("warning", fresh.location, message, fix, fresh.name, fresh.calls)
-
-
-def _leaks(journal: Journal, turns: Turns) -> list[Reading]:
-    """For each name, the first place that gets a value of this turn only sometimes."""
-    fresh, stale = {}, set()
-    for before, after in pairwise(turns.marks):
-        writes = journal.writes[before.writes : after.writes]
-        first = {(one.name, one.origin.location): one.after for one in reversed(writes)}
-        for position in range(before.readings, after.readings):
-            reading = journal.readings[position]
-            place, origin = (reading.name, reading.location, reading.calls), None
-            if reading.value:
-                origin = reading.value.origin
-            if (
-                origin is None
-                or first.get((reading.name, origin.location), after.readings) > position
-            ):
-                stale.add(place)
-            elif origin.kind == "node":
-                fresh[place] = reading
-    leaks = [reading for place, reading in fresh.items() if place in stale]
-    return list({reading.name: reading for reading in reversed(leaks)}.values())
-
 
 _FORK = """
         --- main.kjb.toml
@@ -161,6 +75,7 @@ def swallowed_failure(project: Project) -> Iterator[Finding]:
     Of several branches that leave one entry, only the last decides the job's outcome. A parallel
     branch counts only by its errors, so a check that is merely false is lost. An executor step
     succeeds whatever its child does, unless another step looks at its execution results.
+    An unconditional hop is not reported: it is how a job says that a failure does not matter.
     """
     for definition, node in project.nodes():
         if definition.kind == "job":

@@ -10,6 +10,7 @@ from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Start
 from gooseneck_plugins.inspection.showing import author
 from gooseneck_plugins.inspection.worlds import alternatives_of
+from gooseneck_plugins.sources.source import search_of
 
 _CHILD = """
         --- child.kjb.toml
@@ -46,12 +47,16 @@ def parameter_hides_variable(project: Project) -> Iterator[Finding]:
     A parameter always hides an inherited variable, even when its default is empty. A child job
     takes its caller's parameters but never its variables, and a root's parameter hides the same
     name in `kettle.properties` or `-D`. A mapping to an empty value does not override a default.
+    With the `layered` source, a default also hides the job's own file, and an empty one lets that
+    file replace the caller's value.
     """
     for start in project.starts():
         run = start.run
         for name, default, _, declared in run.definition.parameters:
             if name not in run.given and (hidden := _hidden(start, name, default)):
                 instead = "its default" if default else "an empty default"
+                if (own := start.own.get(name)) and own.origin.kind == "layered":
+                    instead = f"the value from {author(own.origin)}"
                 message = (
                     f"{run.definition.path.name} declares {name}, so it starts with {instead}"
                     f" and not the value from {author(hidden.origin)}"
@@ -78,13 +83,15 @@ def _is_mapped_to_nothing(start: Start, name: str) -> bool:
 
 def _hidden(start: Start, name: str, default: str) -> Value | None:
     """The caller's value, unless it is the same, or what an earlier run of this child left."""
-    calls = start.run.calls
+    run, calls, own = start.run, start.run.calls, start.own.get(name)
+    same = "", default, own.text if own and own.origin.kind == "layered" else ""
     for value in alternatives_of(start.outer.get(name)):
-        if value and value.text not in ("", default) and value.origin.kind != "assumed":
+        if value and value.text not in same and value.origin.kind != "assumed":
             is_own = calls and value.origin.calls[: len(calls)] == calls
             if not is_own:
                 return value
-    return None
+    layered = search_of(run.engine).outranked.get((run.definition.path, name))
+    return layered if layered and layered.text not in same else None
 
 
 @rule(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from gooseneck import Origin
@@ -11,7 +12,9 @@ from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Incident, Reading
 from gooseneck_plugins.inspection.showing import short
 from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.sources.source import NoSourceError
 
+_CHECKS = "SIMPLE_EVAL", "EVAL"
 _WRITE = """
         entries = [{ name = "Load", type = "TRANS", settings.filename = "load.ktr.toml" }]
         --- load.ktr.toml
@@ -36,15 +39,30 @@ def unsafe_path(project: Project) -> Iterator[Finding]:
     """A path to write or delete holds an undefined variable, or an empty one as a whole segment.
 
     Kettle writes to a folder named `${OUT}`, and deletes all of `/data/` for `/data/${DAY}` when
-    `DAY` is empty. Gooseneck fails the node instead.
+    `DAY` is empty. Gooseneck fails the node instead. A node that an evaluation of the variable
+    keeps the run away from is not reported.
     """
+    checks = {(file.path, node.name) for file, node in project.nodes() if node.type in _CHECKS}
     for walk in project.walks:
         for incident in walk.journal.incidents:
             for reading in incident.readings if incident.kind == "unsafe path" else ():
+                if not incident.sure and _is_checked(walk, reading, checks):
+                    continue
                 if isinstance(incident.error, UndefinedError):
                     yield from _undefined(project, walk, incident, reading)
                 else:
                     yield _empty(incident, reading)
+
+
+def _is_checked(walk: Walk, reading: Reading, checks: set[tuple[Path, str]]) -> bool:
+    """Whether this job or a caller has evaluated the variable before."""
+    earlier = takewhile(lambda one: one is not reading, walk.journal.readings)
+    return any(
+        one.name == reading.name
+        and (one.location.file, one.location.node) in checks
+        and reading.calls[: len(one.calls)] == one.calls
+        for one in earlier
+    )
 
 
 def _undefined(
@@ -99,12 +117,16 @@ _LOAD = """
 
 @rule("missing-file", bad=_CALL, good=_LOAD)
 def missing_file(project: Project) -> Iterator[Finding]:
-    """A child job, transformation or properties file does not exist.
+    """A child job, transformation, properties file or source's file does not exist.
 
     It is an error if the child's path is within the project. A path elsewhere may exist on the
     machine that runs the job. A properties file is reported once, and any variable that it might
     have set counts as unknown.
     """
+    for problem in project.source_problems():
+        if isinstance(problem, NoSourceError):
+            fix = "create it before the audit, to have the variables that it sets checked"
+            yield Finding("warning", problem.location, problem.message, fix)
     reported: set[Path] = set()
     for incident in project.incidents("no child", "no properties"):
         path, at = incident.path, incident.error.location
@@ -158,6 +180,11 @@ def _other_spelling(path: Path) -> str:
 def broken_file(project: Project) -> Iterator[Finding]:
     """A file cannot be loaded, or its hops make no sense. The other files are still audited."""
     errors = list(project.broken.values())
+    errors += (
+        one
+        for one in project.source_problems()
+        if not isinstance(one, NoSourceError | UndefinedError)
+    )
     errors += (one for file in project.definitions.values() for one in graph_of(file).problems)
     errors += (one for one in project.properties.values() if not isinstance(one, list))
     errors += (

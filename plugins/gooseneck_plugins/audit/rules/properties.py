@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,50 +10,13 @@ from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.files.properties import Property
 from gooseneck_plugins.files.text import read_config_text
-from gooseneck_plugins.inspection.showing import short
 
-_ENVIRONMENT = re.compile(
-    r"(?<![a-z])(dev(el(op(ment)?)?)?|local|test(ing)?|qa|uat|sit|int(egration)?|acc(eptance)?"
-    r"|stag(e|ing)|pre-?prod|prod(uction)?|live)\d*(?![a-z])",
-    re.IGNORECASE,
-)
 _LINE_END = re.compile(r"\r\n?|\n")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+# A line that is meant to go on ends in a separator, or the next is indented.
+_STRAY_END = re.compile(r"[^\s\\,;&?=](?:\\\\)*\\$")
+_KEY = re.compile(r"([\w.-]+)\s*=")
 _WINDOWS_PATH = re.compile(r"[=:\s](?:[A-Za-z]\\?:|\.\.?|\}|\\\\[\w.-]+)\\(?!\\)|\}\\\w\w")
-
-
-@rule(
-    "environment-mismatch",
-    bad="""
-        --- config/dev/project.properties
-        WAREHOUSE=dw_dev
-        REGION=north
-        --- config/prod/project.properties
-        WAREHOUSE=dw
-        """,
-    good="""
-        --- config/prod/project.properties
-        WAREHOUSE=dw
-        REGION=all
-        """,
-)
-def environment_mismatch(project: Project) -> Iterator[Finding]:
-    """One environment's properties file lacks a key that another's has.
-
-    Files are compared if their paths differ only in a word such as `dev`, `test` or `prod`.
-    """
-    families: dict[str, dict[Path, set[str]]] = defaultdict(dict)
-    for file, keys in project.properties.items():
-        if isinstance(keys, list) and file.is_relative_to(project.folder):
-            pattern = _ENVIRONMENT.sub("*", file.relative_to(project.folder).as_posix())
-            families[pattern][file] = {key.name for key in keys}
-    for family in families.values():
-        holders = {name: file for file, names in family.items() for name in names}
-        for file, names in family.items():
-            for name in sorted(holders.keys() - names):
-                message = f"{name} is missing here, but {short(holders[name])} has it"
-                finding = Finding("warning", Location(file), message, f"add {name}", name)
-                yield finding.lowered(name not in project.mentioned_names)
 
 
 @rule(
@@ -74,9 +36,10 @@ def environment_mismatch(project: Project) -> Iterator[Finding]:
 def properties_hazard(project: Project) -> Iterator[Finding]:
     """A properties file loses a backslash, or is in an encoding that Kettle misreads.
 
-    A single backslash starts an escape, so a Windows path needs two, or slashes. Kettle reads
-    `kettle.properties` as Latin-1, and takes a byte order mark as part of the first key.
-    Gooseneck reads both right, so those two matter only while Kettle reads the file too.
+    A single backslash starts an escape, so a Windows path needs two, or slashes; at the end of a
+    line it swallows the next key. Kettle reads `kettle.properties` as Latin-1, and takes a byte
+    order mark as part of the first key. Gooseneck reads both right, so those two matter only
+    while Kettle reads the file too.
     """
     for file, keys in project.properties.items():
         if not (isinstance(keys, list) and keys and _holds_variables(project, file, keys)):
@@ -91,8 +54,11 @@ def properties_hazard(project: Project) -> Iterator[Finding]:
             finding = Finding("warning", Location(file, 1), message, "save it without one", name)
             yield finding.lowered(not name)
         for name, _, location in keys:
-            line = lines[(location.line or 1) - 1]
-            if _loses_backslash(line):
+            line, following = [*lines[(location.line or 1) - 1 :][:2], ""][:2]
+            if _STRAY_END.search(line) and (key := _KEY.match(following)):
+                message = f"{name} ends in a backslash, so the line of {key[1]} becomes part of it"
+                yield Finding("warning", location, message, r"write / or \\", name)
+            elif _loses_backslash(line):
                 message = f"{name} loses a backslash, which starts an escape here"
                 yield Finding("warning", location, message, r"write / or \\", name)
             elif is_misread and not line.isascii():

@@ -12,7 +12,7 @@ _SHOW = """
         job = "main"
         entries = [{ name = "Show", type = "WRITE_TO_LOG", settings.message = "${INBOX}" }]"""
 _SQL_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?\*/", re.DOTALL)
-_NAME = re.compile(r"\$\{([\w.-]+)\}")
+_NAME = re.compile(r"\$\{([\w.-]+)\}|%%([\w.-]+)%%")
 
 
 @rule(
@@ -86,6 +86,7 @@ def substitution_off(project: Project) -> Iterator[Finding]:
     """A text refers to a variable, but its node's box for substituting variables is not ticked.
 
     In SQL this is an error, since the database gets the reference itself. Comments don't count.
+    `%%NAME%%` counts only if something gives that name a value, since it may be a LIKE pattern.
     """
     for _, node in project.nodes():
         for site, switch in project.scan(node).switched_off:
@@ -93,9 +94,16 @@ def substitution_off(project: Project) -> Iterator[Finding]:
             text = (
                 _SQL_COMMENT.sub(lambda match: match[1] or "", site.text) if is_sql else site.text
             )
-            for name in _NAME.findall(text)[:1]:
+            found = (one for one in _NAME.finditer(text) if one[1] or _is_given(project, one[2]))
+            if reference := next(found, None):
+                name = reference[1] or reference[2]
                 message = (
-                    f"${{{name}}} stays as it is in {site.setting}, because substitution is off"
+                    f"{reference[0]} stays as it is in {site.setting}, because substitution is off"
                 )
                 fix = f"tick the box that replaces variables (the setting {switch})"
                 yield Finding("error" if is_sql else "warning", site.location, message, fix, name)
+
+
+def _is_given(project: Project, name: str) -> bool:
+    is_known = name in project.given_names or name in project.engine.globals.values
+    return is_known or any(key.name == name for key in project.property_keys())

@@ -1,5 +1,6 @@
 """Writes that do not land where their author expects."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -147,8 +148,18 @@ def missing_ancestor(project: Project) -> Iterator[Finding]:
         """,
 )
 def unused_variable(project: Project) -> Iterator[Finding]:
-    """A node sets a variable, or a file declares a parameter, that nothing in the project reads."""
+    """A node sets a variable, or a file declares a parameter, that nothing in the project reads.
+
+    A Shell entry gets all variables as its environment. So a name that its script mentions is
+    used, and in a run with a script that is kept in a file, any name may be.
+    """
     used = {reading.name for reading in project.readings()} | project.mentioned_names
+    shells = [(file, node.settings) for file, node in project.nodes() if node.type == "SHELL"]
+    used.update(*(re.findall(r"\w+", shell.get("script", "")) for _, shell in shells))
+    opaque = {file for file, shell in shells if not shell.get("inline")}
+    for walk in project.walks:
+        if any(start.run.definition in opaque for start in walk.journal.starts):
+            used.update(write.name for write in walk.journal.writes)
     for walk in project.walks:
         for name, text, origin, *_ in walk.journal.writes:
             is_own = (

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from gooseneck import Location, Value
+from gooseneck.context import UndefinedError
 from gooseneck.errors import suggest
 from gooseneck_plugins.audit.project import Project, Walk
 from gooseneck_plugins.audit.rule import Finding, rule
@@ -84,7 +85,13 @@ def undefined_variable(project: Project) -> Iterator[Finding]:
         for position, reading, otherwise in _places(walk):
             if not otherwise:
                 yield from judge.unset(walk, reading, misses.of(reading, position))
-    yield from judge.inputs()
+    problems = list(project.source_problems())
+    # A source that failed may well hold every name that would be listed.
+    yield from () if problems else judge.inputs()
+    for problem in problems:
+        if isinstance(problem, UndefinedError):
+            message = f"this source is skipped, so its names are not checked: {problem.message}"
+            yield Finding("warning", problem.location, message, "give it with -D or --assume")
 
 
 class _Judge:
