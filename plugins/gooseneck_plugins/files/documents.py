@@ -34,7 +34,7 @@ from gooseneck_plugins.settings.declaration import Raw, setting
 if TYPE_CHECKING:
     import polars as pl
 
-_FEWEST_FOR_COLUMNS = 500
+_FEWEST_FOR_COLUMNS = 2000
 
 
 class DocumentField(TrimmedField):

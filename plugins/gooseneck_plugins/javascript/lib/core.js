@@ -66,7 +66,7 @@
     throw error;
   }
 
-  // For a request whose answer depends on its plain arguments alone. Values in data come back often.
+  // For a request whose answer depends on its plain arguments alone, since values repeat.
   function remembered(...request) {
     const known = new Map();
     return (...given) => {
