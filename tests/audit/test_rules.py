@@ -31,13 +31,22 @@ def save_loop(kit, child, *, known=True):
 
 
 @pytest.mark.parametrize("known", [True, False])
-def test_a_transformation_that_adds_up_must_not_run_in_parallel(kit, audit, known):
-    get = node("GetVariable", fields=[{"name": "sum", "variable": "${SUM}+${X}"}])
-    line = {"field": "sum", "variable": "SUM", "scope": "ROOT_JOB"}
+@pytest.mark.parametrize(
+    ("child", "name", "scope", "depends"),
+    [
+        ("add.kjb", "SUM", "ROOT_JOB", True),
+        ("add.ktr", "SEEN", "JVM", True),
+        ("add.ktr", "SUM", "ROOT_JOB", False),  # Serial rows do not see this write either.
+    ],
+)
+def test_rows_that_add_up_must_not_run_in_parallel(kit, audit, child, name, scope, depends, known):
+    get = node("GetVariable", fields=[{"name": "sum", "variable": f"${{X}}+${{{name}}}"}])
+    line = {"field": "sum", "variable": name, "scope": scope}
     kit.save("add.ktr", get, node("SetVariable", variables=[line]), parameters={"X": ""})
-    save_loop(kit, "add.ktr", known=known)
+    kit.save("add.kjb", node("TRANS", filename="add.ktr"), parameters={"X": ""})
+    save_loop(kit, child, known=known)
     assert of(audit(), "parallel-dependence") == []
-    assert ("parallel-dependence", "warning", "SUM") in audit("--parallel", "each=2")["found"]
+    assert of(audit("--parallel", "each=2"), "parallel-dependence") == [name] * depends
     assert of(audit("--parallel", "eech=2"), "parallel-dependence") == ["eech"]
 
 

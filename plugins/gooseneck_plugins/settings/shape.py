@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from gooseneck.component import Component, Schema
-from gooseneck.definition import Data, SettingPath
+from gooseneck.definition import SettingPath
 
 _EMPTY: dict[str, Any] = {"string": "", "boolean": False, "integer": 0, "number": 0.0}
 
@@ -23,11 +23,12 @@ class Shape:
         declared = schema.get("type", "string")
         self.type: str = declared if isinstance(declared, str) else declared[0]
         self.is_scalar = self.type in _EMPTY
+        self._notes = {key[2:]: note for key, note in schema.items() if key.startswith("x-")}
         self.is_table = bool(schema.get("additionalProperties")) and "properties" not in schema
 
     def note(self, name: str, default: Any = None) -> Any:
         """An annotation: the argument of that name to `setting`, with hyphens."""
-        return self.schema.get(f"x-{name}", default)
+        return self._notes.get(name, default)
 
     @cached_property
     def properties(self) -> dict[str, "Shape"]:
@@ -42,17 +43,23 @@ class Shape:
         shared = {key: self.schema[key] for key in ("x-path", "x-secret") if key in self.schema}
         return Shape({**shared, **items}, self.name, self._root)
 
+    @cached_property
+    def words(self) -> dict[str, Any]:
+        """The value that each code or alias stands for, in lower case."""
+        spelt = self.note("codes", {}) | self.note("aliases", {})
+        return {spelling.lower(): value for spelling, value in reversed(spelt.items())}
+
     @property
     def default(self) -> Any:
         if self.is_scalar:
             return self.schema.get("default", _EMPTY[self.type])
         return [] if self.type == "array" else {}
 
-    def value_of(self, name: str, data: Data) -> Any:
+    def value_of(self, name: str, data: Mapping[str, Any]) -> Any:
         """One of this object's settings, with the default filled in."""
         return data[name] if name in data else self.properties[name].default
 
-    def holds(self, condition: str | None, data: Data) -> bool:
+    def holds(self, condition: str | None, data: Mapping[str, Any]) -> bool:
         """Whether a condition of `only_if` or `expand_if` holds among this object's settings."""
         if condition is None:
             return True
@@ -69,8 +76,8 @@ class Shape:
         elif isinstance(data, Mapping):
             for name, value in data.items():
                 shape = self.properties.get(name)
-                if shape and self.holds(shape.note("only-if"), dict(data)):
-                    switched_on = self.holds(shape.note("expand-if"), dict(data))
+                if shape and self.holds(shape.note("only-if"), data):
+                    switched_on = self.holds(shape.note("expand-if"), data)
                     yield from shape.walk(value, (*path, name), expands and switched_on)
 
 

@@ -106,7 +106,8 @@ def parallel_dependence(project: Project) -> Iterator[Finding]:
 
     In parallel every row starts from the variables as they were before the loop, so a total or a
     list that the rows add to comes out wrong. The loops are those of `[parallel]` in
-    `gooseneck.toml`, and of `--parallel`.
+    `gooseneck.toml`, and of `--parallel`. A transformation sees an earlier row's write only if its
+    scope is the JVM, so only that is reported for one.
     """
     chosen = parallel_entries(project.engine)
     for walk in project.walks:

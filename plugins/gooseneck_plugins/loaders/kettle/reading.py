@@ -1,8 +1,9 @@
 """Reading settings from XML, as their schema says."""
 
 from contextlib import suppress
+from functools import lru_cache
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from gooseneck.definition import Data, SettingPath
 from gooseneck_plugins.loaders.kettle.tree import Element, Tags, spellings
@@ -24,6 +25,33 @@ def _is_stated(shape: Shape, tags: Tags) -> bool:
     return shape.is_scalar and any(element.text for element in locate(shape, tags))
 
 
+class _Member(NamedTuple):
+    """What reading needs of one setting, worked out once."""
+
+    name: str
+    shape: Shape
+    tag: str
+    """The child without which it has its default; empty if there is no one such child."""
+    is_plain: bool
+    """Whether that child's text is its value."""
+    default: Any
+    is_required: bool
+
+
+@lru_cache(maxsize=4096)
+def _members(shape: Shape) -> list[_Member]:
+    members, required = [], shape.schema.get("required", ())
+    for name, member in shape.properties.items():
+        path, *others = spellings(member.note("xml", name))
+        tag, _, rest = path.lower().partition("/")
+        is_special = member.note("codec") or member.note("absent", member.default) != member.default
+        if is_special or others or tag == "." or "{}" in path:
+            tag = ""
+        is_plain = member.is_scalar and not rest
+        members.append(_Member(name, member, tag, is_plain, member.default, name in required))
+    return members
+
+
 class Reader:
     """Leaves out what has its default, and notes the line of everything else."""
 
@@ -31,11 +59,21 @@ class Reader:
         self.lines: dict[SettingPath, int] = {}
 
     def read_object(self, shape: Shape, element: Element, path: SettingPath = ()) -> Data:
-        tags = Tags(element)
-        data, required = {}, shape.schema.get("required", ())
-        for name, member in shape.properties.items():
-            value = self.read_member(member, tags, (*path, name))
-            if value != member.default or (name in required and _is_stated(member, tags)):
+        tags, data = None, {}
+        first = {
+            str(child.tag).lower(): child for child in element.iterchildren("*", reversed=True)
+        }
+        for name, member, tag, is_plain, default, is_required in _members(shape):
+            child = first.get(tag) if tag else None
+            if tag and child is None:
+                continue
+            if is_plain and child is not None:
+                self.lines[*path, name] = child.sourceline or 0
+                value = read_scalar(member, child.text or "")
+            else:
+                tags = tags or Tags(element)
+                value = self.read_member(member, tags, (*path, name))
+            if value != default or (is_required and _is_stated(member, tags or Tags(element))):
                 data[name] = value
         return data
 
@@ -76,9 +114,8 @@ def read_scalar(shape: Shape, text: str) -> Any:
     if shape.type == "string" and not shape.choices:
         return text
     word = text.strip().lower()
-    for spelling, value in (shape.note("codes", {}) | shape.note("aliases", {})).items():
-        if spelling.lower() == word:
-            return value
+    if word in shape.words:
+        return shape.words[word]
     if shape.type == "boolean":
         return word in _TRUE
     if not word:
