@@ -1,16 +1,15 @@
 """Running the rules on a project."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 
-from gooseneck import Component, GooseneckError
+from gooseneck import Component
 from gooseneck.errors import PluginError, as_error
 from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import SEVERITIES, Finding
 from gooseneck_plugins.audit.section import Ignored
 from gooseneck_plugins.audit.suppression import is_suppressed
-from gooseneck_plugins.database.passwords import reveal
+from gooseneck_plugins.settings.passwords import hide
 
 
 def findings_of(
@@ -54,6 +53,4 @@ def _learn_secrets(project: Project) -> None:
     texts = [site.text for scan in project.scans() for site in scan.secrets]
     texts += [key.text for key in project.property_keys() if is_secret_name(key.name)]
     for text in set(texts):
-        engine.secrets.add(text)
-        with suppress(GooseneckError):
-            reveal(text, engine.place())
+        hide(text, engine)

@@ -3,13 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from html import unescape
 
-from gooseneck import GooseneckError
 from gooseneck.secrets import MASK, Redactor, is_secret_name
-from gooseneck_plugins.database.passwords import reveal
 from gooseneck_plugins.injection import Document
+from gooseneck_plugins.settings.passwords import hide
 from gooseneck_plugins.settings.shape import shape_of
 
 _TAG = re.compile(r"<([\w.-]+)>([^<]+)(?=</)")
@@ -18,9 +16,7 @@ _TAG = re.compile(r"<([\w.-]+)>([^<]+)(?=</)")
 def learn_secrets(document: Document) -> None:
     engine = document.engine
     for text in _secrets_in(document):
-        engine.secrets.add(text)
-        with suppress(GooseneckError):
-            reveal(text, engine.place())
+        hide(text, engine)
 
 
 def lines_of(content: bytes) -> list[str]:

@@ -8,7 +8,7 @@ from gooseneck import Component, Definition, Engine, GooseneckError, Location, P
 from gooseneck.definition import Configured
 from gooseneck.errors import suggest
 from gooseneck_plugins.calls.repository import repository_of
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.files.paths import kettle_folder, to_path
 from gooseneck_plugins.loaders.kettle.reading import Reader
 from gooseneck_plugins.loaders.kettle.tree import parse
 from gooseneck_plugins.runners.settings import Connection
@@ -52,10 +52,8 @@ def _sources(definition: Definition, place: Place) -> Iterator[tuple[str, list[C
 
 
 def _shared_file(named: str, engine: Engine) -> Path:
-    text = engine.globals.text
-    if name := named or text("KETTLE_SHARED_OBJECTS"):
-        return to_path(name)
-    return to_path(text("KETTLE_HOME") or text("user.home") or ".") / ".kettle" / "shared.xml"
+    name = named or engine.globals.text("KETTLE_SHARED_OBJECTS")
+    return to_path(name) if name else kettle_folder(engine.globals) / "shared.xml"
 
 
 def _in_folder(folder: Path, engine: Engine) -> list[Connection]:

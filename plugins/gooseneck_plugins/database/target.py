@@ -14,11 +14,11 @@ from gooseneck_plugins.database.finding import find_connection
 from gooseneck_plugins.database.jdbc import Address, look_up_jndi, options_in, parse_url
 from gooseneck_plugins.database.names import Names
 from gooseneck_plugins.database.options import require_known
-from gooseneck_plugins.database.passwords import reveal
 from gooseneck_plugins.database.settings import Redirect
 from gooseneck_plugins.extras import require_extras
 from gooseneck_plugins.runners.settings import Connection
 from gooseneck_plugins.settings.binding import expanded
+from gooseneck_plugins.settings.passwords import reveal
 
 _OWN_DRIVERS = {
     "postgresql",

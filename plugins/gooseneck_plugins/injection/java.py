@@ -6,7 +6,6 @@ from typing import Any
 from gooseneck import Context, GooseneckError, Node
 from gooseneck_plugins.database.finding import find_connection
 from gooseneck_plugins.database.names import quote_field
-from gooseneck_plugins.database.passwords import reveal
 from gooseneck_plugins.expressions.classes import java_class, require_real_run
 from gooseneck_plugins.expressions.jdk.containers import ArrayList
 from gooseneck_plugins.files.paths import to_path
@@ -15,6 +14,7 @@ from gooseneck_plugins.injection.document import Document
 from gooseneck_plugins.injection.editor import Editor
 from gooseneck_plugins.runners.settings import Connection
 from gooseneck_plugins.settings.components import Declared
+from gooseneck_plugins.settings.passwords import reveal
 
 
 class _FileMeta:

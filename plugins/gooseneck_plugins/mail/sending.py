@@ -11,9 +11,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gooseneck import Context
-from gooseneck_plugins.database.passwords import reveal
 from gooseneck_plugins.mail.settings import MailSettings
 from gooseneck_plugins.rows import RowError
+from gooseneck_plugins.settings.passwords import reveal
 
 SILENCE_SECONDS = 60.0
 

@@ -11,9 +11,9 @@ import httpx
 
 from gooseneck import Context, GooseneckError
 from gooseneck.secrets import is_secret_name
-from gooseneck_plugins.database.passwords import reveal
 from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows import RowError
+from gooseneck_plugins.settings.passwords import reveal
 from gooseneck_plugins.web.request import Access, Request
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gooseneck import Location
-from gooseneck_plugins.database.passwords import reveal
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Row, Step, setting
+from gooseneck_plugins.settings.passwords import reveal
 from gooseneck_plugins.steps.excel.book import Book, Look
 
 _LONGEST_TEXT = 32_767

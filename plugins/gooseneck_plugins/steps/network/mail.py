@@ -1,5 +1,4 @@
 from gooseneck.errors import as_error
-from gooseneck_plugins.database.passwords import reveal
 from gooseneck_plugins.files.listing import find_files
 from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.mail.message import Attachment, Letter, attach_files, compose
@@ -7,6 +6,7 @@ from gooseneck_plugins.mail.sending import Postman, Server
 from gooseneck_plugins.mail.settings import MailSettings
 from gooseneck_plugins.runners.flow.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Raw, Record, Row, RowError, Step, setting, step
+from gooseneck_plugins.settings.passwords import decode
 
 
 class Mail(MailSettings):
@@ -70,7 +70,7 @@ def _server(settings: Mail, step: Step, record: Record) -> Server:
         # Spoon encrypts the name of the password's field, as if it were the password.
         field = settings.password_field
         if field.startswith("Encrypted "):
-            field = reveal(field, step)
+            field = decode(field, step.engine)
         user, password = _text(record, settings.user_field), _text(record, field)
     return Server(_text(record, settings.server_field), int(port or 0), user, password)
 
