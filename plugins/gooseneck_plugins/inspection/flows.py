@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from gooseneck import Context, Definition, GooseneckError, Location, Node, Result, Run, Space
 from gooseneck.errors import LoadError, UnsupportedError, as_error
+from gooseneck.substitution import has_markers
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.inspection.children import barrier
 from gooseneck_plugins.inspection.inspector import Inspector
@@ -88,7 +89,7 @@ class _Attempt:
         if not plan.wanted:
             return Result(rows=rows)
         try:
-            return _flow(run, plan.part, self._run_step).execute()
+            return _flow(inspector, run, plan.part, self._run_step).execute()
         except GooseneckError:
             return Result(False, 1, rows=rows)
 
@@ -222,7 +223,7 @@ def _drive(inspector: Inspector, step: Step, role: Role) -> Generator[Any, None,
         code.close()
 
 
-def _flow(whole: Run, part: Definition, run_step: StepCode) -> Flow:
+def _flow(inspector: Inspector, whole: Run, part: Definition, run_step: StepCode) -> Flow:
     run = copy(whole)
     run.definition = part
     registry = run.engine.registry
@@ -231,8 +232,17 @@ def _flow(whole: Run, part: Definition, run_step: StepCode) -> Flow:
         if isinstance(node.options.get("copies"), str):
             # The number may be unknown, and one copy reads what all of them read.
             node.options["copies"] = 1
-        waive_checks(registry.require("node", "step"), options_of(node))
+        if options_of not in node.cache:
+            _share_options(inspector, node)
     return Flow(run, run_step=run_step)
+
+
+def _share_options(inspector: Inspector, node: Node) -> None:
+    """Most steps have the same options, which are then bound only once."""
+    options, text = options_of(node), repr(node.options)
+    waive_checks(inspector.registry.require("node", "step"), options)
+    if not has_markers(text):
+        node.cache[options_of] = inspector.step_options.setdefault(text, options)
 
 
 def _feed(step: Step, marker: str) -> None:

@@ -25,6 +25,7 @@ from gooseneck import (
     Space,
     Value,
 )
+from gooseneck.definition import Configured
 from gooseneck.errors import suggest
 from gooseneck.substitution import SubstitutionError, has_markers, references, substitute
 from gooseneck_plugins.calls.loop import attempt
@@ -101,6 +102,7 @@ class Inspector:
         """The marker of the latest node that was not run, and could have done anything."""
         self.followed: dict[object, list[tuple[Result, Table]]] = {}
         """How the children of this root have ended, by all that they depend on."""
+        self.step_options: dict[str, Configured] = {}
         self._doubts: dict[tuple[Run, Node], str] = {}
 
     def begin(self, engine: Engine) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -17,7 +17,7 @@ from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.scripts import Script, mentions_variables, read_script
 from gooseneck_plugins.loaders.kettle.remainder import Remainder, parse_fragment
 from gooseneck_plugins.loaders.kettle.tree import Element
-from gooseneck_plugins.settings.shape import Found, Shape, shape_of
+from gooseneck_plugins.settings.shape import Shape, shape_of
 
 _PROSE = {"name", "description"}
 _NOTES = "x-path", "x-secret", "script"
@@ -60,9 +60,7 @@ def scan_of(registry: Registry, node: Node) -> Scan:
         scan = node.cache[Scan] = Scan()
         if component := registry.find(node.kind, node.type):
             scan.connection = node.settings.get("connection", "")
-            shape = shape_of(component)
-            if is_annotated(shape, *_NOTES) or has_markers(repr(node.settings)):
-                _scan_settings(scan, _walk(shape, node.settings), node)
+            _Scanner(scan, node).object(shape_of(component), node.settings)
         elif isinstance(node.source, Element):
             _scan_xml(scan, node.source, node.location)
         elif isinstance(node.source, Remainder):
@@ -84,7 +82,7 @@ def connections_of(registry: Registry, definition: Definition) -> dict[str, Scan
                 location=Location(definition.path, None, name), lines=definition.lines
             )
             scans[name] = Scan()
-            _scan_settings(scans[name], _walk(shape.item, data, ("connections", position)), named)
+            _Scanner(scans[name], named).object(shape.item, data, ("connections", position))
     connections: dict[str, Scan] = definition.cache[connections_of]
     return connections
 
@@ -94,40 +92,66 @@ def connection_of(registry: Registry, definition: Definition, node: Node) -> Sca
     return connections_of(registry, definition).get(name) if name else None
 
 
-def _scan_settings(scan: Scan, settings: Iterator[Found], configured: Configured) -> None:
-    switches: dict[SettingPath, str] = {}
-    for found in settings:
-        switch = found.shape.note("expand-if") or switches.get(found.path[:-1])
-        if switch:
-            switches[found.path] = switch
-        if isinstance(found.value, str) and found.value:
-            _scan_setting(scan, found, configured, switch)
+class _Scanner(NamedTuple):
+    """Passes over the plain texts, and the lists, often long, in which nothing can matter."""
+
+    scan: Scan
+    configured: Configured
+
+    def object(
+        self,
+        shape: Shape,
+        data: Data,
+        path: SettingPath = (),
+        expands: bool = True,
+        switch: str = "",
+    ) -> None:
+        for name, value in data.items():
+            member = shape.properties.get(name)
+            if member and _may_matter(member, value) and shape.holds(member.note("only-if"), data):
+                condition = member.note("expand-if")
+                is_on = expands and shape.holds(condition, data)
+                self._value(member, value, (*path, name), is_on, condition or switch)
+
+    def _value(
+        self, shape: Shape, value: Any, path: SettingPath, expands: bool, switch: str
+    ) -> None:
+        if isinstance(value, dict):
+            self.object(shape, value, path, expands, switch)
+        elif isinstance(value, list):
+            for position, item in enumerate(value):
+                self._value(shape.item, item, (*path, position), expands, switch)
+        elif isinstance(value, str) and value:
+            self._text(shape, value, path, expands, switch)
+
+    def _text(self, shape: Shape, text: str, path: SettingPath, expands: bool, switch: str) -> None:
+        purpose, secret = shape.note("path"), bool(shape.note("secret"))
+        is_raw = shape.note("expand") == "never"
+        if shape.name == "script" and is_raw:
+            self.scan.scripts.append(read_script(text, self.configured.locate(path)))
+        if not (purpose or secret or has_markers(text)):
+            return
+        site = Site(dotted(path), text, self.configured.locate(path), purpose, secret)
+        if (expands and not is_raw) or not has_markers(text):
+            self.scan.add(site)
+        elif switch and not is_raw:
+            self.scan.switched_off.append((site, switch))
 
 
-def _scan_setting(scan: Scan, found: Found, configured: Configured, switch: str | None) -> None:
-    shape, text = found.shape, found.value
-    purpose, secret = shape.note("path"), bool(shape.note("secret"))
-    if shape.name == "script" and shape.note("expand") == "never":
-        scan.scripts.append(read_script(text, configured.locate(found.path)))
-    if not (purpose or secret or has_markers(text)):
-        return
-    site = Site(dotted(found.path), text, configured.locate(found.path), purpose, secret)
-    if found.expands or not has_markers(text):
-        scan.add(site)
-    elif switch and shape.note("expand") != "never":
-        scan.switched_off.append((site, switch))
+def _may_matter(shape: Shape, value: Any) -> bool:
+    if isinstance(value, str):
+        return has_markers(value) or shape.name == "script" or _is_noted(shape)
+    if isinstance(value, list):
+        return _is_noted(shape) or has_markers(repr(value))
+    return isinstance(value, dict)
 
 
-def _walk(shape: Shape, data: Data, path: SettingPath = ()) -> Iterator[Found]:
-    """Passes over the lists, often long, in which nothing can matter."""
-    kept = {
-        name: value
-        for name, value in data.items()
-        if not isinstance(value, list)
-        or has_markers(repr(value))
-        or is_annotated(shape.properties.get(name, shape), *_NOTES)
-    }
-    return shape.walk(kept, path)
+@lru_cache(maxsize=4096)
+def _is_noted(shape: Shape) -> bool:
+    """Whether a setting, or one within it, matters even when it holds no reference."""
+    return is_annotated(shape, *_NOTES) or (
+        shape.type == "array" and is_annotated(shape.item, *_NOTES)
+    )
 
 
 @lru_cache(maxsize=4096)

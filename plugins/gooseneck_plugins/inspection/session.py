@@ -68,8 +68,12 @@ def _overdue(busy: Busy | None) -> Busy | None:
 
 def _components(inspector: Inspector) -> Iterator[Component]:
     for kind, explore in (("job", explore_job), ("transformation", explore_transformation)):
-        runner = Catalogued("runner", kind, SCHEMAS / "runner")
-        runner.implementation, runner.replaces = partial(follow_run, inspector, explore), True
-        yield runner
+        yield _replacement("runner", kind, partial(follow_run, inspector, explore))
     for suffix in ("kjb", "ktr") if inspector.auditing else ():
-        yield Component("loader", suffix, SkimmingLoader, replaces=True)
+        yield _replacement("loader", suffix, SkimmingLoader)
+
+
+def _replacement(kind: str, name: str, implementation: Any) -> Component:
+    component = Catalogued(kind, name, SCHEMAS / kind)
+    component.implementation, component.replaces = implementation, True
+    return component

@@ -17,6 +17,7 @@ EXCERPT_WIDTH = 120
 
 _NODE_END = re.compile(r"</(?:step|entry|connection)>")
 _SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)")
+_REFERENCE = re.compile(r"""(?:\$\{|%%|etVariable\s*\(\s*["'])(?=([^}%"']+)[}%"'])""")
 _WITH_VALUES = {"value", "stored", "message", "fix", "reason"}
 _OPENS = re.compile(r"<(?:entry|step|field|parameter)>\s*$")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -99,13 +100,10 @@ class Sources:
         """The line of a reference, from the line on which its setting begins."""
         file, first, _ = location
         if file and first and name:
-            spelled = re.compile(
-                rf"""(?:\$\{{|%%|etVariable\s*\(\s*["']){re.escape(name)}[}}%"']"""
-            )
             lines = self._of(file)
             for number in range(first, min(first + 2000, len(lines) + 1)):
                 line = lines[number - 1]
-                if spelled.search(html.unescape(line)):
+                if name in _REFERENCE.findall(html.unescape(line)):
                     return location._replace(line=number)
                 if _NODE_END.search(line):
                     break

@@ -8,7 +8,7 @@ from typing import Any
 from lxml import etree
 
 from gooseneck import Definition, Location, Node
-from gooseneck.definition import Configured
+from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.registry import Registry
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.plans import plan_of
@@ -19,17 +19,20 @@ from gooseneck_plugins.loaders.kettle.loader import KettleLoader
 from gooseneck_plugins.loaders.kettle.reading import Reader, read_scalar
 from gooseneck_plugins.loaders.kettle.skeleton import Skeleton
 from gooseneck_plugins.loaders.kettle.tree import Element, Tags
-from gooseneck_plugins.settings.shape import shape_of
+from gooseneck_plugins.settings.shape import Shape, shape_of
 
-_FILE_SETTINGS = "description", "connections", "error_hops"
+_FILE_SETTINGS = "description", "error_hops"
 _STEP_TAGS = "name", "type", "description", "distribute", "copies", "connection"
 
 _PLAIN = "[not(contains(., '${') or contains(., '%%'))]"
-_PLAIN_IN_CONNECTIONS = etree.XPath(
-    f"connection/*[not(self::name or self::password)]{_PLAIN} | connection/attributes/*{_PLAIN}"
+_PLAIN_IN_CONNECTION = etree.XPath(
+    f"*[not(self::name or self::password)]{_PLAIN} | attributes/*{_PLAIN}"
 )
 _PLAIN_FIELDS = etree.XPath(f"fields/*[*]{_PLAIN} | lookup/*[*]{_PLAIN}")
 _DRAWN = etree.XPath("string(GUI/draw)")
+
+_Connection = tuple[Data, dict[SettingPath, int]]
+"""Its settings, and their lines counted from its first."""
 
 
 class _SkimmedStep(Node):
@@ -52,6 +55,9 @@ class SkimmingLoader(KettleLoader):
     def __init__(self, registry: Registry) -> None:
         super().__init__(registry)
         self._reload = lru_cache(1)(KettleLoader(registry).load)
+        self._connections: dict[bytes, _Connection] = registry.require(
+            "loader", "ktr"
+        ).cache.setdefault(_Connection, {})
         self._unread: dict[Node, bool] = {}
         """The steps of this file that are not read yet, and whether each holds a reference."""
 
@@ -115,12 +121,26 @@ class SkimmingLoader(KettleLoader):
         if kind != "runner":
             super()._read(configured, kind, name, element)
             return
-        _remove(_PLAIN_IN_CONNECTIONS(element))
         reader, tags, shapes = Reader(), Tags(element), self._shape(kind, name).properties
+        for position, connection in enumerate(tags.find("connection")):
+            data, offsets = self._connection(shapes["connections"].item, connection)
+            configured.settings.setdefault("connections", []).append(data)
+            for path, offset in offsets.items():
+                reader.lines["connections", position, *path] = (connection.sourceline or 0) + offset
         for key in _FILE_SETTINGS:
             if key in shapes and (value := reader.read_member(shapes[key], tags, (key,))):
                 configured.settings[key] = value
         configured.lines = reader.lines
+
+    def _connection(self, shape: Shape, element: Element) -> _Connection:
+        """A project repeats the same few in every file."""
+        text = etree.tostring(element, with_tail=False)
+        if text not in self._connections:
+            reader, first = Reader(), element.sourceline or 0
+            _remove(_PLAIN_IN_CONNECTION(element))
+            data = reader.read_value(shape, element)
+            self._connections[text] = data, {at: line - first for at, line in reader.lines.items()}
+        return self._connections[text]
 
 
 def _remove(elements: list[Any]) -> None:

@@ -109,15 +109,14 @@ class Merger:
 
     def values(self, name: str, values: list[Value | None], at: Location) -> Value:
         present = [value for value in values if value]
-        for value in values:
+        either = Either.of(at, values)
+        possible = set(map(id, either.alternatives))
+        for value in present:
             # Nothing new: the node that first made the ways differ stays the one that decides.
-            if value and set(map(id, Either.of(at, values).alternatives)) <= set(
-                map(id, alternatives_of(value))
-            ):
+            if possible.issubset(map(id, alternatives_of(value))):
                 return value
         if name == ANY_NAME:
             return present[0]
-        either = Either.of(at, values)
         if either.differs and name in self.assumed:
             return self.assumed[name]
         texts = {value.text for value in present}
