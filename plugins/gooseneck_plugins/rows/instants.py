@@ -1,5 +1,6 @@
 """Dates and timestamps as points in time. Both are held as naive datetimes in local time."""
 
+from calendar import monthrange
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self, SupportsIndex
 
@@ -74,3 +75,9 @@ def to_local(aware: datetime) -> datetime:
     """The naive local time of an aware moment. `fold` tells apart the hour that comes twice."""
     seconds = aware.replace(microsecond=0).timestamp()
     return datetime.fromtimestamp(seconds).replace(microsecond=aware.microsecond)
+
+
+def months_later(moment: datetime, months: int) -> datetime:
+    """On the same day of the month, or else the last."""
+    year, month = divmod(moment.year * 12 + moment.month - 1 + months, 12)
+    return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))

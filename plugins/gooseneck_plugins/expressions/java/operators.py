@@ -16,6 +16,7 @@ from gooseneck_plugins.expressions.java.types import (
 )
 from gooseneck_plugins.expressions.jdk.strings import String
 from gooseneck_plugins.expressions.values import text_of, wrapped
+from gooseneck_plugins.rows.java_math import real_quotient
 
 Operation = Callable[[Any, Any], Any]
 
@@ -24,10 +25,6 @@ def _whole_quotient(one: int, other: int) -> int:
     if not other:
         raise GooseneckError("division by zero")
     return one // other if (one < 0) == (other < 0) else -(-one // other)
-
-
-def _real_quotient(one: float, other: float) -> float:
-    return one / other if other else one * math.copysign(math.inf, other)
 
 
 def _real_remainder(one: float, other: float) -> float:
@@ -39,7 +36,7 @@ _COMPARISONS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": ope
 _COMPARISONS |= {"==": operator.eq, "!=": operator.ne}
 _BITWISE: dict[str, Operation] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 _COMMON: dict[str, Operation] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_REAL = _COMMON | {"/": _real_quotient, "%": _real_remainder}
+_REAL = _COMMON | {"/": real_quotient, "%": _real_remainder}
 _WHOLE = _COMMON | _BITWISE | {"/": _whole_quotient}
 _WHOLE["%"] = lambda one, other: one - other * _whole_quotient(one, other)
 

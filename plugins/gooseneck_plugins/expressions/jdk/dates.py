@@ -10,7 +10,7 @@ from gooseneck_plugins.expressions.classes import Boxed, Int, java_class, requir
 from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, week_rule_of
 from gooseneck_plugins.expressions.values import compare, text_of
 from gooseneck_plugins.rows import instants
-from gooseneck_plugins.rows.instants import from_millis, nanos_of, to_millis
+from gooseneck_plugins.rows.instants import from_millis, months_later, nanos_of, to_millis
 
 
 class Date(Boxed[datetime]):
@@ -252,12 +252,6 @@ def rolled(
     """A date whose parts may overflow into the next larger one. Months count from 0."""
     first = datetime(year + month // 12, month % 12 + 1, 1)
     return first + timedelta(day - 1, second, 1000 * ms, minutes=minute, hours=hour)
-
-
-def months_later(moment: datetime, months: int) -> datetime:
-    """On the same day of the month, or else the last."""
-    year, month = divmod(moment.year * 12 + moment.month - 1 + months, 12)
-    return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))
 
 
 DATE = java_class("java.util.Date", Date)

@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from gooseneck_plugins.rows.fields import NUMERIC
+from gooseneck_plugins.rows.java_math import real_quotient
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant
 from gooseneck_plugins.sdk import GooseneckError, RowError, Step
 from gooseneck_plugins.steps.calculator.operands import Functions, Operands
@@ -58,10 +59,6 @@ def _divisor(number: N) -> N:
     return number
 
 
-def _divide_numbers(dividend: float, divisor: float) -> float:
-    return dividend / divisor if divisor else dividend * math.copysign(math.inf, divisor)
-
-
 def _divide_series(dividends: pl.Series, divisors: pl.Series) -> pl.Series | None:
     if dividends.dtype.is_float():
         return dividends / divisors
@@ -97,7 +94,7 @@ def _division_context(step: Step) -> decimal.Context | None:
 def _divide(dividend: Term, divisor: Term, step: Step) -> Term:
     context = _division_context(step) if dividend.type == "BigNumber" else None
     divide = Operation(
-        quotient, _divide_numbers, lambda a, b: _divide_big(a, b, context), _divide_series
+        quotient, real_quotient, lambda a, b: _divide_big(a, b, context), _divide_series
     )
     return divide(dividend, divisor)
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import time
-from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from gooseneck_plugins.rows import Field, parser
-from gooseneck_plugins.rows.instants import from_millis, to_millis
+from gooseneck_plugins.rows.instants import from_millis, months_later, to_millis
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant
 from gooseneck_plugins.sdk import RowError
 from gooseneck_plugins.steps.calculator.arithmetic import quotient
@@ -48,11 +47,6 @@ def _week(day: date) -> int:
 def _weeks(days: Any) -> Any:
     saturdays = (days.date().cast(int) + 6 - days.weekday() % 7).cast(int).cast(date)
     return (saturdays.dt.ordinal_day() + 6) // 7
-
-
-def _plus_months(moment: datetime, count: int) -> datetime:
-    year, month = divmod(moment.year * 12 + moment.month - 1 + count, 12)
-    return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))
 
 
 def _adding(
@@ -159,7 +153,7 @@ FUNCTIONS: Functions = {
         x.a.to("Date"),
         shortcut=lambda days: days.dt.truncate("1d"),
     ),
-    "ADD_MONTHS": _adding(_plus_months, _shifted_by_months),
+    "ADD_MONTHS": _adding(months_later, _shifted_by_months),
     "ADD_DAYS": _adding(
         lambda moment, count: moment + timedelta(count),
         lambda dates, counts: _shifted(dates, counts, _DAY),

@@ -6,13 +6,8 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn
 
 from gooseneck import Location
-from gooseneck_plugins.files.documents import (
-    Document,
-    DocumentField,
-    DocumentInput,
-    DocumentReader,
-    Note,
-)
+from gooseneck_plugins.files.document_reader import DocumentReader, Note
+from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.files.listing import list_files
 from gooseneck_plugins.rows import Type, converter
 from gooseneck_plugins.rows.convert import Convert

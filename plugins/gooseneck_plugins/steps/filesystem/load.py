@@ -1,12 +1,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from gooseneck_plugins.files.documents import (
-    Document,
-    DocumentField,
-    DocumentInput,
-    DocumentReader,
-)
+from gooseneck_plugins.files.document_reader import DocumentReader
+from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.rows.convert import Convert
 from gooseneck_plugins.sdk import Field, Raw, Step, setting, step
 

@@ -3,12 +3,8 @@ from json import JSONDecodeError
 from typing import Any, Literal
 
 from gooseneck.substitution import substitute
-from gooseneck_plugins.files.documents import (
-    Document,
-    DocumentField,
-    DocumentInput,
-    DocumentReader,
-)
+from gooseneck_plugins.files.document_reader import DocumentReader
+from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.rows.convert import Convert
 from gooseneck_plugins.rows.specs import TrimSetting, TypeSetting
 from gooseneck_plugins.sdk import Field, Late, Raw, Row, RowError, Step, setting, step

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from gooseneck_plugins.files.documents import text_converter
+from gooseneck_plugins.files.document_reader import text_converter
 from gooseneck_plugins.rows import converter
 from gooseneck_plugins.rows.convert import Convert
 from gooseneck_plugins.rows.fields import NUMERIC

@@ -3,12 +3,8 @@ from datetime import date, datetime
 from math import inf
 from typing import Any
 
-from gooseneck_plugins.files.documents import (
-    Document,
-    DocumentField,
-    DocumentInput,
-    DocumentReader,
-)
+from gooseneck_plugins.files.document_reader import DocumentReader
+from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.rows.convert import Convert
 from gooseneck_plugins.rows.instants import as_date, to_local
 from gooseneck_plugins.sdk import Field, Raw, RowError, Step, setting, step

@@ -2,12 +2,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
-from gooseneck_plugins.files.documents import (
-    Document,
-    DocumentField,
-    DocumentInput,
-    DocumentReader,
-)
+from gooseneck_plugins.files.document_reader import DocumentReader
+from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.sdk import GooseneckError, Raw, RowError, Step, setting, step
 from gooseneck_plugins.steps.xml import xpaths
 from gooseneck_plugins.steps.xml.parsing import Element, Parser

@@ -1,0 +1,273 @@
+"""What the steps share that make rows of documents."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby, islice
+from pathlib import Path
+from types import NoneType
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from gooseneck import GooseneckError, Level
+from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
+from gooseneck_plugins.files.listing import list_files
+from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.rows import (
+    BATCH_ROWS,
+    Batch,
+    Field,
+    Layout,
+    Row,
+    RowError,
+    Type,
+    formatter,
+    is_null,
+    parser,
+)
+from gooseneck_plugins.rows.convert import Convert
+from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL
+from gooseneck_plugins.runners.flow.step import Step
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_FEWEST_FOR_COLUMNS = 2000
+
+Note = tuple[Field, Callable[[], Any]]
+"""A field that follows the document's own, and what gives its value for the current record."""
+
+_Held = tuple[Sequence[Any], int | None, str]
+"""The cells of a record that was read ahead, and its line and part."""
+
+S = TypeVar("S", bound=DocumentInput)
+
+
+def text_converter(field: Field) -> Convert:
+    parse = parser(field)
+    # Dates are slow to read, and come back often.
+    return lru_cache(4096)(parse) if field.type in TEMPORAL else parse
+
+
+class DocumentReader(Generic[S]):
+    """Finds the documents, and types, numbers and limits their rows. A subclass has `records`."""
+
+    error_code = ""
+    expands_file_names = False
+    documents_at_once = BATCH_ROWS
+
+    def __init__(self, settings: S, step: Step, fields: Sequence[DocumentField]) -> None:
+        self.settings = settings
+        self.step = step
+        self.fields = fields
+        self.incoming = self.layout = Layout()
+        self.document = Document(None)
+        self.line: int | None = None
+        self.part = ""
+        """The sheet or section that is being read."""
+        self.number = 1
+        self.previous: Sequence[Any] = ()
+        self.converters = [self.converter(spec.field()) for spec in fields]
+        self._repeated = [at for at, spec in enumerate(fields) if spec.repeat]
+        self._notes = [note for note in self.notes() if note[0].name]
+        self._has_file_fields = bool(settings.file_fields())
+
+    def records(self, document: Document) -> Iterable[Sequence[Any]]:
+        """A cell for each field, record by record. A `RowError` rejects the incoming row."""
+        raise NotImplementedError
+
+    def converter(self, field: Field) -> Convert:
+        """From a cell to the field's value."""
+        return text_converter(field)
+
+    def column_type(self, field: Field, kind: type) -> Type | None:
+        """The type of cells of one kind, if converting from it is all that `converter` does."""
+        return "String" if kind is str and field.type in (*NUMERIC, *TEMPORAL) else None
+
+    def notes(self) -> list[Note]:
+        """The file's name and the row's number. Those without a name are left out."""
+        settings = self.settings
+        file_name = Field(settings.file_name_field * settings.add_file_name, length=250)
+        number = Field.made(settings.row_number_field * settings.add_row_number, "Integer", 10, 0)
+        return [
+            (file_name, lambda: self.document.path and str(self.document.path)),
+            (number, lambda: self.number),
+        ]
+
+    def kept(self, incoming: Row) -> Row:
+        """What is passed on of an incoming row, or of its layout."""
+        return incoming
+
+    def place(self) -> str:
+        return self.document.place(self.line)
+
+    def mend(self, cells: Sequence[Any], error: RowError) -> list[Any] | None:
+        """Deal with a record that does not convert; the result, if any, is used in its place."""
+        # As in Kettle, the rejected row has the values up to the misfit, and names no field.
+        row = list(self.kept(self.document.row))
+        with suppress(RowError):
+            for convert, cell in zip(self.converters, cells, strict=True):
+                row.append(convert(cell))
+        error.field = ""
+        self.step.reject(self.layout, (*row, *[None] * (len(self.layout) - len(row))), error)
+        return None
+
+    async def run(self) -> None:
+        settings, step = self.settings, self.step
+        await step.start()
+        if settings.from_field:
+            self.incoming = await step.input.layout()
+        added = [spec.field()._replace(trim="none") for spec in self.fields]
+        added += [field for field, _ in self._notes] + settings.file_fields()
+        self.layout = Layout(self.kept(self.incoming)).plus(added)
+        step.declare(self.layout)
+        if not settings.from_field:
+            await self._emit(map(Document, self.listed_files()))
+        while settings.from_field and not self._is_full() and (batch := await step.input.read()):
+            await self._emit(self._documents_in(batch))
+
+    def listed_files(self) -> list[Path]:
+        files = list_files(self.settings.files)
+        if not files:
+            places = ", ".join(str(to_path(one.name)) for one in self.settings.files if one.name)
+            message = f"no file was found at {places}" if places else "no file is listed"
+            if not self.settings.allow_no_files:
+                raise GooseneckError(message)
+            self.step.log(message)
+        return files
+
+    async def _emit(self, documents: Iterator[Document]) -> None:
+        while not self._is_full() and (some := list(islice(documents, self.documents_at_once))):
+            for kind, made in groupby(self._rows(some), type):
+                if kind is Batch:
+                    for batch in made:
+                        await self.step.emit(batch)
+                else:
+                    await self.step.emit_rows(self.layout, made)
+
+    def _documents_in(self, batch: Batch) -> Iterator[Document]:
+        name = self.settings.source_field
+        position = batch.layout.position(name)
+        write = formatter(batch.layout[position])
+        for row in batch.rows:
+            text = write(row[position]) or ""
+            if not self.settings.field_is_file:
+                yield Document(None, text, row)
+            elif text:
+                path = to_path(self.step.expand(text) if self.expands_file_names else text)
+                yield Document(path, "", row)
+            else:
+                raise GooseneckError(f"field {name!r} should name a file, but it is empty")
+
+    def _is_full(self) -> bool:
+        return 0 < self.settings.limit < self.number
+
+    def _rows(self, documents: Iterable[Document]) -> Iterator[Any]:
+        """Rows, and batches of those that were converted together."""
+        for document in documents:
+            self.document, self.line = document, None
+            try:
+                if document.path is None or self._admits(document.path):
+                    yield from self._rows_of(document)
+            except RowError as error:
+                error.code = self.error_code
+                self.step.reject(self.incoming, document.row, error)
+            if self._is_full():
+                return
+
+    def _admits(self, path: Path) -> bool:
+        settings = self.settings
+        if not path.exists():
+            if settings.skip_missing_files:
+                return False
+            raise RowError(f"the file {path} does not exist", settings.source_field)
+        if settings.skip_empty_files and not path.stat().st_size:
+            return False
+        self.step.log(f"Reading {path}", Level.DETAILED)
+        if settings.add_to_result:
+            self.step.add_file(path)
+        return True
+
+    def _rows_of(self, document: Document) -> Iterator[Row | Batch]:
+        """Many records are converted as columns, unless each depends on its place."""
+        before = self.kept(document.row)
+        after = self.settings.file_values(document.path) if self._has_file_fields else ()
+        records = self.records(document)
+        if self._notes or self._repeated or self.settings.limit > 0 or not self.fields:
+            yield from self._one_by_one(before, records, after)
+            return
+        for held in self._read_ahead(records):
+            # Small inputs are not worth importing Polars for.
+            is_many = len(held) >= max(_FEWEST_FOR_COLUMNS, BATCH_ROWS - self.number)
+            if is_many and (batch := self._as_columns(before, held, after)):
+                self.step.counts["input"] += len(batch)
+                self.number += len(batch)
+                yield batch
+            else:
+                replayed = (cells for cells, self.line, self.part in held)
+                yield from self._one_by_one(before, replayed, after)
+
+    def _read_ahead(self, records: Iterable[Sequence[Any]]) -> Iterator[list[_Held]]:
+        """If reading fails, the records before the fault come first."""
+        held: list[_Held] = []
+        try:
+            for cells in records:
+                held.append((cells, self.line, self.part))
+                if len(held) == BATCH_ROWS:
+                    yield held
+                    held = []
+        except Exception:
+            yield held
+            raise
+        yield held
+
+    def _as_columns(self, before: Row, held: list[_Held], after: Row) -> Batch | None:
+        """None if a value does not fit."""
+        columns = zip(*[cells for cells, _, _ in held], strict=True)
+        try:
+            own = [self._column(at, cells) for at, cells in enumerate(columns)]
+            sample = Batch(self.layout, [(*before, *[None] * len(own), *after)])
+            series = [column.new_from_index(0, len(held)) for column in sample.columns]
+        except (RowError, UnicodeError):
+            return None
+        series[len(before) : len(before) + len(own)] = own
+        return Batch.of_columns(self.layout, series)
+
+    def _column(self, at: int, cells: Sequence[Any]) -> "pl.Series":
+        from gooseneck_plugins.rows.columns import series_of
+        from gooseneck_plugins.rows.convert_columns import convert_column
+
+        field, kinds = self.fields[at].field(), set(map(type, cells)) - {NoneType}
+        if len(kinds) == 1 and (type_ := self.column_type(field, *kinds)):
+            return convert_column(field._replace(type=type_), field.type, series_of(type_, cells))
+        return series_of(field.type, list(map(self.converters[at], cells)))
+
+    def _one_by_one(
+        self, before: Row, records: Iterable[Sequence[Any]], after: Row
+    ) -> Iterator[Row]:
+        notes = [value for _, value in self._notes]
+        counts, limit = self.step.counts, self.settings.limit
+        for cells in records:
+            values = self._values(cells)
+            if values is None:
+                continue
+            yield (*before, *values, *[note() for note in notes], *after)
+            counts["input"] += 1
+            self.number += 1
+            if 0 < limit < self.number:
+                return
+
+    def _values(self, cells: Sequence[Any]) -> list[Any] | None:
+        try:
+            values = [convert(cell) for convert, cell in zip(self.converters, cells, strict=True)]
+        except RowError as error:
+            located = RowError(f"{self.place()}: {error.message}", error.field, self.error_code)
+            mended = self.mend(cells, located)
+            if mended is None:
+                return None
+            values = mended
+        if self.previous:
+            for at in self._repeated:
+                if is_null(values[at]):
+                    values[at] = self.previous[at]
+        self.previous = values
+        return values
