@@ -19,6 +19,8 @@ Listener = Callable[[str], object]
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 3
+# Less than the engine waits for a stopped run, or the program would outlive it.
+_END_SECONDS = 1
 
 
 def run_program(
@@ -93,7 +95,7 @@ def _end(process: subprocess.Popen[str]) -> None:
     else:
         with suppress(ProcessLookupError, subprocess.TimeoutExpired):
             os.killpg(process.pid, signal.SIGTERM)
-            process.wait(_GRACE_SECONDS)
+            process.wait(_END_SECONDS)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()
