@@ -120,3 +120,20 @@ def test_polars_splits_as_the_rules_say(texts, count):
     cells = [(dialect.split(text) + [""] * count)[:count] for text in texts]
     columns = [column.to_list() for column in dialect.columns(texts, count)]
     assert columns == [[cell or None for cell in column] for column in zip(*cells, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("mask", "sorted_by", "expected"),
+    [("#.#", "id", "1.23456 2.50"), ("0.00", "id", "1.23 2.50"), ("#.#", "n", "1.23 2.50")],
+)
+def test_a_number_is_not_rounded_by_another_mask_than_its_own(kit, mask, sorted_by, expected):
+    kit.write("in.csv", "id,n\n1,1.23456\n2,2.5\n")
+    written = [{"name": "n", "format": "0.00"}]
+    kit.save(
+        "main.ktr",
+        node("CsvInput", **CSV, fields=[ID, {"name": "n", "type": "Number", "format": mask}]),
+        node("SortRows", fields=[{"name": sorted_by}]),
+        node("TextFileOutput", filename="out", header=False, fields=written),
+    )
+    assert kit.run("main.ktr").success
+    assert (kit.folder / "out").read_text().split() == expected.split()

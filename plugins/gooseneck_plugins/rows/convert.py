@@ -73,11 +73,17 @@ def converter(source: Field, target: Type) -> Convert:
     return checked
 
 
-def writing_mask(field: Field) -> str:
+def writing_mask(field: Field) -> NumberMask:
+    mask = number_mask_of(field, _writing_pattern(field))
+    is_changed = field.read_mask is not None and field.mask not in ("", field.read_mask)
+    return mask.unrounded() if field.type == "Number" and is_changed else mask
+
+
+def _writing_pattern(field: Field) -> str:
     """The field's mask, or else the one that follows from its type, length and precision."""
     length, precision = field.length, field.precision
-    if field.mask or length < 1 or field.type not in NUMERIC:
-        return field.mask or DEFAULT_MASKS.get(field.type, "")
+    if field.mask or length < 1:
+        return field.mask or DEFAULT_MASKS[field.type]
     if field.type == "Integer":
         digits = "0" * length
     elif precision < 0:
@@ -163,9 +169,8 @@ def _read_timestamp(mask: DateMask, text: str) -> datetime:
 
 def _to_text(source: Field) -> Convert:
     if source.type in NUMERIC:
-        mask = writing_mask(source)
-        is_plain = source.type == "Integer" and mask in ("0", "#")
-        return str if is_plain else number_mask_of(source, mask).format
+        is_plain = source.type == "Integer" and _writing_pattern(source) in ("0", "#")
+        return str if is_plain else writing_mask(source).format
     if source.type in TEMPORAL:
         return date_mask_of(source, source.type).format
     if source.type == "Boolean":

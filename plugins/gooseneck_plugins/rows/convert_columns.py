@@ -13,7 +13,6 @@ from gooseneck_plugins.rows.convert import (
     SPACES,
     converter,
     date_mask_of,
-    number_mask_of,
     reading_mask,
     writing_mask,
 )
@@ -91,7 +90,7 @@ def _shortcut(source: Field, target: Type, series: pl.Series) -> pl.Series | Non
         between = _BETWEEN.get((source.type, target))
         return between(series) if between else None
     if source.type in NUMERIC:
-        return write_numbers(number_mask_of(source, writing_mask(source)), source.type, series)
+        return write_numbers(writing_mask(source), source.type, series)
     if source.type in TEMPORAL:
         mask = date_mask_of(source, source.type)
         return _by_distinct(lambda moments: write_dates(mask, source.type, moments), series)

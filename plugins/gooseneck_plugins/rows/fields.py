@@ -44,6 +44,8 @@ class Field(NamedTuple):
     time_zone: str = ""
     lazy: bool = False
     """Whether it is a Date read under lazy conversion, whose values may be `SpelledDate`."""
+    read_mask: str | None = None
+    """The mask in CSV or Fixed file input. Under any other, a Number is written unrounded."""
     descending: bool = False
     ignore_case: bool = False
     collation: int | None = None

@@ -4,7 +4,7 @@ import polars as pl
 
 from gooseneck_plugins.rows.columns import DTYPES, where
 from gooseneck_plugins.rows.fields import Type
-from gooseneck_plugins.rows.number_masks import NumberMask
+from gooseneck_plugins.rows.number_masks import UNROUNDED, NumberMask
 
 _SIGN_ONLY = ("", ""), ("-", "")
 _MAX_FRACTION = 20
@@ -41,21 +41,24 @@ def read_numbers(mask: NumberMask, target: Type, texts: pl.Series) -> pl.Series 
 
 
 def write_numbers(mask: NumberMask, type_: Type, numbers: pl.Series) -> pl.Series | None:
-    if mask.power or mask.max_fraction > _MAX_FRACTION or not _are_distinct(mask, ""):
+    is_unrounded = type_ == "Number" and mask.max_fraction == UNROUNDED
+    places = max(mask.min_fraction, _MAX_FRACTION) if is_unrounded else mask.max_fraction
+    if mask.power or places > _MAX_FRACTION or not _are_distinct(mask, ""):
         return None
     if type_ == "Number":
-        digits = _double_digits(numbers.abs() * float(mask.multiplier), mask.max_fraction)
+        sizes = numbers.abs() * float(mask.multiplier)
+        digits = (_shortest_digits if is_unrounded else _double_digits)(sizes, places)
         negative = (numbers < 0) | ((numbers == 0) & (1 / numbers < 0))
     elif mask.multiplier != 1:
         return None
     elif type_ == "Integer":
         digits, negative = numbers.cast(pl.String), numbers < 0
         digits = digits.str.strip_prefix("-") if negative.any() else digits
-        digits = digits + f".{'0' * mask.max_fraction}" if mask.max_fraction else digits
+        digits = digits + f".{'0' * places}" if places else digits
     else:
-        digits = _decimal_digits(numbers.str.strip_prefix("-"), mask.max_fraction)
+        digits = _decimal_digits(numbers.str.strip_prefix("-"), places)
         negative = numbers.str.contains("^-[0.]*[1-9]")
-    return _with_affixes(mask, _arranged(mask, digits), negative)
+    return _with_affixes(mask, _arranged(mask, digits, places), negative)
 
 
 def _are_distinct(mask: NumberMask, affixes: str) -> bool:
@@ -83,9 +86,13 @@ def _double_digits(sizes: pl.Series, places: int) -> pl.Series:
     digits = where(sure, sizes).cast(pl.Decimal(38, places)).cast(pl.String)
     if sure.all():
         return digits
-    return digits.fill_null(
-        _as_decimals(where(~sure, sizes).cast(pl.String), places).cast(pl.String)
-    )
+    return digits.fill_null(_shortest_digits(where(~sure, sizes), places))
+
+
+def _shortest_digits(sizes: pl.Series, places: int) -> pl.Series:
+    """Only the sizes that need no rounding."""
+    texts = where(sizes < 2.0**53, sizes).cast(pl.String)
+    return _as_decimals(texts, places).cast(pl.String)
 
 
 def _decimal_digits(texts: pl.Series, places: int) -> pl.Series:
@@ -100,9 +107,9 @@ def _as_decimals(texts: pl.Series, places: int) -> pl.Series:
     return where(fits, texts).cast(pl.Decimal(38, places))
 
 
-def _arranged(mask: NumberMask, digits: pl.Series) -> pl.Series:
-    """From digits with `max_fraction` decimals to the mask's zeros, groups and point."""
-    places, optional = mask.max_fraction, mask.max_fraction - mask.min_fraction
+def _arranged(mask: NumberMask, digits: pl.Series, places: int) -> pl.Series:
+    """From digits with so many decimals to the mask's zeros, groups and point."""
+    optional = places - mask.min_fraction
     if mask.min_whole > 1:
         digits = digits.str.pad_start(mask.min_whole + bool(places) + places, "0")
     if mask.group or (places and mask.decimal != "."):

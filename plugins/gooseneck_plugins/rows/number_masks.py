@@ -2,6 +2,7 @@
 
 import math
 import re
+from copy import copy
 from decimal import MAX_PREC, ROUND_HALF_EVEN, Context, Decimal
 from functools import lru_cache
 
@@ -13,6 +14,9 @@ _AFFIX = r"(?:'[^']*'|[^#0,.;'])*"
 _PART = re.compile(rf"({_AFFIX})((?:[#0,.]+(?:E0+)?)?)((?:'[^']*'|[^;'])*)")
 _DIGITS = re.compile(r"(?P<whole>[#,]*[0,]*)(?P<point>\.(?P<fraction>0*#*))?(?:E(?P<power>0+))?")
 _AFFIX_TOKEN = re.compile(r"'([^']*)'|(¤¤|.)", re.DOTALL)
+
+UNROUNDED = 50
+"""As many decimals as Kettle allows a number that it does not mean to round."""
 
 Numeric = int | float | Decimal
 
@@ -48,6 +52,11 @@ class NumberMask:
             rf"({whole})(?:{group}{'*' if group else ''}{re.escape(self.decimal)}([0-9]*))?"
             r"(?:E(-?[0-9]{1,6}))?"
         )
+
+    def unrounded(self) -> "NumberMask":
+        mask = copy(self)
+        mask.max_fraction = UNROUNDED
+        return mask
 
     def format(self, value: Numeric) -> str:
         if isinstance(value, float) and not math.isfinite(value):

@@ -49,6 +49,7 @@ async def sort_rows(settings: SortRows, step: Step) -> None:
             descending=not key.ascending,
             ignore_case=not key.case_sensitive,
             collation=key.collator_strength if key.collator else None,
+            read_mask=None,
         )
         layout = layout.replaced(layout.position(key.name), field)
     step.declare(layout)

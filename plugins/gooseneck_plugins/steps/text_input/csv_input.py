@@ -20,7 +20,7 @@ from gooseneck_plugins.steps.text_input.lines import (
     take,
     without_empty,
 )
-from gooseneck_plugins.steps.text_input.values import Reader, Table, lazily
+from gooseneck_plugins.steps.text_input.values import Reader, Table, as_read
 
 
 class CsvInput(Settings):
@@ -52,7 +52,7 @@ class CsvInput(Settings):
 async def csv_input(settings: CsvInput, step: Step) -> None:
     """CSV file input. Columns go to the fields that the header names, and the rest by position."""
     await step.start()
-    fields = lazily((spec.field() for spec in settings.fields), settings.lazy)
+    fields = as_read((spec.field() for spec in settings.fields), settings.lazy)
     adds_name = bool(settings.add_file_name and settings.name_field)
     added = [Field(settings.name_field)] * adds_name
     added += [Field.made(settings.row_number_field, "Integer", 10)] * bool(

@@ -17,7 +17,7 @@ from gooseneck_plugins.steps.text_input.lines import (
     read_lines,
     take,
 )
-from gooseneck_plugins.steps.text_input.values import Reader, lazily
+from gooseneck_plugins.steps.text_input.values import Reader, as_read
 
 
 class FixedField(TrimmedField):
@@ -48,15 +48,16 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
     widths = [spec.width for spec in settings.fields]
     if min(widths, default=-1) < 0 or not sum(widths):
         raise GooseneckError("there must be fields, each with a width", settings.at("fields"))
-    await step.start()
-    fields = lazily((spec.field() for spec in settings.fields), settings.lazy)
-    step.declare(layout := Layout().plus(fields))
-    if settings.parallel and step.copy:
-        return
+    fields = as_read((spec.field() for spec in settings.fields), settings.lazy)
+    layout = Layout().plus(fields)
     spans = list(zip(accumulate(widths, initial=0), widths, strict=False))
     split = partial(cut_columns, spans=spans, bytes_of=settings.encoding)
     reader, path = Reader(step, layout, settings.encoding), to_path(settings.filename)
     with open_bytes(step, path) as stream:
+        await step.start()
+        step.declare(layout)
+        if settings.parallel and step.copy:
+            return
         if settings.add_to_result:
             step.add_file(path)
         read = _lines if settings.line_ends else _records

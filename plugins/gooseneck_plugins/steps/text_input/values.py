@@ -142,8 +142,9 @@ class Reader:
         return Batch(batch.layout, list(zip(*columns, strict=True)))
 
 
-def lazily(fields: Iterable[Field], lazy: bool) -> list[Field]:
-    return [one._replace(lazy=lazy and one.type == "Date") for one in fields]
+def as_read(fields: Iterable[Field], lazy: bool) -> list[Field]:
+    """The fields of CSV and Fixed file input remember how they were read."""
+    return [one._replace(lazy=lazy and one.type == "Date", read_mask=one.mask) for one in fields]
 
 
 def _spelled(one: Field, texts: pl.Series, days: pl.Series) -> list[SpelledDate | None]:
