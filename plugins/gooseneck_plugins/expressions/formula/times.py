@@ -6,6 +6,7 @@ from gooseneck import Context
 from gooseneck_plugins.expressions.formula.functions import function
 from gooseneck_plugins.expressions.formula.values import FormulaError, to_date
 from gooseneck_plugins.expressions.jdk import dates
+from gooseneck_plugins.rows.instants import months_later
 
 
 @function
@@ -107,7 +108,7 @@ def datedif(start: datetime, end: datetime, unit: str) -> int:
         case "ym":
             return months % 12
         case "md":
-            return days(dates.months_later(start, months), end)
+            return days(months_later(start, months), end)
         case "yd":
-            return days(dates.months_later(start, months - months % 12), end)
+            return days(months_later(start, months - months % 12), end)
     raise FormulaError(f"the unit {unit!r} is none of d, m, y, md, ym and yd")
