@@ -1,6 +1,6 @@
 """Kettle's job and transformation log tables. Imported at every start, so it only dispatches."""
 
-from gooseneck import Engine, Result, Run, hookimpl
+from gooseneck import Result, Run, hookimpl
 
 _TABLES = {"job": "KETTLE_JOB_LOG_TABLE", "transformation": "KETTLE_TRANS_LOG_TABLE"}
 _UNWRITTEN = {
@@ -10,11 +10,6 @@ _UNWRITTEN = {
     "channel": "KETTLE_CHANNEL_LOG_TABLE",
     "metrics": "KETTLE_METRICS_LOG_TABLE",
 }
-
-
-@hookimpl
-def gooseneck_configure(engine: Engine) -> None:
-    engine.registry.add("gooseneck_plugins.database.checks")
 
 
 @hookimpl(tryfirst=True)

@@ -63,7 +63,10 @@ def _cell(text: str) -> str:
 def _commands(components: list[Component]) -> Iterator[str]:
     for component in components:
         command: click.Command = component.implementation
-        context = click.Context(command, info_name=f"gooseneck {command.name}", terminal_width=100)
+        name, help_names = f"gooseneck {command.name}", ["-h", "--help"]
+        context = click.Context(
+            command, None, name, terminal_width=100, help_option_names=help_names
+        )
         yield f"## {component.name}"
         yield f"```\n{command.get_help(context)}\n```"
 

@@ -96,6 +96,7 @@ def test_copies(kit, copies, message):
     [
         ("function f() { return f() + 1 }; f()", "call stack"),
         ("new ArrayBuffer(600 * 1024 * 1024)", "out of memory"),
+        ("throw new java.lang.StringBuilder('its words')", "its words"),
     ],
 )
 def test_scripts(kit, script, message):
@@ -119,3 +120,12 @@ def test_an_expression_that_nests_too_deeply(kit, gooseneck):
 def test_loops(kit, gooseneck, words, message):
     kit.write("open.csv", 'N\n"' + "a" * 200_000)
     assert message in gooseneck("run", kit.save("a.kjb", parameters={"N": ""}), *words)[1]
+
+
+def test_parallel_branches_that_multiply(kit, monkeypatch):
+    monkeypatch.setattr("gooseneck_plugins.runners.job.walker.THREAD_LIMIT", 60)
+    fork = node("SUCCESS", "a", {"parallel": True})
+    waits = [node("DELAY", name, amount=1) for name in "bc"]
+    hops = [("a", "b"), ("a", "c"), ("b", "a"), ("c", "a"), *[("a", "b")] * 40]
+    report = kit.run(kit.save("a.kjb", fork, *waits, hops=hops))
+    assert (report.success, "over 60 branches run at once" in report.error) == (False, True)

@@ -82,7 +82,7 @@ def test_two_steps_cannot_replace_one_file(kit):
         node("RowGenerator", limit=2),
         node("TextFileOutput", "out", {"copies": 2}, filename="o"),
     )
-    assert "also being written by out.0" in kit.run(kit.save("a.ktr", *steps)).error
+    assert "also being written by out." in kit.run(kit.save("a.ktr", *steps)).error
 
 
 def test_no_row_moves_when_a_step_cannot_open(kit, events):

@@ -55,6 +55,10 @@
   }
 
   function ask(request) {
+    if (marked && isBeingWorded()) {
+      kettle.isUnworded = true;
+      throw new Error("the script has ended");
+    }
     kettle.changes++;
     const answer = send.apply(null, request.map(cross));
     if (typeof answer !== "string") return answer;

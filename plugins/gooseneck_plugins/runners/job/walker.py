@@ -5,12 +5,14 @@ from collections import deque
 from collections.abc import Callable
 from typing import Self
 
-from gooseneck import Level, Node, Result, Run
+from gooseneck import GooseneckError, Level, Node, Result, Run
 from gooseneck_plugins.files.results import merge_files
 from gooseneck_plugins.runners.graph import graph_of
 from gooseneck_plugins.runners.job.entry import Entry, run_entry
 from gooseneck_plugins.runners.settings import JobSettings
 from gooseneck_plugins.settings.components import declare
+
+THREAD_LIMIT = 2000
 
 
 class Walker:
@@ -86,6 +88,9 @@ class _Branches:
 
     def start(self, branches: list[tuple[Node, Result]]) -> Self:
         for node, previous in branches:
+            if threading.active_count() > THREAD_LIMIT:
+                self._walker.run.abandon()
+                raise GooseneckError(f"over {THREAD_LIMIT:,} branches run at once", node.location)
             outcome = [Result(success=False, errors=1)]
             thread = threading.Thread(
                 target=self._walk, args=(node, previous, outcome), daemon=True
