@@ -86,7 +86,7 @@ def test_metadata_structure_tells_where_each_field_came_from(kit):
     )
     assert [tuple(row.values()) for row in kit.run(path).rows] == [
         (1, "s", None, "String", 5, -1, "RowGenerator", 2),
-        (2, "n", None, "Integer", 10, 0, "Sequence", 2),
+        (2, "n", None, "Integer", -1, 0, "Sequence", 2),
     ]
 
 
@@ -113,3 +113,8 @@ def test_null_if_with_no_value_takes_empty_text_where_that_differs_from_null(kit
     settings = {"fields": [{"name": "s"}, {"name": "n"}]}
     report = kit.step("NullIf", settings, [{"s": "", "n": 0}], variables=apart)
     assert report.rows == [{"s": None, "n": 0}]
+
+
+def test_number_range_names_no_field_on_its_error_hop(kit):
+    report = kit.step("NumberRange", {"field": "s", "new_field": "o"}, [{"s": "x"}], error_hop=True)
+    assert [row["error_field"] for row in report.targets["rejected"]] == [None]

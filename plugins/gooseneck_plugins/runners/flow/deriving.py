@@ -8,14 +8,21 @@ from gooseneck_plugins.rows.terms import Evaluation, Term, kept, layout_of
 from gooseneck_plugins.runners.flow.step import Step
 
 
-async def derive(step: Step, terms: Sequence[Term], code: str = "") -> None:
-    """Emit the terms for every input row. A row that fails is rejected with this code."""
+async def derive(
+    step: Step, terms: Sequence[Term], code: str = "", *, names_field: bool = False
+) -> None:
+    """Emit the terms for every input row. A row that fails is rejected with this code.
+
+    Most of Kettle's steps leave the field's name empty on the error hop.
+    """
     step.declare(layout := layout_of(terms))
     async for batch in step.input:
         evaluation = Evaluation(batch)
         result = evaluation.batch_of(layout, terms)
+        for error in evaluation.failures.values():
+            error.code, error.field = error.code or code, error.field if names_field else ""
         if evaluation.failures:
-            result = _without_failures(step, evaluation, result, code)
+            result = _without_failures(step, evaluation, result)
         await step.emit(result)
 
 
@@ -31,12 +38,11 @@ async def route(step: Step, batch: Batch, routes: Sequence[tuple[str | None, Ter
     await step.start()
 
 
-def _without_failures(step: Step, evaluation: Evaluation, result: Batch, code: str) -> Batch:
+def _without_failures(step: Step, evaluation: Evaluation, result: Batch) -> Batch:
     batch, failures = evaluation.batch, evaluation.failures
     passed = [at not in failures for at in range(len(batch))]
     failed = kept(batch, [not one for one in passed])
     for at, row in zip(sorted(failures), failed.rows, strict=True):
-        failures[at].code = failures[at].code or code
         try:
             step.reject(batch.layout, row, failures[at])
         except GooseneckError:

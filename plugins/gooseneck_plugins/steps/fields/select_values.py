@@ -93,7 +93,7 @@ async def select_values(settings: SelectValues, step: Step) -> None:
             at = layout.position(change.name)
             changed = _changed(change, terms[at].described(layout[at]))
             [terms[at]] = named_apart([changed], terms[:at] + terms[at + 1 :])
-    await derive(step, terms, "SELECT001")
+    await derive(step, terms, "SELECT001", names_field=True)
 
 
 def _selected(settings: SelectValues, layout: Layout) -> list[Term]:
