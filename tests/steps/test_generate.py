@@ -44,3 +44,7 @@ def test_system_info_reads_arguments(kit):
 )
 def test_calendar_marks(name, expected):
     assert MARKS[name](datetime(2024, 2, 14)) == datetime.fromisoformat(expected)
+
+
+def test_a_sequence_has_no_length(kit):
+    assert kit.step("Sequence", {"field": "n"}, [{"a": 0}]).layout.field("n").length == -1

@@ -81,7 +81,7 @@ def test_unique_counts_and_rejects_neighbours(kit):
 
 def test_the_hash_set_keeps_rows_whose_java_hashes_collide(kit):
     report = kit.step("UniqueRowsByHashSet", {}, column("s", "Aa", "BB", None, "Aa", ""))
-    assert report.column("s") == ["Aa", "BB", None]
+    assert report.column("s") == ["Aa", "BB", None, ""]
 
 
 @pytest.mark.parametrize(
@@ -98,3 +98,8 @@ def test_a_collator_sorts_like_a_dictionary_and_its_strength_says_what_is_equal(
     rows = [{"word": word} for word in ("Zoo", "Côte", "co-te", "Cote", "cote", "_z")]
     key = {"name": "word", "collator": True, "collator_strength": strength}
     assert kit.step("SortRows", {"fields": [key], "unique": True}, rows).column("word") == words
+
+
+def test_a_hash_set_keeps_empty_text_and_null_apart(kit):
+    rows = [{"s": text} for text in ("a", "", None, "", None)]
+    assert kit.step("UniqueRowsByHashSet", {}, rows).column("s") == ["a", "", None]

@@ -25,3 +25,10 @@ def test_a_session_variable_reaches_a_later_transformation(kit):
     report = kit.run("a.kjb")
     assert report.rows == [{"user": "ada", "x": "-"}]
     assert "USER" not in report.variables
+
+
+def test_get_variables_gives_null_only_for_no_text_at_all(kit):
+    settings = {"fields": [{"name": "none"}, {"name": "empty", "variable": "${E}"}]}
+    assert kit.step("GetVariable", settings, variables={"E": ""}).rows == [
+        {"none": None, "empty": ""}
+    ]

@@ -28,12 +28,18 @@ class Keys:
     """
 
     def __init__(
-        self, place: Place, layout: Layout, positions: Iterable[int], like: Sequence[Field] = ()
+        self,
+        place: Place,
+        layout: Layout,
+        positions: Iterable[int],
+        like: Sequence[Field] = (),
+        *,
+        keeps_empty: bool = False,
     ) -> None:
         self.positions = list(positions)
         self.fields = list(like or (layout[at] for at in self.positions))
         self._layout = layout
-        self._empty_is_null = empty_is_null(place)
+        self._empty_is_null = empty_is_null(place) and not keeps_empty
 
     @classmethod
     def named(

@@ -34,7 +34,7 @@ async def add_sequence(settings: AddSequence, step: Step) -> None:
 
 
 async def _number(settings: AddSequence, step: Step, take: Callable[[int], list[int]]) -> None:
-    layout = (await step.input.layout()).plus([Field.made(settings.field, "Integer", 10, 0)])
+    layout = (await step.input.layout()).plus([Field.made(settings.field, "Integer", -1, 0)])
 
     def number(batch: Batch) -> Batch:
         numbers = take(len(batch))

@@ -68,7 +68,9 @@ async def unique_rows_by_hash_set(settings: UniqueRowsByHashSet, step: Step) -> 
     step.declare(layout := await step.input.layout())
     names = [one.name for one in settings.fields]
     positions = list(map(layout.position, names) if names else range(len(layout)))
-    keys = Keys(step, layout, positions, [exactly(layout[at]) for at in positions])
+    keys = Keys(
+        step, layout, positions, [exactly(layout[at]) for at in positions], keeps_empty=True
+    )
     seen = keys.frame(Batch(layout))
     # All keys are hashed anew for each batch, so the batches grow with them.
     while batch := await read_at_least(step.input, len(seen) // 2):

@@ -20,7 +20,10 @@ class GetVariables(Settings):
 @step("GetVariable", effect="pure")
 async def get_variables(settings: GetVariables, step: Step) -> None:
     """Get Variables: adds expanded texts to every row, or makes one row if nothing feeds it."""
-    await _add(step, settings.fields, [spec.variable for spec in settings.fields])
+    # No text at all gives null; one that expands to nothing stays empty.
+    pairs = zip(settings.fields, step.node.settings.get("fields", []), strict=True)
+    texts = [spec.variable if written.get("variable") else None for spec, written in pairs]
+    await _add(step, settings.fields, texts)
 
 
 class SessionField(TrimmedField):
@@ -43,8 +46,8 @@ async def get_session_variables(settings: GetSessionVariables, step: Step) -> No
     await _add(step, settings.fields, texts)
 
 
-async def _add(step: Step, specs: Sequence[TrimmedField], texts: Sequence[str]) -> None:
-    longest = max(map(len, texts), default=-1)
+async def _add(step: Step, specs: Sequence[TrimmedField], texts: Sequence[str | None]) -> None:
+    longest = max((len(text) for text in texts if text is not None), default=-1)
     fields = [spec.field() for spec in specs]
     fields = [field._replace(length=longest) if field.length < 0 else field for field in fields]
     step.declare(layout := (await step.input.layout()).plus(fields))
