@@ -70,3 +70,14 @@ def test_two_runs_in_one_process_share_nothing(kit):
     kit.save("a.kjb", node("SET_VARIABLES", substitute=True, variables=[line]))
     outcomes = [gooseneck.run("a.kjb", defines={"SEEN": ""}, log=None) for _ in range(2)]
     assert [(one.success, one.variables["SEEN"]) for one in outcomes] == [(True, "x")] * 2
+
+
+def test_a_parameter_mapped_to_a_space_keeps_it_unless_the_job_has_that_variable(kit):
+    fields = [{"name": "text", "variable": "${A}|${B}|${C}"}]
+    steps = node("GetVariable", fields=fields), node("RowsToResult")
+    kit.save("child.ktr", *steps, parameters={"A": "default"})
+    mapped = [{"name": name, "value": " "} for name in "ABC"]
+    report = kit.entry(
+        "TRANS", {"filename": "child.ktr", "parameters": mapped}, variables={"C": "c"}
+    )
+    assert report.column("text") == [" | |c"]

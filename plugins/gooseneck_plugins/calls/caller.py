@@ -105,17 +105,18 @@ class Caller:
     def _map_through_table(self, row: Record | None, child: Space) -> Candidates:
         table = self.context.space
         passes_variable = self.rules.listing_passes_variable or self.pass_all
+        listed = {}
         for mapping in self.mappings:
-            text = self._text(mapping, row)
-            if text.strip() or mapping.field or not passes_variable:
-                table.set(mapping.name, text, self._origin(mapping))
-        for mapping in self.mappings:
-            if mapping.name not in self._declared:
-                value = table.values.get(mapping.name) or Value("", self._origin(mapping))
-                child.set(mapping.name, value.text, value.origin)
-        listed = {mapping.name for mapping in self.mappings}
+            listed[mapping.name] = value = Value(self._text(mapping, row), self._origin(mapping))
+            if value.text.strip() or mapping.field or not passes_variable:
+                table.set(mapping.name, value.text, value.origin)
+        for name in listed:
+            # A blank value counts only if the caller has no such variable.
+            listed[name] = value = table.values.get(name) or listed[name]
+            if name not in self._declared:
+                child.set(name, value.text, value.origin)
         return {
-            name: [table.values.get(name)]
+            name: [listed.get(name) or table.values.get(name)]
             for name in self._declared
             if self.pass_all or name in listed
         }
