@@ -25,6 +25,10 @@ def test_strict_fails_on_an_undefined_variable(kit, gooseneck):
         ("a.kjb", [node("SUCCESS")], [("SUCCESS", "nowhere")], 7),
         ("a.ktr", [node("Dummy")], [("Dummy", "nowhere")], 1),
         ("a.ktr", [node("RowGenerator", limit="ten")], [], 3),
+        ("a.ktr", [node("ExcelInput", files=[{"name": "no", "required": True}])], [], 3),
+        ("a.ktr", [node("LoadFileInput", files=[{"name": "no", "required": True}])], [], 3),
+        ("a.ktr", [node("FixedInput", filename="no", fields=[{"width": 1}])], [], 3),
+        ("a.ktr", [node("TextFileOutput", filename="no/out", create_folder=False)], [], 1),
         ("a.ktr", [node("Teleport")], [], 7),
     ],
 )

@@ -54,6 +54,8 @@ class DocumentReader(Generic[S]):
     error_code = ""
     expands_file_names = False
     documents_at_once = BATCH_ROWS
+    lists_when_opening = False
+    """Whether a missing file keeps the run from starting."""
 
     def __init__(self, settings: S, step: Step, fields: Sequence[DocumentField]) -> None:
         self.settings = settings
@@ -113,15 +115,18 @@ class DocumentReader(Generic[S]):
 
     async def run(self) -> None:
         settings, step = self.settings, self.step
-        await step.start()
+        if not self.lists_when_opening:
+            await step.start()
+        files = [] if settings.from_field else self.listed_files()
+        if self.lists_when_opening:
+            await step.start()
         if settings.from_field:
             self.incoming = await step.input.layout()
         added = [spec.field()._replace(trim="none") for spec in self.fields]
         added += [field for field, _ in self._notes] + settings.file_fields()
         self.layout = Layout(self.kept(self.incoming)).plus(added)
         step.declare(self.layout)
-        if not settings.from_field:
-            await self._emit(map(Document, self.listed_files()))
+        await self._emit(map(Document, files))
         while settings.from_field and not self._is_full() and (batch := await step.input.read()):
             await self._emit(self._documents_in(batch))
 

@@ -99,6 +99,8 @@ async def excel_input(settings: ExcelInput, step: Step) -> None:
 
 
 class _Reader(DocumentReader[ExcelInput]):
+    lists_when_opening = True
+
     def notes(self) -> list[Note]:
         file_name, number = super().notes()
         sheet = Field(self.settings.sheet_field, length=250)

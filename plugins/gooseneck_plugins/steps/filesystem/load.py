@@ -34,6 +34,7 @@ async def load_file_input(settings: LoadFileInput, step: Step) -> None:
 class _Reader(DocumentReader[LoadFileInput]):
     # Whole files are large: a full batch of them might not fit in memory.
     documents_at_once = 16
+    lists_when_opening = True
 
     def converter(self, field: Field) -> Convert:
         return bytes if field.type == "Binary" else super().converter(field)

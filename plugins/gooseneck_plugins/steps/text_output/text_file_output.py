@@ -14,6 +14,8 @@ from gooseneck_plugins.steps.text_output.text_file import ARCHIVE_SUFFIXES, Text
 @step("TextFileOutput", writes=True)
 async def text_file_output(settings: TextOutput, step: Step) -> None:
     """Text file output. Each file replaces the previous one only when the step has finished."""
+    # In Kettle, a file that cannot be created fails the run, rather than its start.
+    await step.start()
     with ExitStack() as resources:
         files = _Files(settings, step, resources)
         if not (settings.only_with_rows or settings.name_in_field):
