@@ -28,7 +28,6 @@ def test_strict_fails_on_an_undefined_variable(kit, gooseneck):
         ("a.ktr", [node("ExcelInput", files=[{"name": "no", "required": True}])], [], 3),
         ("a.ktr", [node("LoadFileInput", files=[{"name": "no", "required": True}])], [], 3),
         ("a.ktr", [node("FixedInput", filename="no", fields=[{"width": 1}])], [], 3),
-        ("a.ktr", [node("TextFileOutput", filename="no/out", create_folder=False)], [], 1),
         ("a.ktr", [node("Teleport")], [], 7),
     ],
 )
@@ -36,6 +35,11 @@ def test_bad_input_gives_one_message_and_kettles_exit_code(kit, gooseneck, name,
     kit.save(name, *nodes, hops=hops)
     outcome, output = gooseneck("run", name)
     assert (outcome, output.count("ERROR"), f"{name}:" in output) == (code, 1, True)
+
+
+def test_a_missing_output_folder_fails_the_run_rather_than_its_start(kit, gooseneck):
+    kit.save("a.ktr", node("TextFileOutput", filename="no/out", create_folder=False))
+    assert gooseneck("run", "a.ktr")[0] == 1
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
