@@ -3,14 +3,18 @@ BIN := .venv/bin
 
 .PHONY: demo test lint schemas generate
 
-.venv/installed: pyproject.toml
+.venv/product: pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable .
 	$(BIN)/python -m compileall -q core plugins schemas
 	touch $@
 
-demo: .venv/installed
-	sh contrib/examples/layered-properties/run.sh $(CURDIR)/$(BIN)
+.venv/installed: .venv/product
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+demo: .venv/product
+	sh contrib/examples/layered-properties/run.sh "$(CURDIR)/$(BIN)"
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto

@@ -55,6 +55,7 @@ def step(type_id: str, *, effect: Effect = "external", **options: Any) -> Decora
     `calls`, "job" or "transformation", for a type whose settings extend `ChildSettings`;
     `check`, the `module:name` of a function that yields a node's problems before the run;
     `writes=True`, for one that changes something outside, so that `preview` does not run it;
+    `role`, how `explain` treats unknown values in it (see `inspection.roles`);
     `needs`, optional libraries as `{module: name for pip}`; and
     `external_if`, a condition on the settings under which the effect is external after all.
     """

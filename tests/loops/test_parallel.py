@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -68,3 +69,12 @@ def test_the_executor_in_the_manual_works(project, kit, gooseneck, repository):
     options = "--plugin", "threads.py", "--executor", "threads"
     code, output = gooseneck("run", "main.kjb", *PARALLEL, *options)
     assert (code, messages(output)[-2:]) == (0, ["row 6 saw none ***", "last is 6"])
+
+
+def test_a_trace_holds_the_workers_writes_in_row_order_and_no_secret(project, kit, gooseneck):
+    project.order(1, "after 6")
+    assert gooseneck("run", "main.kjb", *PARALLEL, "--trace", "trace")[0] == 0
+    trace = (kit.folder / "trace").read_text()
+    answer = gooseneck("explain", "--trace", "trace", "N", "--format", "json")[1]
+    values = [read["value"] for read in json.loads(answer)["reads"] if read["node"] == "Work"]
+    assert (values, "hunter2" in trace) == (list("123456"), False)

@@ -92,6 +92,9 @@ class Readiness:
                 problems = file_problems(self._engine.registry, definition)
                 problems += connection_problems(definition, self._engine.place())
                 self._reports[path] = FileReport(path, definition, problems)
+                # Nothing is saved from here, and the XML is most of a file's weight.
+                for part in (definition, *definition.nodes):
+                    part.source = None
             except GooseneckError as error:
                 self._reports[path] = FileReport(path, None, [error.at(Location(path))])
         return self._reports[path]

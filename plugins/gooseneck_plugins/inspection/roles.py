@@ -19,15 +19,6 @@ calls: runs a child.
 outside: is never run.
 """
 
-_BUILT_IN: dict[str, Role] = {
-    **dict.fromkeys(("SPECIAL", "SUCCESS", "ABORT", "WRITE_TO_LOG", "SET_VARIABLES"), "copies"),
-    **dict.fromkeys(("GetVariable", "GetSessionVariableStep", "Constant", "DataGrid"), "copies"),
-    **dict.fromkeys(("RowGenerator", "Dummy", "WriteToLog"), "copies"),
-    **dict.fromkeys(("SetVariable", "SetSessionVariableStep", "RowsToResult"), "keeps"),
-    **dict.fromkeys(("MappingInput", "FilesFromResult"), "outside"),
-    "RowsFromResult": "recalls",
-}
-
 
 def role_of(registry: Registry, node: Node) -> Role:
     if role_of not in node.cache:
@@ -37,7 +28,7 @@ def role_of(registry: Registry, node: Node) -> Role:
         elif component.trait("calls"):
             node.cache[role_of] = "calls"
         else:
-            node.cache[role_of] = component.trait("role", _BUILT_IN.get(node.type, "decides"))
+            node.cache[role_of] = component.trait("role", "decides")
     role: Role = node.cache[role_of]
     return role
 

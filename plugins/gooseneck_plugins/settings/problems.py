@@ -15,7 +15,7 @@ def problems_of(component: Component, configured: Configured) -> list[GooseneckE
     key = component, problems_of
     if key not in configured.cache:
         try:
-            invalid = list(component.problems(configured))
+            invalid = _invalid(component, configured)
             configured.cache[key] = invalid or list(_unsupported(component, configured))
         except RecursionError:
             configured.cache[key] = [
@@ -30,6 +30,18 @@ def options_of(node: Node) -> Configured:
         node.cache[options_of] = Configured(node.options, node.location)
     options: Configured = node.cache[options_of]
     return options
+
+
+def _invalid(component: Component, configured: Configured) -> list[GooseneckError]:
+    """Projects are full of copied steps, and validating one costs far more than recognising it."""
+    valid: set[int] = component.cache.setdefault(_invalid, set())
+    fingerprint = hash(repr(configured.settings))
+    if fingerprint in valid:
+        return []
+    problems: list[GooseneckError] = [*component.problems(configured)]
+    if not problems:
+        valid.add(fingerprint)
+    return problems
 
 
 def _unsupported(component: Component, configured: Configured) -> Iterator[GooseneckError]:

@@ -33,7 +33,7 @@ class SetVariables(Settings):
     variables: list[Assignment] = setting("fields/field")
 
 
-@entry("SET_VARIABLES", effect="reads-files")
+@entry("SET_VARIABLES", effect="reads-files", role="copies")
 def set_variables(settings: SetVariables, entry: Entry) -> bool:
     """Set variables: applies a properties file, then its own lines in order."""
     assignments = list(_assignments(settings))

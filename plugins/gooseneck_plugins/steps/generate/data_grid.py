@@ -17,7 +17,7 @@ class DataGrid(Settings):
     rows: list[Annotated[list[Raw], setting("item")]] = setting("data/line")
 
 
-@step("DataGrid", effect="pure")
+@step("DataGrid", effect="pure", role="copies")
 async def data_grid(settings: DataGrid, step: Step) -> None:
     """Data grid: rows that are typed into the step."""
     await step.start()

@@ -17,7 +17,7 @@ class MappingInput(Settings):
     )
 
 
-@step("MappingInput", effect="pure")
+@step("MappingInput", effect="pure", role="outside")
 async def mapping_input(settings: MappingInput, step: Step) -> None:
     """Mapping input specification: the rows of the calling transformation."""
     layout = await step.input.layout()

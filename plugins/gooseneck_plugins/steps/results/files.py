@@ -35,7 +35,7 @@ async def files_to_result(settings: FilesToResult, step: Step) -> None:
     await step.map_rows(layout, add)
 
 
-@step("FilesFromResult", effect="pure")
+@step("FilesFromResult", effect="pure", role="outside")
 async def files_from_result(settings: Settings, step: Step) -> None:
     """Get files from result: a row for each file that the earlier job entries named."""
     await step.start()
