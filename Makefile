@@ -26,8 +26,8 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 schemas: .venv/installed
-	$(BIN)/python -m gooseneck_plugins.settings.generate gooseneck_plugins schemas/gooseneck_schemas
+	$(BIN)/python -m gooseneck_plugins.commands.generate.schemas gooseneck_plugins schemas/gooseneck_schemas
 
 generate: schemas
-	$(BIN)/python -m gooseneck_plugins.reference docs/reference
-	$(BIN)/python -m gooseneck_plugins.audit.manual > docs/rules.md
+	$(BIN)/python -m gooseneck_plugins.commands.generate.reference docs/reference
+	$(BIN)/python -m gooseneck_plugins.commands.generate.rules > docs/rules.md

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from gooseneck_plugins.reference import pages
+from gooseneck_plugins.commands.generate.reference import pages
 from gooseneck_plugins.testing.build import node
 
 

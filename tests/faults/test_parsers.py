@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from gooseneck import Engine, GooseneckError, Options
 from gooseneck.substitution import substitute
+from gooseneck_plugins.base.java_regex import compile_java as compile_regex
+from gooseneck_plugins.base.java_regex import java_replacement
 from gooseneck_plugins.commands import kettle_options
 from gooseneck_plugins.expressions.compiled import Operands
 from gooseneck_plugins.expressions.formula.compiler import compile_formula
@@ -21,8 +23,6 @@ from gooseneck_plugins.expressions.jdk.numbers import Math
 from gooseneck_plugins.expressions.jdk.strings import String
 from gooseneck_plugins.expressions.methods import method_names
 from gooseneck_plugins.injection import Document
-from gooseneck_plugins.java_regex import compile_java as compile_regex
-from gooseneck_plugins.java_regex import java_replacement
 from gooseneck_plugins.loops.each import each_rows
 from gooseneck_plugins.rows import Field, formatter, parser
 from gooseneck_plugins.rows.terms import Term

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.files.output import OutputFile
-from gooseneck_plugins.files.paths import to_path, to_url
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.base.paths import to_path, to_url
 from gooseneck_plugins.sdk import Entry, Settings, entry, setting
 
 

@@ -3,8 +3,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.files.properties import read_properties
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.properties import read_properties
+from gooseneck_plugins.base.text import read_config_text
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

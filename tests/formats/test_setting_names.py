@@ -6,8 +6,8 @@ To add new settings to the record: `python tests/formats/test_setting_names.py`.
 import json
 from pathlib import Path
 
-from gooseneck_plugins.builtin import gooseneck_components
 from gooseneck_plugins.injection.paths import leaves
+from gooseneck_plugins.project.catalogue import gooseneck_components
 from gooseneck_plugins.settings.shape import shape_of
 
 RECORD = Path(__file__).with_name("version-1.txt")

@@ -1,9 +1,9 @@
 import pytest
 
 from gooseneck import Engine, Options
-from gooseneck_plugins.builtin import SCHEMAS
 from gooseneck_plugins.injection import Document
 from gooseneck_plugins.injection.paths import EVERY, Target
+from gooseneck_plugins.project.catalogue import SCHEMAS
 from gooseneck_plugins.testing.build import definition, node
 
 TYPES = sorted((p.parent.name, p.stem) for k in ("step", "entry") for p in SCHEMAS.glob(f"{k}/*"))

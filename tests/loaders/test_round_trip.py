@@ -22,7 +22,7 @@ CASES = sorted(spec.parent for folder in FOLDERS for spec in Path(folder).rglob(
 
 # Cases log their files' names and build them from variables, so the TOML keeps the old names.
 TOML_UNDER_ANY_NAME = """
-from gooseneck_plugins.loaders.toml.loader import TomlLoader
+from gooseneck_plugins.project.loaders.toml.loader import TomlLoader
 from gooseneck_plugins.sdk import declare
 
 kjb = declare("loader", "kjb", replaces=True)(TomlLoader)

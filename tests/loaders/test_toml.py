@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gooseneck import Engine, Options
 from gooseneck.errors import LoadError
-from gooseneck_plugins.loaders.toml.layout import render
+from gooseneck_plugins.project.loaders.toml.layout import render
 from gooseneck_plugins.settings.lines import LineFinder
 from gooseneck_plugins.testing.build import node
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.java_regex import compile_java, java_replacement
+from gooseneck_plugins.base.java_regex import compile_java, java_replacement
 
 
 @pytest.mark.parametrize(

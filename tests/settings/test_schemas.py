@@ -1,9 +1,9 @@
 from typing import Literal
 
 from gooseneck import Engine, Options
-from gooseneck_plugins.builtin import SCHEMAS
+from gooseneck_plugins.commands.generate.schemas import generate
+from gooseneck_plugins.project.catalogue import SCHEMAS
 from gooseneck_plugins.sdk import Raw, Settings, Step, setting, step
-from gooseneck_plugins.settings.generate import generate
 
 
 def test_the_schema_files_are_up_to_date():

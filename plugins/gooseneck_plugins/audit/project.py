@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from gooseneck import Definition, Engine, GooseneckError, Location, Node
 from gooseneck.substitution import references
-from gooseneck_plugins.files.properties import Property, read_properties
+from gooseneck_plugins.base.properties import Property, read_properties
 from gooseneck_plugins.inspection.journal import Incident, IncidentKind, Journal, Reading, Start
 from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.scan import Scan, connections_of, scan_of
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.sources.globals import source_problems
 
 

@@ -10,10 +10,10 @@ from typing import NamedTuple, Self
 from gooseneck import Definition, GooseneckError, Location, Node
 from gooseneck.substitution import substitute
 from gooseneck_plugins.audit.project import Project, Walk
-from gooseneck_plugins.config import config_of
-from gooseneck_plugins.files.projects import project_files
 from gooseneck_plugins.inspection.inspector import Inspector
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.project.files import project_files
+from gooseneck_plugins.project.graph import graph_of
 
 _ANYTHING = "\0"
 _SUFFIX = re.compile(r"(\.k(jb|tr))?(\.toml)?$")

@@ -12,9 +12,9 @@ from gooseneck import GooseneckError, Location
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding
 from gooseneck_plugins.audit.section import Ignored
-from gooseneck_plugins.config import config_of
-from gooseneck_plugins.files.output import write_atomically
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.output import write_atomically
+from gooseneck_plugins.base.text import read_config_text
+from gooseneck_plugins.project.config import config_of
 
 BASELINE_FORMAT, BASELINE_VERSION = "gooseneck-baseline", 1
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from gooseneck import Definition, GooseneckError, Place
 from gooseneck.errors import LoadError
 from gooseneck.substitution import references
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.calls.repository import repository_of
 from gooseneck_plugins.calls.settings import ChildSettings
-from gooseneck_plugins.files.paths import to_path
 
 SUFFIXES = {"job": ".kjb", "transformation": ".ktr"}
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from gooseneck import Definition, Location, Node, Origin, Run, Value, __version__, hookimpl
+from gooseneck_plugins.base.paths import to_url
 from gooseneck_plugins.calls.repository import repository_of
-from gooseneck_plugins.files.paths import to_url
 
 KETTLE_VERSION = "9.3.0.0"
 """The version whose behaviour this is; scripts test for it."""

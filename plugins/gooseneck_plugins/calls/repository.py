@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gooseneck import Engine, GooseneckError, Level, Location
 from gooseneck.errors import LoadError, UnsupportedError, suggest
-from gooseneck_plugins.files.paths import kettle_folder, to_path
+from gooseneck_plugins.base.paths import kettle_folder, to_path
 
 FILE_REPOSITORY = "KettleFileRepository"
 
@@ -67,7 +67,7 @@ def repository_of(engine: Engine) -> Repository | None:
 
 def listed_repositories(engine: Engine) -> list[Listed]:
     """From `repositories.xml` in the working folder, or else in `.kettle`."""
-    from gooseneck_plugins.loaders.kettle.tree import parse
+    from gooseneck_plugins.project.loaders.kettle.tree import parse
 
     for path in (to_path("repositories.xml"), kettle_folder(engine.globals) / "repositories.xml"):
         if path.is_file():

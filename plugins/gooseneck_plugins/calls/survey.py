@@ -7,7 +7,7 @@ from gooseneck import Definition, Engine, GooseneckError, Level, Location, Node,
 from gooseneck.substitution import references, substitute
 from gooseneck_plugins.calls.children import child_path
 from gooseneck_plugins.calls.internal import file_variables
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.settings.binding import bind
 
 

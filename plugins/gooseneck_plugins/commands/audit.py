@@ -17,6 +17,7 @@ from gooseneck_plugins.audit.roots import follow_project
 from gooseneck_plugins.audit.rule import SEVERITIES
 from gooseneck_plugins.audit.section import AuditSettings
 from gooseneck_plugins.audit.suppression import beyond_baseline, write_baseline
+from gooseneck_plugins.base.output import write_atomically
 from gooseneck_plugins.commands.shared import (
     FILE,
     absolute,
@@ -26,10 +27,9 @@ from gooseneck_plugins.commands.shared import (
     parallel_option,
     parameters_option,
 )
-from gooseneck_plugins.config import config_of
-from gooseneck_plugins.files.output import write_atomically
 from gooseneck_plugins.inspection.inspector import Inspector, Policy
 from gooseneck_plugins.inspection.session import inspect
+from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.sdk import declare
 
 FORMATS: dict[str, Callable[[Project, Data], str]] = {

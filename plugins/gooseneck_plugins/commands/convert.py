@@ -8,8 +8,8 @@ import click
 from gooseneck import Component, Definition, Engine, GooseneckError, Location
 from gooseneck.definition import Configured
 from gooseneck.errors import suggest
+from gooseneck_plugins.base.output import write_atomically
 from gooseneck_plugins.commands.shared import FILE, absolute, engine_options, open_engine
-from gooseneck_plugins.files.output import write_atomically
 from gooseneck_plugins.settings.components import declare
 from gooseneck_plugins.settings.problems import options_of
 from gooseneck_plugins.settings.shape import shape_of

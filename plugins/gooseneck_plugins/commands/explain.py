@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from gooseneck.secrets import Redactor
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.commands.shared import (
     FILE,
     engine_options,
@@ -16,12 +17,11 @@ from gooseneck_plugins.commands.shared import (
 )
 from gooseneck_plugins.explain.answers import Answerer, Data
 from gooseneck_plugins.explain.text import render
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.explain.trace.format import read_trace
 from gooseneck_plugins.inspection.inspector import Inspector, Policy
 from gooseneck_plugins.inspection.session import inspect
 from gooseneck_plugins.sdk import declare
 from gooseneck_plugins.sources.globals import places_searched
-from gooseneck_plugins.trace.format import read_trace
 
 
 @declare("command", "explain")

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from gooseneck.secrets import MASK
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.commands.hiding import learn_secrets, lines_of, without_secrets
 from gooseneck_plugins.commands.shared import FILE, engine_options, open_engine
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.injection import Document, Editor
 from gooseneck_plugins.injection.paths import keys_of
 from gooseneck_plugins.sdk import declare

@@ -10,13 +10,13 @@ from gooseneck import Engine, GooseneckError, Level, Options, __version__
 from gooseneck.errors import LoadError, UnsupportedError
 from gooseneck.log import LogSink
 from gooseneck.secrets import MASK, is_secret_name
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.calls.internal import KETTLE_VERSION
+from gooseneck_plugins.calls.logs import open_log
 from gooseneck_plugins.commands import kettle_repository
 from gooseneck_plugins.commands.console import print_error, print_record, run_process
 from gooseneck_plugins.commands.kettle_options import CommandLine, parse
 from gooseneck_plugins.commands.launch import CODES, REFUSED, SUCCEEDED, UNEXPECTED, launch
-from gooseneck_plugins.files.logs import open_log
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.settings.levels import LEVELS
 
 VERSION_SHOWN, BAD_OPTION, USAGE_SHOWN = 6, 8, 9

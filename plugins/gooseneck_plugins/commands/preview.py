@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from gooseneck import Engine, Level
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.commands.console import print_record
 from gooseneck_plugins.commands.shared import engine_options, open_engine, parameters_option
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows import Record
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.runners.flow.preview import Preview

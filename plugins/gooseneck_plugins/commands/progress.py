@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gooseneck import Engine, Level
-from gooseneck_plugins.runners.activity import Activity, activities
+from gooseneck_plugins.base.activity import Activity, activities
 
 QUIET_SECONDS = 1.0
 """Short runs show nothing, and do not pay for importing Rich."""

@@ -11,9 +11,9 @@ from gooseneck.errors import UnsupportedError
 from gooseneck.parameters import assign_parameters
 from gooseneck.variables import Origin, Value
 from gooseneck_plugins.calls.survey import Child, Survey
-from gooseneck_plugins.checks import file_problems
 from gooseneck_plugins.database.checks import connection_problems
-from gooseneck_plugins.runners.graph import NoStartError
+from gooseneck_plugins.project.graph import NoStartError
+from gooseneck_plugins.runners.checks import file_problems
 from gooseneck_plugins.sources.globals import source_problems
 
 _DETAIL = re.compile(r"\[\d+\]|; did you mean.*| is not supported")

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from gooseneck import Engine, Level
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.commands.console import print_record
 from gooseneck_plugins.commands.launch import launch
 from gooseneck_plugins.commands.shared import (
@@ -16,7 +17,6 @@ from gooseneck_plugins.commands.shared import (
     parallel_option,
     parameters_option,
 )
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.loops.choice import EACH, warn_of_unused
 from gooseneck_plugins.loops.each import each_rows, run_each
 from gooseneck_plugins.loops.journal import journal_of

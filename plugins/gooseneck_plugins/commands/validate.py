@@ -16,7 +16,7 @@ from gooseneck_plugins.commands.shared import (
     open_engine,
     parameters_option,
 )
-from gooseneck_plugins.files.projects import project_files
+from gooseneck_plugins.project.files import project_files
 from gooseneck_plugins.sdk import declare
 
 BLOCKERS_SHOWN = 15

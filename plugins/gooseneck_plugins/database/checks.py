@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gooseneck import Definition, Engine, GooseneckError, Place, Run, hookimpl
 from gooseneck.errors import RefusedError, UnsupportedError
 from gooseneck_plugins.calls.survey import Survey
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.settings.shape import shape_of
 
 

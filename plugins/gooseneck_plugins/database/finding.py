@@ -7,10 +7,10 @@ from pathlib import Path
 from gooseneck import Component, Definition, Engine, GooseneckError, Location, Place
 from gooseneck.definition import Configured
 from gooseneck.errors import suggest
+from gooseneck_plugins.base.paths import kettle_folder, to_path
 from gooseneck_plugins.calls.repository import repository_of
-from gooseneck_plugins.files.paths import kettle_folder, to_path
-from gooseneck_plugins.loaders.kettle.reading import Reader
-from gooseneck_plugins.loaders.kettle.tree import parse
+from gooseneck_plugins.project.loaders.kettle.reading import Reader
+from gooseneck_plugins.project.loaders.kettle.tree import parse
 from gooseneck_plugins.runners.settings import Connection
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.settings.components import Declared

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, unquote
 
 from gooseneck import GooseneckError, Place
 from gooseneck.errors import UnsupportedError, suggest
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.properties import read_properties
 from gooseneck_plugins.database.dialects import BY_SCHEME, MSSQL, ORACLE, SQLITE, Dialect
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.properties import read_properties
 
 _SCHEME = re.compile(r"jdbc:(?:jtds:)?(\w+):(.*)", re.IGNORECASE | re.DOTALL)
 _SERVER = re.compile(

@@ -8,14 +8,14 @@ from gooseneck import Definition, Engine, GooseneckError, Place
 from gooseneck.errors import UnsupportedError
 from gooseneck.secrets import is_secret_name
 from gooseneck.substitution import has_markers
-from gooseneck_plugins.config import config_of
+from gooseneck_plugins.base.extras import require_extras
 from gooseneck_plugins.database import dialects
 from gooseneck_plugins.database.finding import find_connection
 from gooseneck_plugins.database.jdbc import Address, look_up_jndi, options_in, parse_url
 from gooseneck_plugins.database.names import Names
 from gooseneck_plugins.database.options import require_known
 from gooseneck_plugins.database.settings import Redirect
-from gooseneck_plugins.extras import require_extras
+from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.runners.settings import Connection
 from gooseneck_plugins.settings.binding import expanded
 from gooseneck_plugins.settings.passwords import reveal

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from gooseneck import Context, GooseneckError
 from gooseneck.errors import UnsupportedError
-from gooseneck_plugins.builtin import SCHEMAS
+from gooseneck_plugins.project.catalogue import SCHEMAS
 from gooseneck_plugins.settings.components import Declared
 
 KIND = "java-class"

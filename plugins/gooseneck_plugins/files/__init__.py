@@ -1,1 +1,1 @@
-"""Paths, text files and safe writing, for every plugin that touches a file."""
+"""What the steps and entries that work on files share."""

@@ -9,9 +9,9 @@ from types import NoneType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from gooseneck import GooseneckError, Level
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.files.listing import list_files
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows import (
     BATCH_ROWS,
     Batch,

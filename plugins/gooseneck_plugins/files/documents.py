@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gooseneck import Location
+from gooseneck_plugins.base.text import UNREADABLE, codec_name, open_text
 from gooseneck_plugins.files.file_fields import FileFields
 from gooseneck_plugins.files.listing import FileSpec
-from gooseneck_plugins.files.text import UNREADABLE, codec_name, open_text
 from gooseneck_plugins.rows import (
     Row,
     RowError,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from gooseneck_plugins.files.paths import to_url
+from gooseneck_plugins.base.paths import to_url
 from gooseneck_plugins.rows import Field, Row, Type
 from gooseneck_plugins.rows.instants import from_millis
 from gooseneck_plugins.settings.declaration import Settings, setting

@@ -7,8 +7,8 @@ from typing import Literal
 
 from gooseneck import GooseneckError, Location
 from gooseneck.errors import NOWHERE
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.wildcards import name_filter
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.wildcards import name_filter
 from gooseneck_plugins.rows import Row, formatter
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.settings.declaration import Settings, setting

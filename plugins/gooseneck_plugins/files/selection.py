@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import Context, GooseneckError
+from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.calls.result_files import ResultFile, merge_files
 from gooseneck_plugins.files.listing import Kind, find_files
-from gooseneck_plugins.files.paths import expand_path, to_path
-from gooseneck_plugins.files.results import ResultFile, merge_files
 from gooseneck_plugins.rows import Record
 from gooseneck_plugins.runners.job.entry import Entry
 

@@ -8,7 +8,7 @@ from gooseneck import GooseneckError
 from gooseneck.errors import suggest
 from gooseneck_plugins.injection.editor import Editor
 from gooseneck_plugins.injection.paths import EVERY, Part, Target
-from gooseneck_plugins.loaders.kettle.tree import spellings
+from gooseneck_plugins.project.loaders.kettle.tree import spellings
 from gooseneck_plugins.settings.shape import Shape
 
 _ACCESSOR = re.compile(r"(get|set|is|has)([A-Z]\w*)")

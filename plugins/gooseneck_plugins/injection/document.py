@@ -8,10 +8,10 @@ from typing import Any
 import gooseneck
 from gooseneck import Definition, Engine, GooseneckError, Node, Options, Outcome
 from gooseneck.errors import InvalidError, suggest
-from gooseneck_plugins.checks import file_problems
-from gooseneck_plugins.files.output import write_atomically
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.output import write_atomically
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.injection.editor import Editor
+from gooseneck_plugins.runners.checks import file_problems
 
 
 class Document:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from gooseneck import Context, GooseneckError, Node
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.database.finding import find_connection
 from gooseneck_plugins.database.names import quote_field
 from gooseneck_plugins.expressions.classes import java_class, require_real_run
 from gooseneck_plugins.expressions.jdk.containers import ArrayList
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.injection.accessors import Bean
 from gooseneck_plugins.injection.document import Document
 from gooseneck_plugins.injection.editor import Editor

@@ -6,7 +6,7 @@ from types import EllipsisType
 from typing import NamedTuple
 
 from gooseneck.errors import InvalidError, suggest
-from gooseneck_plugins.loaders.kettle.tree import spellings
+from gooseneck_plugins.project.loaders.kettle.tree import spellings
 from gooseneck_plugins.settings.shape import Shape
 
 EVERY = ...

@@ -5,7 +5,7 @@ from typing import Any
 
 from gooseneck.errors import InvalidError
 from gooseneck_plugins.injection.paths import resolve
-from gooseneck_plugins.loaders.kettle.reading import read_scalar
+from gooseneck_plugins.project.loaders.kettle.reading import read_scalar
 from gooseneck_plugins.settings.shape import Shape
 
 _BOOLEANS = {"y", "n", "yes", "no", "true", "false", "t", "f", "1", "0", ""}

@@ -27,12 +27,12 @@ from gooseneck_plugins.inspection.roles import Role, role_of, waive_checks
 from gooseneck_plugins.inspection.scan import scan_of
 from gooseneck_plugins.inspection.unknown import are_unknown, marker_in_rows, unknown_rows
 from gooseneck_plugins.inspection.worlds import Way, capture, restore
+from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.rows.batch import batches_of
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.flow import Flow, StepCode
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.runners.flow.step import Step
-from gooseneck_plugins.runners.graph import graph_of
 from gooseneck_plugins.runners.nodes import call_node
 from gooseneck_plugins.settings.problems import options_of
 

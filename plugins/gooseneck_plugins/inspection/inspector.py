@@ -48,13 +48,13 @@ from gooseneck_plugins.inspection.worlds import (
     capture,
     restore,
 )
+from gooseneck_plugins.project.source import search_of
 from gooseneck_plugins.sources.globals import (
     skipped_sources,
     skipped_sources_above,
     source_problems,
 )
 from gooseneck_plugins.sources.process import ARGUMENT_NAMES
-from gooseneck_plugins.sources.source import search_of
 
 CALLS_LIMIT = 5_000
 """How many children are followed below one root."""

@@ -11,7 +11,7 @@ from gooseneck_plugins.inspection.entries import Visit
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.parallel import Branch, join
 from gooseneck_plugins.inspection.worlds import Way, World, capture, restore, same_texts
-from gooseneck_plugins.runners.graph import Graph
+from gooseneck_plugins.project.graph import Graph
 from gooseneck_plugins.runners.job.walker import Walker
 
 KNOWN_VISITS, OPEN_VISITS, SETTLING_VISITS = 100, 3, 12

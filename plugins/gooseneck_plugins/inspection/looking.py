@@ -9,8 +9,8 @@ from gooseneck import Context, GooseneckError
 from gooseneck.context import UndefinedError
 from gooseneck.errors import InvalidError, UnsupportedError, as_error
 from gooseneck.substitution import SubstitutionError, has_markers
+from gooseneck_plugins.base.paths import expand_path, to_path
 from gooseneck_plugins.expressions.classes import ExternalError
-from gooseneck_plugins.files.paths import expand_path, to_path
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
 from gooseneck_plugins.inspection.scan import Site, connection_of, scan_of

@@ -8,7 +8,7 @@ from gooseneck import Definition, Node
 from gooseneck.registry import Registry
 from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.scan import scan_of
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.project.graph import graph_of
 
 
 class Plan(NamedTuple):

@@ -15,8 +15,8 @@ from gooseneck.registry import Registry
 from gooseneck.secrets import is_secret_name
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.scripts import Script, mentions_variables, read_script
-from gooseneck_plugins.loaders.kettle.remainder import Remainder, parse_fragment
-from gooseneck_plugins.loaders.kettle.tree import Element
+from gooseneck_plugins.project.loaders.kettle.remainder import Remainder, parse_fragment
+from gooseneck_plugins.project.loaders.kettle.tree import Element
 from gooseneck_plugins.settings.shape import Shape, shape_of
 
 _PROSE = {"name", "description"}

@@ -9,12 +9,12 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from gooseneck import Component, Engine, Level, Location
-from gooseneck_plugins.builtin import SCHEMAS
 from gooseneck_plugins.inspection.flows import explore_transformation
 from gooseneck_plugins.inspection.inspector import Busy, Inspector, Policy
 from gooseneck_plugins.inspection.jobs import explore_job
 from gooseneck_plugins.inspection.runs import follow_run
 from gooseneck_plugins.inspection.skimming import SkimmingLoader
+from gooseneck_plugins.project.catalogue import SCHEMAS
 from gooseneck_plugins.settings.components import Catalogued
 from gooseneck_plugins.sources.globals import ASSUMED
 

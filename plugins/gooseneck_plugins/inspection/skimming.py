@@ -15,10 +15,10 @@ from gooseneck_plugins.inspection.plans import plan_of
 from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.scan import Scan, is_annotated, scan_of
 from gooseneck_plugins.inspection.scripts import mentions_variables
-from gooseneck_plugins.loaders.kettle.loader import KettleLoader
-from gooseneck_plugins.loaders.kettle.reading import Reader, read_scalar
-from gooseneck_plugins.loaders.kettle.skeleton import Skeleton
-from gooseneck_plugins.loaders.kettle.tree import Element, Tags
+from gooseneck_plugins.project.loaders.kettle.loader import KettleLoader
+from gooseneck_plugins.project.loaders.kettle.reading import Reader, read_scalar
+from gooseneck_plugins.project.loaders.kettle.skeleton import Skeleton
+from gooseneck_plugins.project.loaders.kettle.tree import Element, Tags
 from gooseneck_plugins.settings.shape import Shape, shape_of
 
 _FILE_SETTINGS = "description", "error_hops"

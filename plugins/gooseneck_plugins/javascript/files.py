@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from gooseneck import Context
+from gooseneck_plugins.base.paths import to_path, to_url
 from gooseneck_plugins.expressions.classes import java_class, require_real_run
 from gooseneck_plugins.expressions.values import text_of
-from gooseneck_plugins.files.paths import to_path, to_url
 
 
 def changed_path(context: Context, name: str) -> Path:

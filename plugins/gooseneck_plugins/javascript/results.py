@@ -9,11 +9,11 @@ from typing import Any
 
 import gooseneck
 from gooseneck import Context
+from gooseneck_plugins.base.paths import to_path, to_url
+from gooseneck_plugins.calls import result_files
 from gooseneck_plugins.expressions.classes import Int, java_class
 from gooseneck_plugins.expressions.jdk.containers import ArrayList, HashMap
 from gooseneck_plugins.expressions.values import text_of
-from gooseneck_plugins.files import results
-from gooseneck_plugins.files.paths import to_path, to_url
 from gooseneck_plugins.javascript.files import FileObject
 from gooseneck_plugins.javascript.metadata import RowMetaAndData, row_of
 
@@ -27,7 +27,7 @@ class ResultFile:
     FILE_TYPE_ERROR, FILE_TYPE_WARNING = range(3, 5)
 
     def __init__(self, context: Context, type_: Int, file: object, run: str, node: str) -> None:
-        own = results.ResultFile.of(context, to_path(text_of(file)), _FILE_TYPES[type_])
+        own = result_files.ResultFile.of(context, to_path(text_of(file)), _FILE_TYPES[type_])
         self.file = own._replace(run=run, node=node)
 
     def get_file(self) -> FileObject:

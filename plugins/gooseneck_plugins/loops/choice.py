@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from gooseneck import Component, Context, Engine, Place
 from gooseneck.definition import Configured
 from gooseneck.errors import suggest
-from gooseneck_plugins.config import config_of
+from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.settings.declaration import Settings, setting
 

@@ -3,12 +3,12 @@
 from contextlib import ExitStack
 
 from gooseneck import Context, GooseneckError, Result
+from gooseneck_plugins.base.activity import Activity, activities
+from gooseneck_plugins.calls.logs import open_log
 from gooseneck_plugins.calls.loop import LogFile, Loop, attempt
-from gooseneck_plugins.files.logs import open_log
-from gooseneck_plugins.files.results import ResultFile, merge_files
+from gooseneck_plugins.calls.result_files import ResultFile, merge_files
 from gooseneck_plugins.loops.choice import choose
 from gooseneck_plugins.loops.tally import IN_A_LOOP, Tally
-from gooseneck_plugins.runners.activity import Activity, activities
 
 
 def run_loop(loop: Loop, result: Result) -> None:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from gooseneck import Call, Engine, GooseneckError, Location, Origin, Result, Space, Value
 from gooseneck.errors import InvalidError, suggest
+from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.calls.loop import Loop
-from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.loops.driver import run_loop
 from gooseneck_plugins.rows import Field, Layout, Record
 

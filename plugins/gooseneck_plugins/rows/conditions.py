@@ -151,7 +151,7 @@ def _items(text: str) -> frozenset[str]:
 
 
 def _regexp(pattern: str) -> Callable[[str], object]:
-    from gooseneck_plugins.java_regex import compile_java
+    from gooseneck_plugins.base.java_regex import compile_java
 
     return compile_java(pattern).fullmatch
 

@@ -40,3 +40,11 @@ def compatible_text(term: Term) -> Term:
     if term.type in ("Integer", "Number"):
         return java_text(term)
     return (term.described(Field("", "Date")) if term.type == "Date" else term).to("String")
+
+
+def hash_code(text: str) -> int:
+    """Java's hash of a String, by which Kettle places rows and finds those that it stored."""
+    code = 0
+    for unit in memoryview(text.encode("utf-16", "surrogatepass"))[2:].cast("H"):
+        code = 31 * code + unit & 0xFFFFFFFF
+    return code - (code >> 31 << 32)

@@ -9,7 +9,7 @@ from typing import IO
 import polars as pl
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.rows.batch import Batch
 from gooseneck_plugins.rows.keys import Keys, sorting_of
 from gooseneck_plugins.rows.rearranging import COLUMN_ROWS, picked, stacked

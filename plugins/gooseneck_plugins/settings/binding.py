@@ -8,7 +8,7 @@ from gooseneck.component import dotted
 from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.errors import InvalidError
 from gooseneck.substitution import has_markers
-from gooseneck_plugins.files.paths import expand_path
+from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.settings.declaration import Settings
 from gooseneck_plugins.settings.problems import options_of, problems_of
 from gooseneck_plugins.settings.schema import class_within, hints_of

@@ -10,7 +10,7 @@ from typing import Any
 from gooseneck import Location
 from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.errors import LoadError
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.settings.lines import LineFinder
 
 DEPTH_LIMIT = 256

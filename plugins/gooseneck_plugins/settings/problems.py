@@ -7,7 +7,7 @@ from gooseneck import Component, GooseneckError, Node
 from gooseneck.component import dotted
 from gooseneck.definition import Configured
 from gooseneck.errors import InvalidError, UnsupportedError
-from gooseneck_plugins.extras import missing_extras
+from gooseneck_plugins.base.extras import missing_extras
 from gooseneck_plugins.settings.shape import shape_of
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from gooseneck import Location, Place
 from gooseneck.definition import Configured, SettingPath
-from gooseneck_plugins.files.properties import Property, read_properties
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.properties import Property, read_properties
+from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.sdk import GooseneckError, Settings, Source, setting, source
 from gooseneck_plugins.settings.documents import read_json, read_toml
 from gooseneck_plugins.sources.properties import properties_in

@@ -8,11 +8,11 @@ from gooseneck.context import UndefinedError
 from gooseneck.definition import Configured
 from gooseneck.errors import as_error
 from gooseneck_plugins.calls.internal import GLOBAL_VARIABLES
-from gooseneck_plugins.config import config_of
+from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.project.source import Source, search_of
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.settings.documents import lines_under
 from gooseneck_plugins.sources import launcher
-from gooseneck_plugins.sources.source import Source, search_of
 
 WITHOUT_SOURCES = "without_sources"
 """Set this in `Options.extra` for an engine that needs the project's plugins but no values."""

@@ -1,7 +1,7 @@
 """Kettle's own global properties file."""
 
 from gooseneck.substitution import decode_hex
-from gooseneck_plugins.files.paths import kettle_folder
+from gooseneck_plugins.base.paths import kettle_folder
 from gooseneck_plugins.sdk import Settings, Source, setting, source
 from gooseneck_plugins.sources.properties import properties_in
 

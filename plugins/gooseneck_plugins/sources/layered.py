@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from gooseneck import Origin, Run, Value
+from gooseneck_plugins.project.source import search_of
 from gooseneck_plugins.sdk import Settings, Source, setting, source
 from gooseneck_plugins.sources.properties import properties_in
-from gooseneck_plugins.sources.source import search_of
 
 
 class Layered(Settings):

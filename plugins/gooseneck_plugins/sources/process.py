@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from itertools import chain, repeat
 
 from gooseneck import Location, Origin, Run
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.text import read_config_text
+from gooseneck_plugins.project.source import search_of
 from gooseneck_plugins.sdk import Settings, Source, setting, source
-from gooseneck_plugins.sources.source import search_of
 
 ARGUMENT_NAMES = [str(position) for position in range(1, 11)]
 

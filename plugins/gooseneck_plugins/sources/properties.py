@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gooseneck import Place
-from gooseneck_plugins.files.properties import Property, read_properties
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.properties import Property, read_properties
+from gooseneck_plugins.base.text import read_config_text
 
 
 def properties_in(path: Path, place: Place) -> list[Property]:

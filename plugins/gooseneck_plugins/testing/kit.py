@@ -17,7 +17,7 @@ from gooseneck import (
     Options,
     Result,
 )
-from gooseneck_plugins.files.output import write_atomically
+from gooseneck_plugins.base.output import write_atomically
 from gooseneck_plugins.sdk import Layout, Record, Settings, Step, step
 from gooseneck_plugins.testing.build import Rows, batch_of, definition, node
 

@@ -13,9 +13,9 @@ from gooseneck.substitution import references, substitute
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.roots import OWN_FOLDER
 from gooseneck_plugins.audit.rule import Finding, rule
-from gooseneck_plugins.config import config_of
-from gooseneck_plugins.files.properties import Property, read_properties
+from gooseneck_plugins.base.properties import Property, read_properties
 from gooseneck_plugins.inspection.showing import short
+from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.sources.files import READERS
 
 Family = dict[Path, set[str]]

@@ -8,7 +8,7 @@ from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.showing import where
 from gooseneck_plugins.inspection.worlds import alternatives_of
-from gooseneck_plugins.runners.graph import Graph, graph_of
+from gooseneck_plugins.project.graph import Graph, graph_of
 
 _FORK = """
         --- main.kjb.toml

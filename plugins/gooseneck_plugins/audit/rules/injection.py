@@ -9,7 +9,7 @@ from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.calls.survey import Onlooker, Survey
 from gooseneck_plugins.injection import Document
 from gooseneck_plugins.injection.mappings import Injection, Mapping, inject, target_of
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.settings.binding import bind
 
 TYPE = "MetaInject"

@@ -10,7 +10,7 @@ from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Start
 from gooseneck_plugins.inspection.showing import author
 from gooseneck_plugins.inspection.worlds import alternatives_of
-from gooseneck_plugins.sources.source import search_of
+from gooseneck_plugins.project.source import search_of
 
 _CHILD = """
         --- child.kjb.toml

@@ -11,8 +11,8 @@ from gooseneck_plugins.audit.project import Project, Walk
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Incident, Reading
 from gooseneck_plugins.inspection.showing import short
-from gooseneck_plugins.runners.graph import graph_of
-from gooseneck_plugins.sources.source import NoSourceError
+from gooseneck_plugins.project.graph import graph_of
+from gooseneck_plugins.project.source import NoSourceError
 
 _CHECKS = "SIMPLE_EVAL", "EVAL"
 _WRITE = """

@@ -8,8 +8,8 @@ from pathlib import Path
 from gooseneck import Location
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
-from gooseneck_plugins.files.properties import Property
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.properties import Property
+from gooseneck_plugins.base.text import read_config_text
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")

@@ -10,7 +10,7 @@ from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Reading, Write
 from gooseneck_plugins.inspection.misses import is_together
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.project.graph import graph_of
 
 _SET_DAY = """
         [[steps]]

@@ -7,12 +7,12 @@ from contextlib import suppress
 from functools import lru_cache
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.database.backends.base import Backend, Traits
 from gooseneck_plugins.database.columns import Column, inferred, moment, whole
 from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.scripts import around_marks, literal
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows import Field, Row
 from gooseneck_plugins.rows.fields import TEMPORAL
 from gooseneck_plugins.rows.instants import to_millis

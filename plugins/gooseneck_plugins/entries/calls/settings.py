@@ -1,7 +1,7 @@
 """The settings of the Job and Transformation entries."""
 
+from gooseneck_plugins.calls.logs import OwnLog
 from gooseneck_plugins.calls.settings import ChildSettings, ParameterMapping
-from gooseneck_plugins.files.logs import OwnLog
 from gooseneck_plugins.sdk import Late, Raw, setting
 
 

@@ -1,8 +1,8 @@
 from gooseneck import Location
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.settings import ConnectionName
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.sdk import Entry, Settings, entry, setting
 
 _T_OR_F = {"T": True, "F": False}

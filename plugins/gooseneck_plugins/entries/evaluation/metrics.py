@@ -2,10 +2,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
+from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.entries.evaluation.conditions import Compared, read_number
 from gooseneck_plugins.files.listing import find_files
 from gooseneck_plugins.files.selection import existing
-from gooseneck_plugins.files.wildcards import name_matches
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
 
 _BYTES = {"bytes": 1, "kbytes": 2**10, "mbytes": 2**20, "gbytes": 2**30}

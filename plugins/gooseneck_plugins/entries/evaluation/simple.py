@@ -95,7 +95,7 @@ def _text_passes(settings: SimpleEvaluation, test: str, text: str) -> bool:
         case "inlist":
             return text in settings.items
         case "regexp":
-            from gooseneck_plugins.java_regex import compile_java
+            from gooseneck_plugins.base.java_regex import compile_java
 
             return bool(compile_java(settings.value).fullmatch(text))
     return text == settings.value

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.transfer import move_file
 from gooseneck_plugins.files.selection import target_folder
 from gooseneck_plugins.files.stamps import Stamp
-from gooseneck_plugins.files.transfer import move_file
 from gooseneck_plugins.sdk import GooseneckError, setting
 
 UNIQUE = "yyyyddMM_hhmmssSSS"

@@ -1,10 +1,10 @@
 from pathlib import Path
 
+from gooseneck_plugins.base.transfer import copy_file, is_same, move_file
 from gooseneck_plugins.entries.files.routes import ListedRoute, Route, Transfer
 from gooseneck_plugins.files.listing import Kind, find_files
 from gooseneck_plugins.files.selection import add_to_result, files_inside, guard_deletion
 from gooseneck_plugins.files.tally import Tally
-from gooseneck_plugins.files.transfer import copy_file, is_same, move_file
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
 
 _PREFIXED = "gooseneck_plugins.files.prefixed"

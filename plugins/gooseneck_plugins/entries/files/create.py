@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from gooseneck_plugins.files.output import OutputFile
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.selection import add_to_result
-from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
 
 

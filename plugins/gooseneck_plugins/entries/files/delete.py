@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gooseneck import Location
-from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.base.paths import expand_path, to_path
 from gooseneck_plugins.files.selection import as_written, files_inside, leading_texts
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting

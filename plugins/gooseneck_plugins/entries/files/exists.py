@@ -2,7 +2,7 @@
 
 import os
 
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.sdk import Entry, Level, Settings, entry, setting
 
 

@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import Literal
 
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.transfer import is_same, move_file
 from gooseneck_plugins.entries.files.routes import ListedRoute, Route, Transfer
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.files.selection import add_to_result, files_inside, target_folder
 from gooseneck_plugins.files.stamps import Stamp, unused_path
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
-from gooseneck_plugins.files.transfer import is_same, move_file
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Raw, entry, setting
 
 _UNIQUE = "ddMMyyyy_HHmmssSSS"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.base.paths import expand_path, to_path
 from gooseneck_plugins.files.selection import existing, leading_texts, target_folder
 from gooseneck_plugins.sdk import Entry, GooseneckError, Settings, setting
 

@@ -8,6 +8,10 @@ from pathlib import Path
 from typing import Literal
 from zipfile import ZipFile, ZipInfo
 
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.base.paths import to_path, to_url
+from gooseneck_plugins.base.transfer import make_durable
+from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.entries.files.archives import (
     AFTERWARDS,
     UNIQUE,
@@ -16,8 +20,6 @@ from gooseneck_plugins.entries.files.archives import (
     reading,
 )
 from gooseneck_plugins.files.listing import find_files
-from gooseneck_plugins.files.output import OutputFile
-from gooseneck_plugins.files.paths import to_path, to_url
 from gooseneck_plugins.files.selection import (
     add_to_result,
     existing,
@@ -27,8 +29,6 @@ from gooseneck_plugins.files.selection import (
 )
 from gooseneck_plugins.files.stamps import unused_path
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
-from gooseneck_plugins.files.transfer import make_durable
-from gooseneck_plugins.files.wildcards import name_matches
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
 
 _REPLACES: dict[str, Callable[[int, int], bool]] = {

@@ -1,7 +1,7 @@
 import math
 import time
 
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.selection import add_to_result
 from gooseneck_plugins.sdk import Entry, Settings, entry, setting
 

@@ -6,6 +6,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.transfer import is_same, make_durable
+from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.entries.files.archives import (
     AFTERWARDS,
     UNIQUE,
@@ -14,8 +18,6 @@ from gooseneck_plugins.entries.files.archives import (
     reading,
 )
 from gooseneck_plugins.files.listing import find_files
-from gooseneck_plugins.files.output import OutputFile
-from gooseneck_plugins.files.paths import expand_path, to_path
 from gooseneck_plugins.files.selection import (
     add_to_result,
     existing,
@@ -24,8 +26,6 @@ from gooseneck_plugins.files.selection import (
     leading_texts,
 )
 from gooseneck_plugins.files.stamps import unused_path
-from gooseneck_plugins.files.transfer import is_same, make_durable
-from gooseneck_plugins.files.wildcards import name_matches
 from gooseneck_plugins.sdk import Entry, GooseneckError, entry, setting
 
 _LEVELS = {"default": 6, "none": 0, "best": 9, "fastest": 1}

@@ -7,12 +7,12 @@ from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 from urllib.parse import urlsplit
 
-from gooseneck_plugins.files.output import OutputFile
-from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.files.selection import add_to_result
-from gooseneck_plugins.files.wildcards import name_matches
+from gooseneck_plugins.network.web.request import NEEDS, Access, Request
 from gooseneck_plugins.sdk import Entry, GooseneckError, Raw, Settings, entry, setting
-from gooseneck_plugins.web.request import NEEDS, Access, Request
 
 
 class Header(Settings):
@@ -96,7 +96,7 @@ def _target(settings: Download, name: str) -> Path:
 
 
 def _fetch(settings: Download, entry: Entry, order: _Order, output: IO[bytes]) -> None:
-    from gooseneck_plugins.web.client import Client, shown
+    from gooseneck_plugins.network.web.client import Client, shown
 
     if order.url.lower().startswith("file:"):
         with to_path(order.url).open("rb") as content:

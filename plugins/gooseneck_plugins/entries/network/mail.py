@@ -1,9 +1,9 @@
 from typing import Annotated, Literal
 
 from gooseneck import Run
-from gooseneck_plugins.mail.message import Facts, Letter, attach_files, compose
-from gooseneck_plugins.mail.sending import Postman, Server
-from gooseneck_plugins.mail.settings import MailSettings
+from gooseneck_plugins.network.mail.message import Facts, Letter, attach_files, compose
+from gooseneck_plugins.network.mail.sending import Postman, Server
+from gooseneck_plugins.network.mail.settings import MailSettings
 from gooseneck_plugins.sdk import Entry, entry, setting
 
 FileType = Annotated[

@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gooseneck.secrets import is_secret_name
-from gooseneck_plugins.files.logs import OwnLog, open_log
+from gooseneck_plugins.base.programs import run_program
+from gooseneck_plugins.calls.logs import OwnLog, open_log
 from gooseneck_plugins.files.selection import add_to_result, as_written, existing
-from gooseneck_plugins.programs import run_program
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
 from gooseneck_plugins.settings.levels import LEVELS
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.files.listing import find_files
 from gooseneck_plugins.files.selection import add_to_result, existing, leading_texts
 from gooseneck_plugins.files.tally import Tally
-from gooseneck_plugins.files.wildcards import name_matches
 from gooseneck_plugins.sdk import Entry, Settings, entry, setting
 
 

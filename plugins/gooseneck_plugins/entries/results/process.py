@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import Literal
 
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.transfer import copy_file, move_file
 from gooseneck_plugins.entries.results.filenames import ChosenFilenames
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.files.selection import add_to_result, target_folder
 from gooseneck_plugins.files.stamps import Stamp
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
-from gooseneck_plugins.files.transfer import copy_file, move_file
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
 
 

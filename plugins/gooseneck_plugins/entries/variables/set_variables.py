@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from gooseneck import Location
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.properties import read_properties
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.properties import read_properties
 from gooseneck_plugins.sdk import Entry, Late, Level, Scope, Settings, entry, setting
 
 Reach = Annotated[

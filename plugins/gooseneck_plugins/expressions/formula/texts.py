@@ -5,9 +5,9 @@ from typing import Any
 from urllib.parse import quote_plus
 
 from gooseneck.substitution import LENGTH_LIMIT
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.formula.functions import function
 from gooseneck_plugins.expressions.formula.values import FormulaError, to_date, to_number, to_text
-from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.number_masks import number_mask
 

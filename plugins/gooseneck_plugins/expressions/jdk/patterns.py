@@ -2,9 +2,9 @@ from __future__ import annotations
 
 import regex
 
+from gooseneck_plugins.base.java_regex import compile_java
 from gooseneck_plugins.expressions.classes import Int, java_class
 from gooseneck_plugins.expressions.jdk.strings import split, substitute
-from gooseneck_plugins.java_regex import compile_java
 
 _FLAGS = {1: "d", 2: "i", 4: "x", 8: "m", 32: "s", 64: "u", 256: "U"}
 

@@ -3,12 +3,13 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.classes import Boxed, Char, Int, java_class
-from gooseneck_plugins.expressions.values import from_units, text_of, to_units, wrapped
-from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.expressions.values import from_units, text_of, to_units
+from gooseneck_plugins.rows.java_text import hash_code
 
 if TYPE_CHECKING:
-    from gooseneck_plugins.java_regex import Pattern
+    from gooseneck_plugins.base.java_regex import Pattern
 
 _BLANKS = "".join(map(chr, range(33)))
 
@@ -88,10 +89,7 @@ class String(Boxed[str]):
         return _difference(self.value.lower(), other.lower())
 
     def hash_code(self) -> Int:
-        code = 0
-        for unit in to_units(self.value):
-            code = 31 * code + ord(unit) & 0xFFFFFFFF
-        return wrapped(code, 32)
+        return hash_code(self.value)
 
     def concat(self, other: str) -> str:
         return self.value + other
@@ -237,7 +235,7 @@ def substitute(pattern: Pattern, replacement: str, text: str, count: int) -> str
 
 @lru_cache(maxsize=512)
 def _template(replacement: str, pattern: Pattern) -> str:
-    from gooseneck_plugins.java_regex import java_replacement
+    from gooseneck_plugins.base.java_regex import java_replacement
 
     return java_replacement(replacement, pattern)
 
@@ -259,7 +257,7 @@ def split(pattern: Pattern, text: str, limit: int) -> list[str]:
 
 @lru_cache(maxsize=512)
 def compiled(pattern: str) -> Pattern:
-    from gooseneck_plugins.java_regex import compile_java
+    from gooseneck_plugins.base.java_regex import compile_java
 
     return compile_java(pattern)
 

@@ -6,10 +6,10 @@ import uuid
 from urllib.parse import quote_plus, unquote_plus
 
 from gooseneck import Context, Scope
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.classes import java_class, require_real_run
 from gooseneck_plugins.expressions.jdk.dates import now
 from gooseneck_plugins.expressions.values import text_of
-from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows.instants import to_millis
 
 

@@ -3,9 +3,9 @@ from datetime import datetime
 from pathlib import Path
 
 from gooseneck import Context, GooseneckError
-from gooseneck_plugins.files.output import OutputFile
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.javascript.files import changed_path
 from gooseneck_plugins.rows.date_masks import date_mask
 

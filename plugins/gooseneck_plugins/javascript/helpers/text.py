@@ -6,6 +6,7 @@ from html.entities import codepoint2name
 from typing import Any
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.jdk.formats import (
     DEFAULT_NUMBER_MASK,
     SimpleDateFormat,
@@ -13,7 +14,6 @@ from gooseneck_plugins.expressions.jdk.formats import (
 )
 from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, symbols_of
 from gooseneck_plugins.expressions.jdk.strings import compiled, substitute
-from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows import Field, formatter
 from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.number_masks import number_mask

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import GooseneckError, Node, Result, Run, Space
+from gooseneck_plugins.base.activity import Activity, activities
 from gooseneck_plugins.calls.internal import step_variables
-from gooseneck_plugins.files.results import ResultFile
+from gooseneck_plugins.calls.result_files import ResultFile
+from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.rows import Record, UnknownFieldError
-from gooseneck_plugins.runners.activity import Activity, activities
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.partitions import Partitioning, partitioning_of
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.runners.flow.rejects import Rejects
 from gooseneck_plugins.runners.flow.scheduler import Scheduler, Task
 from gooseneck_plugins.runners.flow.step import Step
-from gooseneck_plugins.runners.graph import graph_of
 from gooseneck_plugins.runners.nodes import call_node
 from gooseneck_plugins.runners.settings import ErrorHop, TransformationSettings
 from gooseneck_plugins.settings.binding import bind, bind_options

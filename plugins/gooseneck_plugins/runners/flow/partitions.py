@@ -41,7 +41,7 @@ def partitioning_of(
 
 def _key(batch: Batch, position: int) -> Callable[[object], int]:
     """Integers and Strings land where they do in Kettle; other types go by their text."""
-    from gooseneck_plugins.expressions.jdk.strings import String
+    from gooseneck_plugins.rows.java_text import hash_code
 
     field = batch.layout[position]
     write = formatter(field)
@@ -49,6 +49,6 @@ def _key(batch: Batch, position: int) -> Callable[[object], int]:
     def key(value: object) -> int:
         if is_null(value):
             return 16 if field.type == "Integer" else 8
-        return value if type(value) is int else String(write(value) or "").hash_code()
+        return value if type(value) is int else hash_code(write(value) or "")
 
     return key

@@ -2,10 +2,10 @@
 
 from gooseneck import Component, Definition, Engine, GooseneckError, Hop, Node, Result, Run
 from gooseneck.errors import suggest
+from gooseneck_plugins.project.graph import Graph
 from gooseneck_plugins.rows import Batch, Layout, Record
 from gooseneck_plugins.runners.flow.flow import Flow
 from gooseneck_plugins.runners.flow.step import Step
-from gooseneck_plugins.runners.graph import Graph
 from gooseneck_plugins.runners.nodes import call_node
 from gooseneck_plugins.runners.settings import TransformationSettings
 from gooseneck_plugins.settings.components import Declared

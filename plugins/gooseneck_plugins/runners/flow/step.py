@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from gooseneck import Context, GooseneckError, Node, Space
 from gooseneck.errors import suggest
-from gooseneck_plugins.files.output import OutputFile, is_device
-from gooseneck_plugins.files.results import ResultFile
+from gooseneck_plugins.base.output import OutputFile, is_device
+from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.ports import Input, Output

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Self
 
 from gooseneck import GooseneckError, Level, Node, Result, Run
-from gooseneck_plugins.files.results import merge_files
-from gooseneck_plugins.runners.graph import graph_of
+from gooseneck_plugins.calls.result_files import merge_files
+from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.runners.job.entry import Entry, run_entry
 from gooseneck_plugins.runners.settings import JobSettings
 from gooseneck_plugins.settings.components import declare

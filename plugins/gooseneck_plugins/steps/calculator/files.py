@@ -7,7 +7,7 @@ from collections.abc import Callable
 from io import BufferedReader, BytesIO
 from typing import Any, BinaryIO
 
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.rows import Type
 from gooseneck_plugins.rows.java_text import java_text
 from gooseneck_plugins.rows.terms import Term, apply

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from itertools import groupby
 
-from gooseneck_plugins.extras import require_extras
+from gooseneck_plugins.base.extras import require_extras
 from gooseneck_plugins.rows.java_text import java_text
 from gooseneck_plugins.rows.terms import Function, Term, apply
 from gooseneck_plugins.sdk import RowError

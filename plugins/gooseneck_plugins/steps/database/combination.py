@@ -12,6 +12,7 @@ from gooseneck_plugins.database.tables import Table
 from gooseneck_plugins.database.writing import Writer, write_rows
 from gooseneck_plugins.rows import Type, is_null
 from gooseneck_plugins.rows.instants import now, to_millis
+from gooseneck_plugins.rows.java_text import hash_code
 from gooseneck_plugins.sdk import Batch, Field, Layout, Raw, Row, Step, setting, step
 from gooseneck_plugins.steps.database.technical_keys import WithTechnicalKey, keyed_inserter
 
@@ -88,9 +89,7 @@ def _hash_code(type_: Type, value: Any) -> int:
     if type_ == "Boolean":
         return 1231 if value else 1237
     if type_ == "String":
-        return _polynomial(
-            0, [unit for (unit,) in struct.iter_unpack(">H", value.encode("utf-16-be"))]
-        )
+        return hash_code(value) % 2**32
     if type_ == "Binary":
         return _polynomial(1, memoryview(value).cast("b"))
     if type_ == "BigNumber":

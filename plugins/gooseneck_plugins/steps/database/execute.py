@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable
 
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.scripts import literal
 from gooseneck_plugins.database.session import Session
 from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Slot
 from gooseneck_plugins.database.writing import Writer, write_rows
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import read_config_text
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.sdk import (
     Batch,

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.sdk import Layout, Raw, Settings, Step, setting, step

@@ -3,8 +3,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from gooseneck_plugins.extras import require_extras
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.extras import require_extras
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.sdk import (
     GooseneckError,

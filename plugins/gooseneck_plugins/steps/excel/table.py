@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gooseneck import Location
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.naming import OutputName
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Row, Step, setting

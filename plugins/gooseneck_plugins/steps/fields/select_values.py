@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.rows.terms import Term, apply, layout_of, named_apart, read, read_all
 from gooseneck_plugins.runners.flow.deriving import derive

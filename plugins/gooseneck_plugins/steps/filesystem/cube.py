@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from gooseneck import Location
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.sdk import GooseneckError, Row, Settings, Step, setting, step
 from gooseneck_plugins.steps.filesystem.cube_format import CubeReader, pack_layout, pack_rows
 

@@ -1,4 +1,4 @@
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.sdk import Field, Raw, Record, Row, Settings, Step, setting, step
 
 

@@ -6,9 +6,9 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any, Literal
 
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.file_fields import FILE_FACTS
 from gooseneck_plugins.files.listing import FileSpec, Kind, find_files, list_files
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.sdk import (
     Field,
     GooseneckError,

@@ -2,8 +2,8 @@ from pathlib import Path
 from typing import Literal
 
 from gooseneck.errors import as_error
-from gooseneck_plugins.files.paths import expand_path, to_path
-from gooseneck_plugins.files.transfer import copy_file, move_file
+from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.transfer import copy_file, move_file
 from gooseneck_plugins.sdk import Level, Raw, Record, Row, RowError, Settings, Step, setting, step
 
 

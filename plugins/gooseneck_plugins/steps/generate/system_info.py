@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Annotated, Any
 
 from gooseneck import GooseneckError, Run
-from gooseneck_plugins.log_tables import logged_values
+from gooseneck_plugins.database.log_tables import logged_values
 from gooseneck_plugins.loops.relay import in_worker
 from gooseneck_plugins.rows import Type
 from gooseneck_plugins.rows.instants import now

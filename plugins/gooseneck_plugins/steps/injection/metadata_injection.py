@@ -1,9 +1,9 @@
 from gooseneck import Result
 from gooseneck.errors import suggest
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.calls.caller import Caller
 from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.rules import INJECTION
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.injection import Document
 from gooseneck_plugins.injection.mappings import Injection, inject, target_of
 from gooseneck_plugins.runners.flow.channel import Channel

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Literal
 
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.naming import OutputName
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.rows.terms import Evaluation, read
 from gooseneck_plugins.sdk import (

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from uuid import uuid4
 
 from gooseneck import LogRecord, Result
+from gooseneck_plugins.base.paths import to_url
 from gooseneck_plugins.calls.caller import Caller
 from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.loop import attempt
 from gooseneck_plugins.calls.rules import JOB_EXECUTOR, TRANSFORMATION_EXECUTOR, Rules
-from gooseneck_plugins.files.paths import to_url
 from gooseneck_plugins.rows.batch import batches_of
 from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Layout, Record, Step, step
 from gooseneck_plugins.steps.nesting.executor_settings import (

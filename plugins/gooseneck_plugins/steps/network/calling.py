@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
+from gooseneck_plugins.network.web.request import Access, Pairs, Request
 from gooseneck_plugins.runners.flow.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Field, Record, Row, RowError, Settings, Step, setting
-from gooseneck_plugins.web.request import Access, Pairs, Request
 
 
 class Named(Settings):
@@ -50,7 +50,7 @@ async def call_for_each_row(
     needs_login: bool = False,
 ) -> None:
     """Every status is a result, except that with `needs_login` a 401 is an error."""
-    from gooseneck_plugins.web.client import Client, headers_as_json, reply_text, shown
+    from gooseneck_plugins.network.web.client import Client, headers_as_json, reply_text, shown
 
     def call(record: Record) -> Row:
         request, started = request_for(record), time.monotonic()

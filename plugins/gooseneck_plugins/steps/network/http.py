@@ -3,11 +3,9 @@
 from pathlib import Path
 from urllib.parse import urlencode
 
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import codec_name
-from gooseneck_plugins.sdk import Record, RowError, Step, setting, step
-from gooseneck_plugins.steps.network.calling import Calling, Named, call_for_each_row, pairs
-from gooseneck_plugins.web.request import (
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import codec_name
+from gooseneck_plugins.network.web.request import (
     CONNECT_SECONDS,
     NEEDS,
     SILENCE_SECONDS,
@@ -15,6 +13,8 @@ from gooseneck_plugins.web.request import (
     Request,
     with_query,
 )
+from gooseneck_plugins.sdk import Record, RowError, Step, setting, step
+from gooseneck_plugins.steps.network.calling import Calling, Named, call_for_each_row, pairs
 
 
 class Parameter(Named):

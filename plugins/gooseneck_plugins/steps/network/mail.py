@@ -1,9 +1,9 @@
 from gooseneck.errors import as_error
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.listing import find_files
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.mail.message import Attachment, Letter, attach_files, compose
-from gooseneck_plugins.mail.sending import Postman, Server
-from gooseneck_plugins.mail.settings import MailSettings
+from gooseneck_plugins.network.mail.message import Attachment, Letter, attach_files, compose
+from gooseneck_plugins.network.mail.sending import Postman, Server
+from gooseneck_plugins.network.mail.settings import MailSettings
 from gooseneck_plugins.runners.flow.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Raw, Record, Row, RowError, Step, setting, step
 from gooseneck_plugins.settings.passwords import decode

@@ -1,9 +1,9 @@
 from typing import Literal
 from urllib.parse import quote
 
+from gooseneck_plugins.network.web.request import NEEDS, Access, Request, with_query
 from gooseneck_plugins.sdk import Record, RowError, Step, setting, step
 from gooseneck_plugins.steps.network.calling import Calling, Named, call_for_each_row, pairs
-from gooseneck_plugins.web.request import NEEDS, Access, Request, with_query
 
 _WITH_BODY = ("POST", "PUT", "PATCH")
 _WITH_PARAMETERS = (*_WITH_BODY, "DELETE")

@@ -3,7 +3,7 @@ from itertools import dropwhile
 from operator import not_
 
 from gooseneck.errors import as_error
-from gooseneck_plugins.programs import run_program
+from gooseneck_plugins.base.programs import run_program
 from gooseneck_plugins.runners.flow.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Field, Raw, Record, Row, RowError, Settings, Step, setting, step
 

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from gooseneck import Location
+from gooseneck_plugins.base.properties import Property, read_ini, read_properties
+from gooseneck_plugins.base.text import codec_name, read_config_text
 from gooseneck_plugins.files.document_reader import DocumentReader, Note
 from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
-from gooseneck_plugins.files.properties import Property, read_ini, read_properties
-from gooseneck_plugins.files.text import codec_name, read_config_text
 from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Step, setting, step
 
 

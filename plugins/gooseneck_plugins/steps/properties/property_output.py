@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.properties import read_properties, write_properties
 from gooseneck_plugins.files.naming import OutputName
-from gooseneck_plugins.files.paths import expand_path, to_path
-from gooseneck_plugins.files.properties import read_properties, write_properties
 from gooseneck_plugins.sdk import Raw, Record, Row, RowError, Step, setting, step
 
 

@@ -3,7 +3,7 @@ from functools import partial
 
 import polars as pl
 
-from gooseneck_plugins.java_regex import Pattern, compile_java
+from gooseneck_plugins.base.java_regex import Pattern, compile_java
 from gooseneck_plugins.rows.columns import series_of
 from gooseneck_plugins.rows.rearranging import picked, spread, widened
 from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, setting, step

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from gooseneck_plugins.files.paths import to_path, to_url
+from gooseneck_plugins.base.paths import to_path, to_url
 from gooseneck_plugins.sdk import Field, Layout, Raw, Record, Row, Settings, Step, setting, step
 
 _TYPE_NAMES = {

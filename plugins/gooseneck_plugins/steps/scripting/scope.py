@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from gooseneck import GooseneckError, Level, Location, Scope
 from gooseneck.errors import suggest
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import read_config_text
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.javascript.program import Plan
 from gooseneck_plugins.javascript.sandbox import Sandbox
 from gooseneck_plugins.javascript.sources import Script

@@ -1,7 +1,7 @@
 from functools import partial
 from unicodedata import normalize
 
-from gooseneck_plugins.java_regex import Pattern, compile_java
+from gooseneck_plugins.base.java_regex import Pattern, compile_java
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.rows.conditions import negation
 from gooseneck_plugins.rows.predicates import empty_as_null, null_test

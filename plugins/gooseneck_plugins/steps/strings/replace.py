@@ -1,6 +1,6 @@
 from functools import lru_cache, partial
 
-from gooseneck_plugins.java_regex import Pattern, compile_java, java_replacement
+from gooseneck_plugins.base.java_regex import Pattern, compile_java, java_replacement
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant, read_all
 from gooseneck_plugins.runners.flow.deriving import derive
 from gooseneck_plugins.sdk import GooseneckError, Raw, RowError, Settings, Step, setting, step

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.listing import names_in_field
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Batch, Field, Layout, Level, Raw, Settings, Step, setting, step

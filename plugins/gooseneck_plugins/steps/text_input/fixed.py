@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.rows.columns import where
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import IO
 
 from gooseneck import Location
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import MARK_UNREADABLE, codec_name
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import MARK_UNREADABLE, codec_name
 from gooseneck_plugins.rows.specs import TrimmedField, field_keys
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.text_input.fixed import cut_columns

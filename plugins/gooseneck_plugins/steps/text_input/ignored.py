@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from gooseneck.errors import as_error
-from gooseneck_plugins.files.paths import to_path
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.rows.columns import series_of
 from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.sdk import Field, Layout, Level, RowError, Step

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from gooseneck import Location, Place
-from gooseneck_plugins.files.text import open_text
+from gooseneck_plugins.base.text import open_text
 from gooseneck_plugins.sdk import GooseneckError
 
 BLOCK_SIZE = 2_000_000

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import polars as pl
 
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.listing import find_files, list_files, names_in_field
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Layout, Row, RowError, Step, step
 from gooseneck_plugins.steps.text_input.delimited import Delimited

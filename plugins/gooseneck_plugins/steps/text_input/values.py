@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from gooseneck import Location
-from gooseneck_plugins.files.text import UNREADABLE, codec_name
+from gooseneck_plugins.base.text import UNREADABLE, codec_name
 from gooseneck_plugins.rows.columns import values_of
 from gooseneck_plugins.rows.convert_columns import convert_column, try_column
 from gooseneck_plugins.rows.instants import SpelledDate

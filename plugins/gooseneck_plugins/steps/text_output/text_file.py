@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
-from gooseneck_plugins.files.output import OutputFile
-from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.sdk import GooseneckError, Step
 from gooseneck_plugins.steps.text_output.settings import TextOutput
 

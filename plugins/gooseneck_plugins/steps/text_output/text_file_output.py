@@ -2,7 +2,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
-from gooseneck_plugins.files.paths import expand_path, to_path
+from gooseneck_plugins.base.paths import expand_path, to_path
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Level, Row, Step, step

@@ -94,7 +94,7 @@ def _text_checks(rule: Validation, text: Term, *, is_number: bool) -> Iterator[C
         return _test(text, lambda one: one.endswith(part), lambda all_: all_.str.ends_with(part))
 
     def matches(pattern: str) -> Term:
-        from gooseneck_plugins.java_regex import compile_java
+        from gooseneck_plugins.base.java_regex import compile_java
 
         match = compile_java(pattern).fullmatch
         return _test(text, lambda one: match(one) is not None)

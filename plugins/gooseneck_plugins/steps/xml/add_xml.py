@@ -1,6 +1,6 @@
 from functools import lru_cache
 
-from gooseneck_plugins.files.text import codec_name
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.rows.terms import Term, apply, constant, read, read_all

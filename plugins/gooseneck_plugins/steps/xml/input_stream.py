@@ -2,9 +2,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.documents import Document
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.sdk import Field, Layout, Raw, Record, Row, Settings, Step, setting, step
 from gooseneck_plugins.steps.xml.events import Event, Events
 

@@ -2,9 +2,9 @@ import codecs
 from contextlib import ExitStack
 from typing import IO, Literal, NamedTuple
 
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.naming import OutputName
-from gooseneck_plugins.files.paths import to_path
-from gooseneck_plugins.files.text import codec_name
 from gooseneck_plugins.rows.specs import FormattedField, TypeSetting
 from gooseneck_plugins.rows.terms import Evaluation, Term
 from gooseneck_plugins.sdk import Batch, Layout, Raw, Step, setting, step

@@ -3,8 +3,8 @@ from typing import Literal
 
 from lxml import etree
 
+from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.documents import Document
-from gooseneck_plugins.files.paths import to_path
 from gooseneck_plugins.sdk import Field, Raw, Record, Row, RowError, Settings, Step, setting, step
 from gooseneck_plugins.steps.xml.parsing import Parser
 

@@ -1,0 +1,1 @@
+"""Paths, text, output files and programs: what needs no settings and no rows."""

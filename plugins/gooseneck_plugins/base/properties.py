@@ -1,0 +1,60 @@
+"""Java properties files, with the line of each key, and ini files."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from gooseneck import GooseneckError, Location
+from gooseneck_plugins.base.text import read_config_text
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Property(NamedTuple):
+    name: str
+    text: str
+    location: Location
+
+
+def read_properties(path: Path) -> list[Property]:
+    """A file's keys in order. Where one is repeated, the last wins."""
+    import javaproperties
+
+    found = {}
+    line = 1
+    try:
+        for part in javaproperties.parse(read_config_text(path)):
+            if isinstance(part, javaproperties.KeyValue):
+                found[part.key] = Property(part.key, part.value, Location(path, line))
+            line += len(_LINE_END.findall(part.source))
+    except javaproperties.InvalidUEscapeError:
+        message = r"\u must be followed by four hex digits; write a backslash as \\"
+        raise GooseneckError(message, Location(path, line)) from None
+    return list(found.values())
+
+
+def read_ini(text: str, path: Path) -> dict[str, list[Property]]:
+    """The keys of each section. Those before the first are in a section named `?`."""
+    import configparser
+
+    parser = configparser.RawConfigParser(strict=False, allow_no_value=True, default_section="\0")
+    parser.optionxform = str  # type: ignore[assignment,method-assign]
+    try:
+        # Unindented, since configparser would join an indented line to the value before it.
+        parser.read_file(["[?]", *(line.strip() for line in _LINE_END.split(text))])
+    except configparser.ParsingError as error:
+        line = error.errors[0][0] - 1
+        raise GooseneckError("this line has no key", Location(path, line)) from None
+    return {
+        name: [Property(key, value or "", Location(path)) for key, value in parser.items(name)]
+        for name in parser.sections()
+        if name != "?" or parser.options(name)
+    }
+
+
+def write_properties(properties: Mapping[str, str], comment: str = "") -> bytes:
+    """As Java stores them: the comment, the time, and keys with all but ASCII escaped."""
+    import javaproperties
+
+    return javaproperties.dumps(properties, comments=comment or None).encode("latin-1")

@@ -1,0 +1,1 @@
+"""Writing the schemas and the manual's generated pages."""

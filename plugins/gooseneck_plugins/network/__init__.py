@@ -1,0 +1,1 @@
+"""HTTP and mail, for steps, entries and scripts."""

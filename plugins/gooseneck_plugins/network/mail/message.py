@@ -1,0 +1,149 @@
+"""Composing a message. No text that goes into a header can start another."""
+
+import html
+import io
+import mimetypes
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from email import policy, utils
+from email.errors import MessageError
+from email.headerregistry import Address
+from email.message import EmailMessage
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.network.mail.settings import MailSettings
+from gooseneck_plugins.rows import Field, RowError, formatter
+from gooseneck_plugins.rows.instants import now
+
+_POLICY = policy.SMTP.clone(cte_type="7bit")
+_LISTED = re.compile(r"""(?P<name>"[^"]*"\s*|[^<>@,;]*)<(?P<within>[^<>]*)>|(?P<bare>[^\s,;]+)""")
+_ADDRESS = re.compile(r"([\w!#$%&'*+/=?^`{|}~.-]+)(?:@([\w.-]+))?", re.ASCII)
+_PRIORITIES = {"low": "3", "normal": "2"}
+
+
+class Attachment(NamedTuple):
+    name: str
+    content: bytes
+
+
+class Letter(NamedTuple):
+    """Several addresses are parted by spaces, commas or semicolons."""
+
+    sender: str
+    sender_name: str
+    to: str
+    cc: str
+    bcc: str
+    reply_to: str
+    subject: str
+    comment: str
+    contact_person: str
+    contact_phone: str
+
+    @property
+    def recipients(self) -> list[str]:
+        listed = (one for text in (self.to, self.cc, self.bcc) for one in addresses(text))
+        return list(dict.fromkeys(one.addr_spec for one in listed))
+
+
+Facts = Mapping[str, object]
+
+
+def compose(
+    settings: MailSettings, letter: Letter, attachments: Iterable[Attachment], facts: Facts
+) -> EmailMessage:
+    """`facts` are listed below the comment."""
+    message = EmailMessage(_POLICY)
+    try:
+        for name, value in _headers(settings, letter).items():
+            if value:
+                message[name] = value
+        text = _text(settings, letter, facts)
+        message.set_content(text, "html" if settings.html else "plain")
+        for image in settings.images:
+            if f"cid:{image.content_id}" in text:
+                path = to_path(image.filename)
+                message.add_related(
+                    path.read_bytes(), *_type(path.name), cid=f"<{image.content_id}>"
+                )
+        for name, content in attachments:
+            message.add_attachment(content, *_type(name), filename=_one_line(name))
+    except (ValueError, MessageError) as error:
+        raise RowError(f"cannot write the mail: {error}") from None
+    # An encoded word, such as =?utf-8?q?=0A?=, is decoded when its header is set.
+    for name, value in (header for part in message.walk() for header in part.items()):
+        if _one_line(value) != value:
+            raise RowError(f"the mail's {name} holds an encoded line break")
+    return message
+
+
+def addresses(text: str) -> list[Address]:
+    found = []
+    for one in _LISTED.finditer(text):
+        written = one["bare"] or one["within"].strip()
+        if not (parts := _ADDRESS.fullmatch(written)):
+            raise RowError(f"{written!r} is not a mail address")
+        name = _one_line(one["name"] or "").strip().strip('"')
+        found.append(Address(name, parts[1], parts[2] or ""))
+    return found
+
+
+def attach_files(paths: Sequence[Path], zip_name: str | None) -> list[Attachment]:
+    """Each file, or one archive of them all."""
+    if zip_name is None or not paths:
+        return [Attachment(path.name, path.read_bytes()) for path in paths]
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in paths:
+            if path.name in archive.namelist():
+                raise RowError(f"two of the files to zip are named {path.name}")
+            archive.write(path, path.name)
+    return [Attachment(Path(zip_name).name or "attachments.zip", packed.getvalue())]
+
+
+def _headers(settings: MailSettings, letter: Letter) -> dict[str, object]:
+    senders = addresses(letter.sender)
+    if len(senders) != 1:
+        raise RowError("a mail needs one sender's address")
+    sender = senders[0]
+    name = _one_line(letter.sender_name) or sender.display_name
+    headers: dict[str, object] = {
+        "From": Address(name, sender.username, sender.domain),
+        "To": addresses(letter.to),
+        "Cc": addresses(letter.cc),
+        "Reply-To": addresses(letter.reply_to),
+        "Subject": _one_line(letter.subject),
+        "Date": utils.localtime(),
+        "Message-ID": utils.make_msgid(domain=sender.domain or "localhost"),
+    }
+    if settings.use_priority:
+        headers["X-Priority"] = _PRIORITIES.get(settings.priority, "1")
+        headers |= {"Importance": settings.importance, "Sensitivity": settings.sensitivity}
+    return headers
+
+
+def _text(settings: MailSettings, letter: Letter, facts: Facts) -> str:
+    contact = {"Contact": letter.contact_person, "Telephone": letter.contact_phone}
+    listed = {} if settings.only_comment else {**facts, **contact}
+    if settings.include_date:
+        listed["Message date"] = formatter(Field("", "Date"))(now())
+    lines = [f"{name}: {value}" for name, value in listed.items() if value != ""]
+    if settings.html:
+        lines = [f"<br>{html.escape(line)}" for line in lines]
+    return "\n\n".join(filter(None, [letter.comment, "\n".join(lines)]))
+
+
+def _type(name: str) -> tuple[str, str]:
+    guess, compression = mimetypes.guess_type(name)
+    # These two kinds may not be sent in base64.
+    if not guess or compression or guess.startswith(("message/", "multipart/")):
+        guess = "application/octet-stream"
+    kind, _, subtype = guess.partition("/")
+    return kind, subtype
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.splitlines())

@@ -1,0 +1,1 @@
+"""A project's files: loading them, their graphs, and `gooseneck.toml`."""

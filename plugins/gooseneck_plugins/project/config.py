@@ -1,0 +1,98 @@
+"""The project's `gooseneck.toml`.
+
+Each feature declares the keys that it reads as a component of the kind "section".
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from gooseneck import Component, Engine, GooseneckError, hookimpl
+from gooseneck.definition import Configured
+from gooseneck.errors import InvalidError, suggest
+from gooseneck_plugins.project.section import FORMAT_VERSION, ProjectSection
+from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.settings.documents import read_toml
+from gooseneck_plugins.settings.problems import problems_of
+from gooseneck_plugins.settings.shape import shape_of
+
+FILE_NAME = "gooseneck.toml"
+
+
+class Config:
+    def __init__(self, engine: Engine, path: Path | None) -> None:
+        self.engine = engine
+        self.path = path
+        self.folder = path.parent if path else Path.cwd()
+        """What the paths in the file are relative to."""
+        self.whole = _read(path) if path else Configured()
+        self._parts: dict[Component, Configured] = {}
+
+    @property
+    def has_unloaded_plugins(self) -> bool:
+        """Whether an unknown key or type may belong to a plugin that an inspection leaves alone."""
+        return self.engine.options.inspecting and bool(self.whole.settings.get("plugins"))
+
+    def section(self, name: str) -> Any:
+        """A section's settings, with global variables substituted."""
+        component = self.engine.registry.require("section", name)
+        return bind(component, self._part(component), self.engine.place(self.whole.location))
+
+    def check(self) -> None:
+        sections = self.engine.registry.components("section") if self.path else []
+        known = [key for section in sections for key in shape_of(section).properties]
+        for key in self.whole.settings:
+            if key not in known and not self.has_unloaded_plugins:
+                message = f"unknown setting {key!r}{suggest(key, known)}"
+                raise InvalidError(message, self.whole.locate((key,)))
+        for section in sections:
+            for problem in problems_of(section, self._part(section)):
+                raise problem
+
+    def _part(self, section: Component) -> Configured:
+        if section not in self._parts:
+            keys, whole = shape_of(section).properties, self.whole
+            settings = {key: value for key, value in whole.settings.items() if key in keys}
+            self._parts[section] = Configured(settings, whole.location, whole.lines)
+        return self._parts[section]
+
+
+def config_of(engine: Engine) -> Config:
+    if Config not in engine.state:
+        options = engine.options
+        path = Path(os.path.abspath(options.config)) if options.config else _nearest(options.file)
+        engine.state[Config] = Config(engine, path)
+    config: Config = engine.state[Config]
+    return config
+
+
+@hookimpl(tryfirst=True)
+def gooseneck_configure(engine: Engine) -> None:
+    config = config_of(engine)
+    if config.path is None:
+        return
+    project: ProjectSection = config.section("project")
+    if project.version > FORMAT_VERSION:
+        raise GooseneckError("this file is for a newer Gooseneck", project.at("version"))
+    if not engine.options.inspecting:
+        for position, plugin in enumerate(project.plugins):
+            try:
+                engine.registry.add(config.folder / plugin if plugin.endswith(".py") else plugin)
+            except GooseneckError as error:
+                raise error.at(project.at("plugins", position)) from error.__cause__
+    config.check()
+
+
+def _nearest(file: Path | None) -> Path | None:
+    for start in filter(None, (file, Path.cwd())):
+        for folder in (start, *start.parents):
+            if (folder / FILE_NAME).is_file():
+                return folder / FILE_NAME
+    return None
+
+
+def _read(path: Path) -> Configured:
+    try:
+        return read_toml(path)
+    except OSError as error:
+        raise GooseneckError(f"cannot read {path}: {error.strerror}") from None

@@ -1,0 +1,127 @@
+"""Reading settings from XML, as their schema says."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from gooseneck.definition import Data, SettingPath
+from gooseneck_plugins.project.loaders.kettle.tree import Element, Tags, spellings
+from gooseneck_plugins.settings.shape import Shape
+
+_TRUE = {"y", "yes", "true", "t", "1"}
+
+
+def locate(shape: Shape, tags: Tags) -> list[Element]:
+    """The elements of a setting, under the first of its spellings that is present."""
+    for path in spellings(shape.note("xml", shape.name)):
+        if found := tags.find(path):
+            return found
+    return []
+
+
+def _is_stated(shape: Shape, tags: Tags) -> bool:
+    """A required setting is there even if it is 0, N or the first choice."""
+    return shape.is_scalar and any(element.text for element in locate(shape, tags))
+
+
+class _Member(NamedTuple):
+    """What reading needs of one setting, worked out once."""
+
+    name: str
+    shape: Shape
+    tag: str
+    """The child without which it has its default; empty if there is no one such child."""
+    is_plain: bool
+    """Whether that child's text is its value."""
+    default: Any
+    is_required: bool
+
+
+@lru_cache(maxsize=4096)
+def _members(shape: Shape) -> list[_Member]:
+    members, required = [], shape.schema.get("required", ())
+    for name, member in shape.properties.items():
+        path, *others = spellings(member.note("xml", name))
+        tag, _, rest = path.lower().partition("/")
+        is_special = member.note("codec") or member.note("absent", member.default) != member.default
+        if is_special or others or tag == "." or "{}" in path:
+            tag = ""
+        is_plain = member.is_scalar and not rest
+        members.append(_Member(name, member, tag, is_plain, member.default, name in required))
+    return members
+
+
+class Reader:
+    """Leaves out what has its default, and notes the line of everything else."""
+
+    def __init__(self) -> None:
+        self.lines: dict[SettingPath, int] = {}
+
+    def read_object(self, shape: Shape, element: Element, path: SettingPath = ()) -> Data:
+        tags, data = None, {}
+        first = {
+            str(child.tag).lower(): child for child in element.iterchildren("*", reversed=True)
+        }
+        for name, member, tag, is_plain, default, is_required in _members(shape):
+            child = first.get(tag) if tag else None
+            if tag and child is None:
+                continue
+            if is_plain and child is not None:
+                self.lines[*path, name] = child.sourceline or 0
+                value = read_scalar(member, child.text or "")
+            else:
+                tags = tags or Tags(element)
+                value = self.read_member(member, tags, (*path, name))
+            if value != default or (is_required and _is_stated(member, tags or Tags(element))):
+                data[name] = value
+        return data
+
+    def read_member(self, shape: Shape, tags: Tags, path: SettingPath = ()) -> Any:
+        if codec := shape.note("codec"):
+            return resolve_name(codec).read(tags.element)
+        found = locate(shape, tags)
+        if not found:
+            return shape.note("absent", shape.default)
+        if shape.type != "array":
+            return self.read_value(shape, found[0], path)
+        if shape.note("zipped"):
+            return self.read_zipped(shape.item, Tags(found[0]), path)
+        return [self.read_value(shape.item, item, (*path, at)) for at, item in enumerate(found)]
+
+    def read_value(self, shape: Shape, element: Element, path: SettingPath = ()) -> Any:
+        self.lines[path] = element.sourceline or 0
+        if shape.type == "object":
+            return self.read_object(shape, element, path)
+        if shape.type == "array":
+            return self.read_member(shape, Tags(element), path)
+        return read_scalar(shape, element.text or "")
+
+    def read_zipped(self, shape: Shape, tags: Tags, path: SettingPath) -> list[Data]:
+        columns = {name: locate(member, tags) for name, member in shape.properties.items()}
+        items: list[Data] = [{} for _ in next(iter(columns.values()))]
+        for name, column in columns.items():
+            member = shape.properties[name]
+            for position, (item, element) in enumerate(zip(items, column, strict=False)):
+                value = self.read_value(member, element, (*path, position, name))
+                if value != member.default:
+                    item[name] = value
+        return items
+
+
+def read_scalar(shape: Shape, text: str) -> Any:
+    """A tag's text as a JSON value. Text that does not fit stays text, for the schema to judge."""
+    if shape.type == "string" and not shape.choices:
+        return text
+    word = text.strip().lower()
+    if word in shape.words:
+        return shape.words[word]
+    if shape.type == "boolean":
+        return word in _TRUE
+    if not word:
+        return shape.default
+    if shape.choices:
+        return next((choice for choice in shape.choices if str(choice).lower() == word), text)
+    with suppress(ValueError):
+        return int(word) if shape.type == "integer" else float(word)
+    return text
