@@ -4,6 +4,7 @@ from gooseneck.api import Outcome, run
 from gooseneck.component import Component
 from gooseneck.context import Context, Place, Read
 from gooseneck.definition import Definition, Hop, Node, Parameter
+from gooseneck.effects import Effect
 from gooseneck.engine import Engine, Options
 from gooseneck.errors import GooseneckError, Location
 from gooseneck.hookspecs import hookimpl
@@ -19,6 +20,7 @@ __all__ = [
     "Component",
     "Context",
     "Definition",
+    "Effect",
     "Engine",
     "GooseneckError",
     "Hop",

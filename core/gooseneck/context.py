@@ -167,7 +167,7 @@ class Context(Place):
         When levels are jobs and one is missing, the others are written and then this fails.
         """
         origin = self.origin("node", at, scope)
-        if text and len(text) > LENGTH_LIMIT:
+        if isinstance(text, str) and len(text) > LENGTH_LIMIT:
             message = f"cannot set {name} to more than {LENGTH_LIMIT:,} characters"
             raise GooseneckError(message, origin.location)
         spaces, complete = reach(self.space, scope, self.engine.globals, jobs_only=jobs_only)

@@ -6,12 +6,13 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISREG
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from gooseneck.context import Place
 from gooseneck.definition import Definition, Loader
+from gooseneck.effects import Effect, strongest
 from gooseneck.errors import NOWHERE, GooseneckError, LoadError, Location, suggest
-from gooseneck.lifecycle import Call, Result, Run
+from gooseneck.lifecycle import Call, Result, Run, Runner
 from gooseneck.log import Level, LogSink
 from gooseneck.parameters import assign_parameters
 from gooseneck.registry import Registry
@@ -40,10 +41,10 @@ class Options:
     config: Path | None = None
     plugins: Sequence[object] = ()
     installed_plugins: bool = True
-    inspecting: bool = False
-    """Whether the project is only looked at, so that its code and network sources stay unused."""
+    max_effect: Effect = "writes"
+    """The most that may happen: "external" in a preview, and "reads-files" in an inspection."""
     extra: Mapping[str, Any] = field(default_factory=dict)
-    """Options that belong to plugins."""
+    """Options that belong to plugins, which declare them as components of the kind "option"."""
 
 
 class Engine:
@@ -58,6 +59,8 @@ class Engine:
         self.state: dict[object, Any] = {}
         """Plugins keep what they need here, each under a key of its own."""
         self.stopped = False
+        self.runner: Runner | None = None
+        """Takes the place of all registered runners, in an engine that only looks at files."""
         self._definitions: dict[Path, tuple[object, Definition]] = {}
         self._seen: set[object] = set()
 
@@ -78,6 +81,10 @@ class Engine:
         """A place outside any run, which sees the globals."""
         options = self.options
         return Place(self, self.globals, location, "Gooseneck", options.level, options.sinks)
+
+    def allows(self, effect: Effect) -> bool:
+        """The one question that nodes, sources and scripts ask before they reach outside."""
+        return strongest(effect, self.options.max_effect) == self.options.max_effect
 
     def first_time(self, *key: object) -> bool:
         """True once for each key: for messages that should not repeat."""
@@ -138,11 +145,11 @@ class Engine:
 
     def execute(self, call: Call) -> Result:
         """Run a call to its end. Raises only if it cannot start."""
-        runner = self.registry.require("runner", call.definition.kind)
+        runner = self.runner or self.registry.require("runner", call.definition.kind).implementation
         run = self.start(call)
         result = Result(success=False, errors=1)
         try:
-            result = cast(Result, runner.implementation(run))
+            result = runner(run)
             if run.abandoned:
                 result.success, result.errors = False, max(result.errors, 1)
         finally:

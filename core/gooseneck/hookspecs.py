@@ -2,6 +2,9 @@
 
 Unless one says otherwise, the plugin registered last is called first. Hooks about a run may be
 called from several threads at once, because parallel entries are threads.
+
+The check before a run may follow its jobs without running them. It calls the hooks only of plugins
+that have the attribute `gooseneck_effect`, set to "pure" or "reads-files".
 """
 
 from __future__ import annotations

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from gooseneck.context import Place
 from gooseneck.definition import Definition
@@ -89,3 +89,9 @@ class Run(Place):
     @property
     def stopped(self) -> bool:
         return self._stopped or (self.parent.stopped if self.parent else self.engine.stopped)
+
+
+class Runner(Protocol):
+    """Runs one kind of definition."""
+
+    def __call__(self, run: Run, /) -> Result: ...

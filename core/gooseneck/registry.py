@@ -1,9 +1,7 @@
 """Loading plugins, and finding their components."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from importlib import import_module, util
 from pathlib import Path
 from types import ModuleType
 from typing import cast
@@ -13,6 +11,7 @@ import pluggy
 from gooseneck import hookspecs
 from gooseneck.component import Component
 from gooseneck.errors import NOWHERE, Location, PluginError, UnsupportedError, as_error, suggest
+from gooseneck.importing import import_plugin
 
 ENTRY_POINT_GROUP = "gooseneck"
 
@@ -35,7 +34,7 @@ class Registry:
         self.hook = self._manager.hook
         self._heard: dict[str, Callable[..., object]] = {}
         self._claims: dict[tuple[str, str], list[tuple[Component, str]]] = {}
-        self._files: set[Path] = set()
+        self._named: set[str] = set()
 
     def add_installed(self) -> None:
         """Add every plugin in the `gooseneck` entry-point group, the built-in ones too."""
@@ -50,14 +49,28 @@ class Registry:
         """Add a plugin: a `.py` file, a module's name, a component, or any object with hooks."""
         if isinstance(plugin, str | Path):
             # A file may be named twice, by an option and by the project.
-            if not (str(plugin).endswith(".py") and Path(plugin).resolve() in self._files):
-                self._files.add(Path(plugin).resolve())
+            if not self.has(str(plugin)):
+                self._named.add(_identity(str(plugin)))
                 with _blaming(str(plugin)):
-                    self._register(_import(str(plugin)), str(plugin))
+                    self._register(import_plugin(str(plugin)), str(plugin))
         else:
             name = getattr(plugin, "__name__", type(plugin).__name__)
             with _blaming(name):
                 self._register(plugin, name)
+
+    def has(self, plugin: str) -> bool:
+        """Whether a file or a module was added by its name."""
+        return _identity(plugin) in self._named
+
+    def narrowed(self, keeps_hooks: Callable[[object], bool]) -> "Registry":
+        """Another registry, with all these components and the hooks of only some plugins."""
+        other = Registry()
+        other._claims = {key: list(claims) for key, claims in self._claims.items()}
+        other._named = set(self._named)
+        for name, plugin in self._manager.list_name_plugin():
+            if keeps_hooks(plugin):
+                other._listen(plugin, name.rpartition(" ")[0])
+        return other
 
     def find(self, kind: str, name: str) -> Component | None:
         claims = self._claims.get((kind, name))
@@ -99,6 +112,9 @@ class Registry:
         for component in _components_of(plugin):
             component.check_schema()
             self._claim(component, package)
+        self._listen(plugin, package)
+
+    def _listen(self, plugin: object, package: str) -> None:
         self._manager.register(plugin, name=f"{package} {id(plugin)}")
         for caller in self._manager.get_hookcallers(plugin) or ():
             if not caller.has_spec():
@@ -132,21 +148,11 @@ def _blaming(plugin: str) -> Iterator[None]:
         raise PluginError(f"plugin {plugin} failed to load{where}: {as_error(error)}") from error
 
 
+def _identity(plugin: str) -> str:
+    return str(Path(plugin).resolve()) if plugin.endswith(".py") else plugin
+
+
 def _components_of(plugin: object) -> list[Component]:
     members = vars(plugin).values() if isinstance(plugin, ModuleType) else [plugin]
     listed: Iterable[Component] = getattr(plugin, "gooseneck_components", tuple)()
     return [*(member for member in members if isinstance(member, Component)), *listed]
-
-
-def _import(name: str) -> ModuleType:
-    if not name.endswith(".py"):
-        return import_module(name)
-    path = Path(name).resolve()
-    # Named by the whole path, since two projects may each have a `steps.py`.
-    module_name = "gooseneck_plugin_" + path.as_posix().replace(".", "_")
-    spec = util.spec_from_file_location(module_name, path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[module_name] = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from gooseneck.errors import NOWHERE, Location
+from gooseneck.errors import NOWHERE, GooseneckError, Location
 
 HISTORY_LIMIT = 8
 
@@ -32,6 +32,15 @@ class Value(NamedTuple):
     @property
     def known(self) -> bool:
         return UNKNOWN not in self.text
+
+
+def require_text(name: object, text: object, at: Location) -> None:
+    """Blames the writer now, since anything else would fail only where it is read."""
+    if not isinstance(name, str):
+        raise GooseneckError(f"a variable's name must be text, not {type(name).__name__}", at)
+    if not (text is None or isinstance(text, str)):
+        message = f"cannot set {name}: its value must be text, not {type(text).__name__}"
+        raise GooseneckError(message, at)
 
 
 class Watcher(Protocol):
@@ -68,6 +77,7 @@ class Space:
 
     def set(self, name: str, text: str | None, origin: Origin) -> None:
         """Write a variable in this space alone. None removes it."""
+        require_text(name, text, origin.location)
         old = self._values.get(name)
         if text is None:
             value = None

@@ -19,9 +19,7 @@ def test_a_rule_reports_its_bad_example_and_nothing_is_wrong_with_its_good_one(k
 
 def test_the_page_of_rules_is_fresh(repository):
     page = (repository / "docs/rules.md").read_text(encoding="utf-8")
-    assert page == manual(), (
-        "run: python -m gooseneck_plugins.commands.generate.rules > docs/rules.md"
-    )
+    assert page == manual(), "run `make generate`"
 
 
 def test_our_own_example_is_clean(repository, gooseneck, monkeypatch):

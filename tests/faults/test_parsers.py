@@ -154,7 +154,7 @@ def evaluate(compile_):
 @example("big.movePointLeft(2147483647)")
 @example('big.divide("1e999999999")')
 def test_java_expressions(engine, text):
-    list(unsupported_in(text))
+    list(unsupported_in(text, engine.registry))
     evaluate(lambda operands: compile_java(f'""+({text})', "String", operands, engine.place()))
 
 

@@ -11,7 +11,7 @@ from gooseneck_plugins.project.catalogue import gooseneck_components
 from gooseneck_plugins.settings.shape import shape_of
 
 RECORD = Path(__file__).with_name("version-1.txt")
-KINDS = "step", "entry", "source", "executor", "runner", "node", "section"
+KINDS = "step", "entry", "source", "executor", "file", "node", "section"
 
 
 def current():

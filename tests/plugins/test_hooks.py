@@ -92,7 +92,7 @@ def test_a_file_that_is_named_twice_is_loaded_once(kit):
 
 def test_two_claims_are_both_named(kit):
     kit.write(
-        "a.py", "from gooseneck_plugins.sdk import declare\nx = declare('step', 'Dummy')(print)"
+        "a.py", "from gooseneck_plugins.sdk import row_step\nx = row_step('Dummy')(lambda a, b: 1)"
     )
     with pytest.raises(PluginError, match=r"step 'Dummy' is claimed by both gooseneck and a\.py"):
         Engine(Options(plugins=["a.py"])).__enter__()
@@ -104,8 +104,8 @@ def test_two_claims_are_both_named(kit):
         ("import os\nos.nothing", r"plugin a\.py failed to load at line 2: AttributeError"),
         ("def f(:", r"plugin a\.py failed to load: SyntaxError: .*line 1"),
         (
-            "from gooseneck_plugins.sdk import declare\n"
-            "x = declare('step', 'X', settings={'properties': {'name': {}}})(print)",
+            "from gooseneck_plugins.sdk import row_step\n"
+            "x = row_step('X', settings={'properties': {'name': {}}})(lambda a, b: 1)",
             "step 'X': <name> is the node's own tag",
         ),
     ],

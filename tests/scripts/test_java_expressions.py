@@ -97,7 +97,7 @@ def test_inspection_does_not_read_the_clock(kit):
     formula = [{"field_name": "d", "formula_string": "new java.util.Date()", "value_type": "Date"}]
     path = kit.save("t.ktr", node("RowGenerator", limit=1), node("Janino", formula=formula))
     assert kit.run(path).success
-    assert "left to a real run" in kit.run(path, inspecting=True).error
+    assert "left to a real run" in kit.run(path, max_effect="reads-files").error
 
 
 def test_java_filter(kit):

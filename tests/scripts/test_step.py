@@ -236,7 +236,7 @@ def test_names_that_only_look_like_classes_pass(script):
 def test_inspection_stops_at_the_clock_chance_and_writing(kit, text):
     tab = {"script": f"new Date(0); try {{\n{text} }} catch (e) {{}}"}
     path = kit.save("t.ktr", node("RowGenerator", limit=1), node("ScriptValueMod", scripts=[tab]))
-    assert "left to a real run (line 2" in kit.run(path, inspecting=True).error
+    assert "left to a real run (line 2" in kit.run(path, max_effect="reads-files").error
     assert not (kit.folder / "made").exists()
 
 

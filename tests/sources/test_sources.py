@@ -179,7 +179,7 @@ def test_an_inspection_skips_the_network_the_projects_code_and_what_depends_on_t
         ("properties", 'path = "after"'),
         head='plugins = ["mine.py"]\n',
     )
-    with Engine(Options(inspecting=True, plugins=[remote], defines={"B": "2"})) as engine:
+    with Engine(Options(max_effect="reads-files", plugins=[remote], defines={"B": "2"})) as engine:
         assert [location.line for location in skipped_sources(engine)] == [5, 8, 11]
         found = engine.globals.values
         above = [len(skipped_sources_above(engine, name, found[name])) for name in "ABC"]

@@ -94,5 +94,5 @@ def test_a_silent_server_is_named_and_an_inspection_does_not_ask_it(configure):
         configure(f'path = "a"\naddress = "{address}"\ntimeout_seconds = 0.2')
         with pytest.raises(GooseneckError, match=f"cannot read secret/a at {address}"):
             value("USER")
-        with Engine(Options(inspecting=True)) as engine:
+        with Engine(Options(max_effect="reads-files")) as engine:
             assert len(skipped_sources(engine)) == 1

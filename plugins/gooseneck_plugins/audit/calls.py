@@ -1,33 +1,17 @@
 """How a run was called, for the rules about parameters."""
 
-from typing import NamedTuple
-
-from gooseneck import Location
-from gooseneck_plugins.calls.rules import RULES, Rules
+from gooseneck_plugins.calls.rules import Rules
 from gooseneck_plugins.inspection.journal import Start
-
-
-class Mapped(NamedTuple):
-    name: str
-    value: str
-    field: str
-    location: Location
+from gooseneck_plugins.inspection.roles import call_rules
+from gooseneck_plugins.inspection.scan import Assignment, scan_of
 
 
 def rules_of(start: Start) -> Rules | None:
     caller = start.run.call.caller
-    return RULES.get(caller.node.type) if caller else None
+    return call_rules(start.run.engine.registry, caller.node) if caller else None
 
 
-def mappings_of(start: Start) -> list[Mapped]:
+def mappings_of(start: Start) -> list[Assignment]:
     caller = start.run.call.caller
-    if caller is None or rules_of(start) is None:
-        return []
-    node = caller.node
-    return [
-        Mapped(
-            one["name"], one.get("value", ""), one.get("field", ""), node.locate(("parameters", at))
-        )
-        for at, one in enumerate(node.settings.get("parameters", ()))
-        if one.get("name")
-    ]
+    assignments = scan_of(start.run.engine.registry, caller.node).assignments if caller else []
+    return [one for one in assignments if one.scope is None]

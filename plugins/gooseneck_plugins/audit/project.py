@@ -9,8 +9,14 @@ from typing import NamedTuple
 from gooseneck import Definition, Engine, GooseneckError, Location, Node
 from gooseneck.substitution import references
 from gooseneck_plugins.base.properties import Property, read_properties
-from gooseneck_plugins.inspection.journal import Incident, IncidentKind, Journal, Reading, Start
-from gooseneck_plugins.inspection.roles import role_of
+from gooseneck_plugins.inspection.journal import (
+    Child,
+    Incident,
+    IncidentKind,
+    Journal,
+    Reading,
+    Start,
+)
 from gooseneck_plugins.inspection.scan import Scan, connections_of, scan_of
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.sources.globals import source_problems
@@ -23,7 +29,7 @@ class Walk(NamedTuple):
     journal: Journal
     is_root: bool
     """False for a file that no root was seen to reach. What its caller gives it is unknown."""
-    is_doubted: bool = False
+    may_be_child: bool = False
     """True for one of several roots that nobody named. It may be a child whose caller is gone."""
 
 
@@ -46,10 +52,6 @@ class Project:
         for definition in self.definitions.values():
             yield from ((definition, node) for node in graph_of(definition).nodes)
 
-    def assigns(self, node: Node) -> bool:
-        """Whether it is an entry or a calling step, whose settings may give variables values."""
-        return node.kind == "entry" or role_of(self.engine.registry, node) == "calls"
-
     def scan(self, node: Node) -> Scan:
         return scan_of(self.engine.registry, node)
 
@@ -66,6 +68,10 @@ class Project:
     def starts(self) -> Iterator[Start]:
         for walk in self.walks:
             yield from walk.journal.starts
+
+    def children(self) -> Iterator[Child]:
+        for walk in self.walks:
+            yield from walk.journal.children
 
     def incidents(self, *kinds: IncidentKind) -> Iterator[Incident]:
         for walk in self.walks:

@@ -10,7 +10,9 @@ from typing import NamedTuple, Self
 from gooseneck import Definition, GooseneckError, Location, Node
 from gooseneck.substitution import substitute
 from gooseneck_plugins.audit.project import Project, Walk
+from gooseneck_plugins.calls.children import written_name
 from gooseneck_plugins.inspection.inspector import Inspector
+from gooseneck_plugins.inspection.roles import call_rules
 from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.project.files import project_files
 from gooseneck_plugins.project.graph import graph_of
@@ -29,11 +31,7 @@ class _Mention(NamedTuple):
 
     @classmethod
     def of(cls, file: Definition, node: Node) -> Self:
-        settings = node.settings
-        by_name = "/".join(str(settings.get(key, "")) for key in ("directory", "child_name"))
-        text = settings.get("filename") or ("child_name" in settings and by_name)
-        text = str(text or settings.get("object_id", "")).replace("\\", "/")
-        text, beside = OWN_FOLDER.subn("", text)
+        text, beside = OWN_FOLDER.subn("", written_name(node).replace("\\", "/"))
         text = substitute(text, lambda _: _ANYTHING)
         folder = file.path.parent.as_posix() if beside else _ANYTHING
         name = posixpath.normpath(f"{folder}/{text}")
@@ -63,7 +61,7 @@ def follow_project(
     folders = [path if path.is_dir() else path.parent for path in paths]
     folder = Path(os.path.commonpath([*folders, *[config.folder] * bool(config.path)]))
     project = Project(engine, paths, folder, inspector.sources_known, list(parameters))
-    for file in project_files([*paths, *roots]):
+    for file in project_files(engine.registry, [*paths, *roots]):
         try:
             project.definitions[file] = engine.load(file)
         except GooseneckError as error:
@@ -100,6 +98,7 @@ class _Follower:
             file
             for file in self.files
             if file.path in self.project.paths
+            or file.kind not in ("job", "transformation")
             or not (jobs or any(one.may_name(file) for one in templates))
         ]
         unmentioned = self._unmentioned(jobs)
@@ -115,7 +114,7 @@ class _Follower:
             if _ANYTHING in mention.stem and mention.location not in followed
         ]
         self.project.walks = [
-            walk._replace(is_doubted=len(walks) > 1 and walk.start.path not in self.project.paths)
+            walk._replace(may_be_child=len(walks) > 1 and walk.start.path not in self.project.paths)
             for walk in walks
             if not _may_be_called(walk, open_calls)
         ]
@@ -132,7 +131,9 @@ class _Follower:
             self.project.definitions.setdefault(start.run.definition.path, start.run.definition)
 
     def _follow(self, file: Definition, *, is_root: bool) -> None:
-        journal = self.inspector.follow(file, self.parameters if is_root else {}, stray=not is_root)
+        journal = self.inspector.follow(
+            file, self.parameters if is_root else {}, caller_unknown=not is_root
+        )
         self.project.walks.append(walk := Walk(file, journal, is_root))
         self.called.update(_children(walk))
 
@@ -151,14 +152,18 @@ class _Follower:
 
     def _templates(self) -> list[_Mention]:
         """An injection that saves its result is not followed, but its template is still no root."""
-        nodes = self.project.nodes()
-        named = (_Mention.of(file, node) for file, node in nodes if node.type == "MetaInject")
+        registry = self.project.engine.registry
+        named = (
+            _Mention.of(file, node)
+            for file, node in self.project.nodes()
+            if (rules := call_rules(registry, node)) and rules.injects
+        )
         return [one for one in named if _ANYTHING not in one.stem]
 
     def _mentions(self, file: Definition, nodes: Iterable[Node]) -> Iterator[_Mention]:
         for node in nodes:
-            component = self.project.engine.registry.find(node.kind, node.type)
-            if component and component.trait("calls") == "job":
+            rules = call_rules(self.project.engine.registry, node)
+            if rules and rules.child == "job":
                 yield _Mention.of(file, node)
 
 

@@ -1,13 +1,16 @@
 """What the author of a rule works with."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from inspect import cleandoc
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from gooseneck import Location
+from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.inspection.journal import Calls
-from gooseneck_plugins.settings.components import Declared, declare
+from gooseneck_plugins.settings.components import Declared
+from gooseneck_plugins.settings.keywords import checking_keywords
+from gooseneck_plugins.settings.kinds import require_fitting
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -37,14 +40,27 @@ class Finding(NamedTuple):
         )
 
 
-def rule(name: str, *, bad: str, good: str, **options: Any) -> Callable[[Any], Declared]:
+class RuleCode(Protocol):
+    def __call__(self, project: Project, /) -> Iterable[Finding]: ...
+
+
+@checking_keywords
+def rule(
+    name: str, *, bad: str, good: str, replaces: bool = False
+) -> Callable[[RuleCode], Declared]:
     """Declare `def name(project: Project) -> Iterator[Finding]` as a rule of `gooseneck audit`.
 
     The docstring is the rule's page in the manual. An example is some files, each under a line
     `--- NAME`, and `good` holds only those that differ from `bad`. A job in TOML
     can leave its `version` out.
     """
-    return declare("rule", name, bad=_files(bad), good=_files(good), **options)
+
+    def decorate(code: RuleCode) -> Declared:
+        require_fitting("rule", name, code)
+        examples = {"bad": _files(bad), "good": _files(good)}
+        return Declared("rule", name, code, replaces=replaces, traits=examples)
+
+    return decorate
 
 
 def _files(example: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The `[audit]` table of `gooseneck.toml`."""
 
-from gooseneck_plugins.settings.components import Declared
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+from gooseneck_plugins.settings.kinds import declare
 
 
 class Ignored(Settings):
@@ -23,4 +23,4 @@ class AuditSection(Settings):
     audit: AuditSettings = setting()
 
 
-audit_section = Declared("section", "audit", None, settings=AuditSection)
+audit_section = declare("section", "audit")(AuditSection)

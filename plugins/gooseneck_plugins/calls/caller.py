@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from gooseneck import Call, Context, Definition, Origin, Result, Space, Value
 from gooseneck.parameters import Candidates
-from gooseneck_plugins.calls.rules import Inherits, Link, Rules
+from gooseneck_plugins.calls.rules import Rules
 from gooseneck_plugins.calls.settings import ParameterMapping
 from gooseneck_plugins.rows import Record
 
@@ -58,16 +58,16 @@ class Caller:
             previous,
             context,
             self._memory,
-            named_after_caller=self._inherits is Inherits.OUTER_TRANSFORMATION,
+            named_after_caller=self._inherits == "outer-transformation",
         )
 
     def _overlay(self) -> Mapping[str, Value]:
         own, globals_ = self.context.space.values, self.context.engine.globals.values
-        if self._inherits is Inherits.OUTER_TRANSFORMATION:
+        if self._inherits == "outer-transformation":
             return self.context.run.space.values
-        if self._inherits is Inherits.ALL:
+        if self._inherits == "all":
             return {**globals_, **own}
-        passes_globals = self._inherits is Inherits.GLOBAL_NAMES
+        passes_globals = self._inherits == "global-names"
         passed = {
             name: value
             for name, value in own.items()
@@ -77,9 +77,9 @@ class Caller:
 
     def _new_table(self) -> Space:
         engine, link = self.context.engine, self.rules.link
-        parent = None if link is Link.NEVER else self.context.run.space
+        parent = None if link == "never" else self.context.run.space
         space = Space(self.child.kind, self.child.name, engine, parent)
-        space.linked = link is Link.ALWAYS or (link is Link.SCRIPTS_WITH_PASS_ALL and self.pass_all)
+        space.linked = link == "always" or (link == "scripts-with-pass-all" and self.pass_all)
         space.inherit(engine.globals.values)
         space.inherit(self._inherited)
         return space

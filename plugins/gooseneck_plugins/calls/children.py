@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gooseneck import Definition, GooseneckError, Place
+from gooseneck import Definition, GooseneckError, Location, Node, Place
 from gooseneck.errors import LoadError
 from gooseneck.substitution import references
 from gooseneck_plugins.base.paths import to_path
@@ -49,3 +49,17 @@ def _name(settings: ChildSettings, kind: str) -> tuple[str, bool]:
         raise GooseneckError(f"no {kind} is named")
     folder = settings.directory.removesuffix("/") + "/" if settings.directory else ""
     return folder + settings.child_name, False
+
+
+def naming_places(node: Node) -> list[Location]:
+    """Where a caller's settings name its child, the one to blame for a wrong name first."""
+    names = "filename", "child_name", "directory"
+    return [node.locate((name,)) for name in names if name in node.settings] or [node.location]
+
+
+def written_name(node: Node) -> str:
+    """The name that a caller gives its child, with its references as they stand."""
+    settings = node.settings
+    by_name = "/".join(str(settings.get(key, "")) for key in ("directory", "child_name"))
+    text = settings.get("filename") or ("child_name" in settings and by_name)
+    return str(text or settings.get("object_id", ""))

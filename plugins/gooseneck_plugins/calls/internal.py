@@ -6,6 +6,8 @@ from gooseneck import Definition, Location, Node, Origin, Run, Value, __version_
 from gooseneck_plugins.base.paths import to_url
 from gooseneck_plugins.calls.repository import repository_of
 
+gooseneck_effect = "pure"
+
 KETTLE_VERSION = "9.3.0.0"
 """The version whose behaviour this is; scripts test for it."""
 

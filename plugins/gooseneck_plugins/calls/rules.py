@@ -1,36 +1,33 @@
 """How Kettle's kinds of caller differ. `docs/variables.md` says the same in prose."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, get_args
 
+from gooseneck import Component
+from gooseneck_plugins.settings.keywords import require_choice
 
-class Inherits(Enum):
-    """What a child's table starts with, on top of the current globals."""
+Child = Literal["job", "transformation"]
 
-    NOTHING = auto()
-    GLOBAL_NAMES = auto()
-    """The caller's values, for the names that are global and for `Internal.Job.*`."""
-    ALL = auto()
-    """The caller's table, as it was before the first call."""
-    OUTER_TRANSFORMATION = auto()
-    """The current table of the caller's transformation, with its `Internal.*` names."""
+Inherits = Literal["nothing", "global-names", "all", "outer-transformation"]
+"""What a child's table starts with, on top of the current globals.
 
+global-names: the caller's values, for the names that are global and for `Internal.Job.*`.
+all: the caller's table, as it was before the first call.
+outer-transformation: the current table of the caller's transformation, with its `Internal.*`.
+"""
 
-class Link(Enum):
-    """Whether a child's writes can climb to its caller."""
-
-    ALWAYS = auto()
-    SCRIPTS_WITH_PASS_ALL = auto()
-    NOT_SCRIPTS = auto()
-    NEVER = auto()
+Link = Literal["always", "scripts-with-pass-all", "not-scripts", "never"]
+"""Whether a child's writes can climb to its caller."""
 
 
 @dataclass(frozen=True)
 class Rules:
-    child: str
-    with_pass_all: Inherits
-    without_pass_all: Inherits
-    link: Link
+    """What a child gets from one kind of caller. A type states its own as the trait `calls`."""
+
+    child: Child
+    with_pass_all: Inherits = "all"
+    without_pass_all: Inherits = "all"
+    link: Link = "always"
     one_table: bool = False
     """Whether all the calls use one table, so that variables last from row to row."""
     field_beats_value: bool = False
@@ -43,45 +40,57 @@ class Rules:
     """Whether a name listed with no value takes the caller's variable, even without pass-all."""
     unknown_field_fails: bool = True
     row_of_group: int = 0
+    streams: bool = False
+    """Whether the child's steps join the caller's transformation, and send rows into it."""
+    ignores_failure: bool = False
+    """Whether the caller succeeds although its child fails."""
+    injects: bool = False
+    """Whether the child is a template, and the caller's settings are an `Injection`."""
+
+    def __post_init__(self) -> None:
+        require_choice("child", self.child, get_args(Child))
+        require_choice("with_pass_all", self.with_pass_all, get_args(Inherits))
+        require_choice("without_pass_all", self.without_pass_all, get_args(Inherits))
+        require_choice("link", self.link, get_args(Link))
+
+    def as_data(self) -> dict[str, Any]:
+        return asdict(self)
 
 
-JOB_ENTRY = Rules(
-    "job",
-    Inherits.ALL,
-    Inherits.ALL,
-    Link.ALWAYS,
-    one_table=True,
-    field_beats_value=True,
-    maps_through_table=False,
+def rules_of(component: Component | None) -> Rules | None:
+    """None for a type that calls no child, or is not known."""
+    if component is None:
+        return None
+    if Rules not in component.cache:
+        stated = component.trait("calls")
+        component.cache[Rules] = Rules(**stated) if stated else None
+    rules: Rules | None = component.cache[Rules]
+    return rules
+
+
+JOB_ENTRY = Rules("job", one_table=True, field_beats_value=True, maps_through_table=False)
+TRANSFORMATION_ENTRY = Rules("transformation", without_pass_all="global-names")
+JOB_EXECUTOR = Rules(
+    "job", without_pass_all="global-names", link="never", one_table=True, ignores_failure=True
 )
-TRANSFORMATION_ENTRY = Rules("transformation", Inherits.ALL, Inherits.GLOBAL_NAMES, Link.ALWAYS)
-JOB_EXECUTOR = Rules("job", Inherits.ALL, Inherits.GLOBAL_NAMES, Link.NEVER, one_table=True)
 TRANSFORMATION_EXECUTOR = Rules(
     "transformation",
-    Inherits.OUTER_TRANSFORMATION,
-    Inherits.NOTHING,
-    Link.SCRIPTS_WITH_PASS_ALL,
+    with_pass_all="outer-transformation",
+    without_pass_all="nothing",
+    link="scripts-with-pass-all",
     field_beats_value=True,
     listing_passes_variable=False,
     unknown_field_fails=False,
     row_of_group=-1,
+    ignores_failure=True,
 )
-MAPPING = Rules("transformation", Inherits.ALL, Inherits.NOTHING, Link.NOT_SCRIPTS)
+MAPPING = Rules("transformation", without_pass_all="nothing", link="not-scripts", streams=True)
 INJECTION = Rules(
     "transformation",
-    Inherits.OUTER_TRANSFORMATION,
-    Inherits.OUTER_TRANSFORMATION,
-    Link.NOT_SCRIPTS,
+    with_pass_all="outer-transformation",
+    without_pass_all="outer-transformation",
+    link="not-scripts",
     maps_through_table=False,
+    streams=True,
+    injects=True,
 )
-
-RULES = {
-    "JOB": JOB_ENTRY,
-    "TRANS": TRANSFORMATION_ENTRY,
-    "JobExecutor": JOB_EXECUTOR,
-    "TransExecutor": TRANSFORMATION_EXECUTOR,
-    "Mapping": MAPPING,
-    "SimpleMapping": MAPPING,
-    "MetaInject": INJECTION,
-}
-"""By Kettle's type id."""

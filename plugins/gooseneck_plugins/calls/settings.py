@@ -18,6 +18,6 @@ class ChildSettings(Settings):
 class ParameterMapping(Settings):
     """Gives the child's parameter `name` a value, or a field of the current row."""
 
-    name: Raw = setting("variable")
-    field: Raw = ""
-    value: Late = setting("input")
+    name: Raw = setting("variable", holds="parameter")
+    field: Raw = setting(holds="value-field")
+    value: Late = setting("input", holds="value")

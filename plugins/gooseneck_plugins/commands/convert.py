@@ -10,7 +10,7 @@ from gooseneck.definition import Configured
 from gooseneck.errors import suggest
 from gooseneck_plugins.base.output import write_atomically
 from gooseneck_plugins.commands.shared import FILE, absolute, engine_options, open_engine
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 from gooseneck_plugins.settings.problems import options_of
 from gooseneck_plugins.settings.shape import shape_of
 from gooseneck_plugins.sources.globals import WITHOUT_SOURCES
@@ -43,7 +43,7 @@ def convert(source: Path, target: Path, **options: Any) -> int:
 def _refuse_loss(engine: Engine, definition: Definition) -> None:
     """A wrong value can be carried over. A setting that has no place in its type cannot."""
     registry = engine.registry
-    _require_places(registry.require("runner", definition.kind), definition)
+    _require_places(registry.require("file", definition.kind), definition)
     for node in definition.nodes:
         _require_places(registry.require("node", node.kind), options_of(node))
         if node.settings:
@@ -51,7 +51,7 @@ def _refuse_loss(engine: Engine, definition: Definition) -> None:
 
 
 def _require_places(component: Component, configured: Configured) -> None:
-    for path, shape, value, _ in shape_of(component).walk(configured.settings):
+    for path, shape, value, *_ in shape_of(component).walk(configured.settings):
         for name in value if shape.type == "object" and not shape.is_table else ():
             if name not in shape.properties:
                 message = f"unknown setting {name!r}{suggest(name, shape.properties)}"

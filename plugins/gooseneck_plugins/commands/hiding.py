@@ -39,10 +39,10 @@ def _masked_tag(tag: re.Match[str]) -> str:
 def _secrets_in(document: Document) -> Iterator[str]:
     definition, registry = document.definition, document.engine.registry
     yield from (one.default for one in definition.parameters if is_secret_name(one.name))
-    parts = [(registry.find("runner", definition.kind), definition.settings)]
+    parts = [(registry.find("file", definition.kind), definition.settings)]
     parts += [(registry.find(node.kind, node.type), node.settings) for node in definition.nodes]
     for component, settings in parts:
-        for path, shape, value, _ in shape_of(component).walk(settings) if component else ():
+        for path, shape, value, *_ in shape_of(component).walk(settings) if component else ():
             if isinstance(value, str) and (shape.note("secret") or is_secret_name(str(path[-1]))):
                 yield value
             elif isinstance(value, dict) and is_secret_name(str(value.get("name"))):

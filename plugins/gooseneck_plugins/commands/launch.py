@@ -42,7 +42,7 @@ def launch(
         if kind not in (None, definition.kind):
             tool = "kitchen.sh" if definition.kind == "job" else "pan.sh"
             raise LoadError(f"this is a {definition.kind}; run it with {tool}", Location(path))
-        codes = CODES[definition.kind]
+        codes = CODES.get(definition.kind, codes)
         call = engine.root_call(definition, parameters, arguments)
         with showing_progress(engine):
             result = engine.supervise(lambda: execute(engine, call))

@@ -10,7 +10,7 @@ from gooseneck.errors import suggest
 from gooseneck.registry import Registry
 from gooseneck_plugins.commands.columns import aligned
 from gooseneck_plugins.commands.shared import engine_options, open_engine
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 from gooseneck_plugins.settings.shape import shape_of
 from gooseneck_plugins.settings.table import setting_rows
 from gooseneck_plugins.sources.globals import WITHOUT_SOURCES

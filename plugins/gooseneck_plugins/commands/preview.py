@@ -28,13 +28,19 @@ def preview(file: Path, step: str, rows: int, parameters: dict[str, str], **opti
     Only the steps that feed it run. Those that write files or tables just pass their rows on.
     """
     wanted = Preview(step, rows)
-    options["plugins"] = [*options["plugins"], wanted.runner]
-    with open_engine(file=file, level=Level.MINIMAL, sinks=(print_record,), **options) as engine:
+    options |= {"level": Level.MINIMAL, "sinks": (print_record,), "max_effect": "external"}
+    with open_engine(file=file, **options) as engine:
         success = engine.supervise(lambda: wanted.execute(engine, engine.load(file), parameters))
         if wanted.layout or wanted.records:
             _print_table(engine, wanted)
-    if wanted.skipped:
-        click.echo(f"Not run, since they write: {', '.join(wanted.skipped)}")
+    if writing := [name for name, type_ in wanted.skipped.items() if type_.trait("effect")]:
+        click.echo(f"Not run, since they write: {', '.join(writing)}")
+    for name, type_ in wanted.skipped.items():
+        if name not in writing:
+            click.echo(
+                f"Skipped {name}, since {type_} declares no effect. If it changes nothing outside,"
+                ' give its decorator effect="pure", "reads-files" or "external".'
+            )
     click.echo(f"{'The first ' * (len(wanted.records) == rows)}{len(wanted.records)} rows.")
     return int(not success)
 

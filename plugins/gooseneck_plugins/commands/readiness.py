@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gooseneck import Definition, Engine, GooseneckError, Location, Space
+from gooseneck import Definition, GooseneckError, Location
 from gooseneck.errors import UnsupportedError
-from gooseneck.parameters import assign_parameters
-from gooseneck.variables import Origin, Value
-from gooseneck_plugins.calls.survey import Child, Survey
+from gooseneck_plugins.audit.project import Walk
+from gooseneck_plugins.audit.roots import follow_project
 from gooseneck_plugins.database.checks import connection_problems
+from gooseneck_plugins.inspection.inspector import Inspector
+from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.project.files import project_files
 from gooseneck_plugins.project.graph import NoStartError
-from gooseneck_plugins.runners.checks import file_problems
+from gooseneck_plugins.project.problems import file_problems
 from gooseneck_plugins.sources.globals import source_problems
 
 _DETAIL = re.compile(r"\[\d+\]|; did you mean.*| is not supported")
@@ -41,7 +43,7 @@ class RootReport:
     path: Path
     blocked_by: list[Path] = field(default_factory=list)
     """The files, its own included, that cannot run."""
-    not_found: list[Child] = field(default_factory=list)
+    not_found: dict[Location, str] = field(default_factory=dict)
 
     @property
     def whole(self) -> bool:
@@ -49,29 +51,25 @@ class RootReport:
 
 
 class Readiness:
-    def __init__(self, engine: Engine, paths: Iterable[Path], parameters: Mapping[str, str]):
-        self._engine = engine
+    def __init__(self, inspector: Inspector, paths: Sequence[Path], parameters: Mapping[str, str]):
+        self._engine = engine = inspector.engine
         self._reports: dict[Path, FileReport] = {}
         self.source_problems = source_problems(engine)
-        self.files = [self._report(path) for path in paths]
+        self.unloaded_plugins = config_of(engine).unloaded_plugins
+        self.files = [self._report(path) for path in project_files(engine.registry, paths)]
 
-        given = {name: [Value(text, Origin("parameter"))] for name, text in parameters.items()}
-        calls: dict[Definition, list[Child]] = {}
-        for report in self.files:
-            if report.definition:
-                space = Space("job", report.definition.name, engine)
-                space.inherit(engine.globals.values)
-                assign_parameters(space, report.definition.parameters, given)
-                calls[report.definition] = list(
-                    Survey(engine).descendants(report.definition, space.values)
-                )
-        called = {call.definition for below in calls.values() for call in below}
-        tops = [definition for definition in calls if definition not in called]
-        self.roots = [self._root(top, calls[top]) for top in tops if top.kind == "job"]
-        """The jobs that no file here is known to call."""
-        self.not_found: dict[Location, str] = {
-            call.node.location: call.why_not for top in tops for call in calls[top] if call.why_not
+        walks = follow_project(inspector, paths, (), parameters).walks
+        called = {
+            child.path
+            for walk in walks
+            for child in walk.journal.children
+            if child.path != walk.start.path
         }
+        tops = [walk for walk in walks if walk.start.path not in called]
+        tops.sort(key=lambda walk: walk.start.path)
+        self.roots = [self._root(walk) for walk in tops if walk.start.kind == "job"]
+        """The jobs that no file here is known to call."""
+        self.not_found = {at: why for walk in tops for at, why in _not_found(walk).items()}
 
     def blockers(self) -> list[tuple[str, int]]:
         """Each unsupported type or option with the number of files that need it, most first."""
@@ -92,19 +90,24 @@ class Readiness:
                 problems = file_problems(self._engine.registry, definition)
                 problems += connection_problems(definition, self._engine.place())
                 self._reports[path] = FileReport(path, definition, problems)
-                # Nothing is saved from here, and the XML is most of a file's weight.
-                for part in (definition, *definition.nodes):
-                    part.source = None
             except GooseneckError as error:
                 self._reports[path] = FileReport(path, None, [error.at(Location(path))])
         return self._reports[path]
 
-    def _root(self, job: Definition, calls: list[Child]) -> RootReport:
-        paths = dict.fromkeys(
-            [job.path, *(call.definition.path for call in calls if call.definition)]
-        )
-        return RootReport(
-            job.path,
-            [path for path in paths if self._report(path).problems],
-            [call for call in calls if call.why_not],
-        )
+    def _root(self, walk: Walk) -> RootReport:
+        children = (child.path for child in walk.journal.children if child.sure or not walk.is_root)
+        paths = dict.fromkeys([walk.start.path, *children])
+        blocked_by = [path for path in paths if self._report(path).problems]
+        return RootReport(walk.start.path, blocked_by, _not_found(walk))
+
+
+def _not_found(walk: Walk) -> dict[Location, str]:
+    """Why each call that led nowhere did so."""
+    reasons = {}
+    for incident in walk.journal.incidents:
+        if incident.kind in ("no child", "unfollowed"):
+            lacking = incident.readings if incident.kind == "unfollowed" else ()
+            names = ", ".join(dict.fromkeys(reading.name for reading in lacking))
+            error = incident.error
+            reasons[error.location] = f"its name depends on {names}" if names else error.message
+    return reasons

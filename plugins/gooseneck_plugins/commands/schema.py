@@ -7,7 +7,7 @@ import click
 
 from gooseneck_plugins.commands.shared import engine_options, open_engine
 from gooseneck_plugins.project.file_schemas import config_schema, definition_schema
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 from gooseneck_plugins.sources.globals import WITHOUT_SOURCES
 
 

@@ -1,6 +1,7 @@
 """`gooseneck validate`."""
 
 import json
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,7 +17,9 @@ from gooseneck_plugins.commands.shared import (
     open_engine,
     parameters_option,
 )
-from gooseneck_plugins.project.files import project_files
+from gooseneck_plugins.inspection.inspector import Inspector, Policy
+from gooseneck_plugins.inspection.session import inspect
+from gooseneck_plugins.inspection.showing import short
 from gooseneck_plugins.sdk import declare
 
 BLOCKERS_SHOWN = 15
@@ -35,12 +38,15 @@ def validate(
 
     Runs nothing. The exit code is 1 if any file cannot run.
     """
-    files = project_files(map(absolute, paths))
-    if not files:
+    folders = list(map(absolute, paths))
+
+    def judge(inspector: Inspector) -> tuple[Readiness, Callable[[str], str]]:
+        return Readiness(inspector, folders, parameters), inspector.engine.secrets.redact
+
+    policy = Policy(auditing=True)
+    readiness, redact = inspect(judge, policy, open_engine, file=folders[0], **options)
+    if not readiness.files:
         raise click.UsageError("there is no job or transformation there")
-    with open_engine(file=absolute(paths[0]), inspecting=True, **options) as engine:
-        readiness = Readiness(engine, files, parameters)
-    redact = engine.secrets.redact
     if style == "json":
         click.echo(json.dumps(_as_data(readiness, redact), indent=1))
     else:
@@ -65,6 +71,9 @@ def _as_lines(readiness: Readiness) -> Iterator[str]:
     if blockers := readiness.blockers():
         yield "\nWhat blocks the most files:"
         yield from (f"  {count:5}  {blocker}" for blocker, count in blockers[:BLOCKERS_SHOWN])
+        if plugins := readiness.unloaded_plugins:
+            given = " ".join(f"--plugin {shlex.quote(short(Path(name)))}" for name in plugins)
+            yield f"\nThe project's own plugins are not loaded here. To count them, add: {given}"
 
     counts = Counter(report.status for report in readiness.files)
     whole = sum(root.whole for root in readiness.roots)

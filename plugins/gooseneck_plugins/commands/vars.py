@@ -13,7 +13,7 @@ from gooseneck.secrets import MASK, is_secret_name
 from gooseneck.substitution import Lookup, SubstitutionError, substitute
 from gooseneck_plugins.commands.columns import aligned
 from gooseneck_plugins.commands.shared import absolute, engine_options, open_engine
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 
 
 class Variable(NamedTuple):

@@ -15,7 +15,7 @@ _UNWRITTEN = {
 @hookimpl(tryfirst=True)
 def gooseneck_run_started(run: Run) -> None:
     engine, settings = run.engine, run.definition.settings
-    if engine.options.inspecting:
+    if not engine.allows("writes"):
         return
     for kind, variable in _UNWRITTEN.items():
         table = settings.get(f"{kind}_log_table") or run.space.text(variable)

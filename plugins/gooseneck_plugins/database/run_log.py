@@ -43,7 +43,7 @@ class RunRecord:
         self._run = run
         is_job = run.definition.kind == "job"
         settings = bind(
-            run.engine.registry.require("runner", run.definition.kind), run.definition, run
+            run.engine.registry.require("file", run.definition.kind), run.definition, run
         )
         own = expanded(settings.log_table, run)
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from gooseneck_plugins.settings.components import Declared
-from gooseneck_plugins.settings.declaration import Annotations, Raw, Settings, setting
+from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+from gooseneck_plugins.settings.kinds import declare
 
-ConnectionName = Annotated[Raw, Annotations({"x-connection": True})]
+ConnectionName = Annotated[Raw, setting(holds="connection")]
 """The name of a connection. One that cannot be supported refuses the run before it starts."""
 
 
@@ -17,4 +17,4 @@ class ConnectionsSection(Settings):
     connections: dict[str, Redirect] = setting(expand="late", doc="By the connection's name.")
 
 
-connections_section = Declared("section", "connections", None, settings=ConnectionsSection)
+connections_section = declare("section", "connections")(ConnectionsSection)

@@ -11,7 +11,7 @@ from gooseneck.errors import InvalidError, suggest
 from gooseneck_plugins.base.output import write_atomically
 from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.injection.editor import Editor
-from gooseneck_plugins.runners.checks import file_problems
+from gooseneck_plugins.project.problems import file_problems
 
 
 class Document:
@@ -29,8 +29,8 @@ class Document:
     @property
     def settings(self) -> Editor:
         """Those of the whole file, such as its connections."""
-        runner = self.engine.registry.require("runner", self.definition.kind)
-        return Editor(runner, self.definition.settings, self.definition.location)
+        whole = self.engine.registry.require("file", self.definition.kind)
+        return Editor(whole, self.definition.settings, self.definition.location)
 
     def find(self, name: str) -> Node | None:
         """A step or entry by its name, in any case."""

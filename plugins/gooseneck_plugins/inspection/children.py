@@ -1,19 +1,19 @@
-"""Whether a call can be followed."""
+"""Finding a node's child, and whether it can be followed."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from gooseneck import Context, GooseneckError, Location, Run
 from gooseneck.errors import LoadError, as_error
 from gooseneck.substitution import references
-from gooseneck_plugins.calls.children import child_path, load_child
+from gooseneck_plugins.calls.children import child_path, load_child, naming_places
+from gooseneck_plugins.calls.rules import rules_of
 from gooseneck_plugins.inspection.inspector import Inspector
-from gooseneck_plugins.inspection.journal import Reading
-from gooseneck_plugins.inspection.roles import waive_checks
+from gooseneck_plugins.inspection.journal import Child, Reading
 from gooseneck_plugins.inspection.unknown import legible, marker_in
-from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.settings.binding import bind, waive_checks
 
 DEPTH_LIMIT, RECURSION_LIMIT = 32, 2
-_NAMING = "filename", "child_name", "directory"
 
 
 class Lenient(Context):
@@ -23,51 +23,58 @@ class Lenient(Context):
         return super().expand(text, at)
 
 
-def barrier(inspector: Inspector, context: Context) -> str:
-    """The marker of why a node's child cannot be followed; empty if it can, or surely fails."""
+class Search(NamedTuple):
+    """How looking for a child went."""
+
+    path: Path | None
+    naming: list[Reading]
+    """The variables that its name was made from."""
+    problem: GooseneckError | None
+
+
+def find_child(inspector: Inspector, context: Context) -> Search:
+    """Load the child of a node that calls one, and note it in the journal."""
     node, readings = context.node, inspector.journal.readings
     component = inspector.registry.require(node.kind, node.type)
-    waive_checks(component, node)
-    namer, first = Lenient(context.run, node, context.space, context.subject), len(readings)
-    kind, path, naming = component.trait("calls"), None, list[Reading]()
+    rules, first = rules_of(component), len(readings)
+    assert rules is not None
+    waive_checks(node)
+    path, naming = None, list[Reading]()
     try:
-        settings = bind(component, node, namer)
-        places = {node.locate((name,)) for name in _NAMING}
+        settings = bind(component, node, Lenient(context.run, node, context.space, context.subject))
+        places = naming_places(node)
         naming = [reading for reading in readings[first:] if reading.location in places]
-        path = child_path(context, settings, kind)
+        path = child_path(context, settings, rules.child)
         if marker_in(str(path)) or references(str(path)):
             raise GooseneckError("its child is named by a value that is not known")
-        load_child(context, settings, kind)
-        if _is_too_deep(inspector, context.run, path):
-            raise GooseneckError("its calls are too many or too deep, or go round in a circle")
+        load_child(context, settings, rules.child)
     except (GooseneckError, OSError, ValueError) as problem:
-        return _give_up(inspector, context, as_error(problem), path, naming)
+        return Search(path, naming, as_error(problem))
     finally:
         del readings[first:]
-    return ""
+    inspector.journal.children.append(Child(context, path, inspector.sure))
+    return Search(path, naming, None)
+
+
+def unfollowed_marker(inspector: Inspector, context: Context) -> str:
+    """The marker of why a node's child cannot be followed; empty if it can, or surely fails."""
+    path, naming, problem = find_child(inspector, context)
+    if path and not problem and _is_too_deep(inspector, context.run, path):
+        problem = GooseneckError("its calls are too many or too deep, or go round in a circle")
+    if problem is None:
+        return ""
+    lacking = [one for one in naming if one.state != "set" or one.cause or not one.text]
+    error = type(problem)(legible(problem.message), naming_places(context.node)[0])
+    if isinstance(problem, LoadError) and path is not None and not lacking:
+        inspector.report("no child", error, context.run.calls, naming, path)
+        if not (inspector.auditing or inspector.last_skipped):
+            return ""
+    else:
+        inspector.report("unfollowed", error, context.run.calls, lacking)
+    return inspector.causes.marker(context.location, "its child could not be followed")
 
 
 def _is_too_deep(inspector: Inspector, run: Run, child: Path) -> bool:
     callers = [call.file for call in run.calls] + [run.definition.path]
     is_spent = inspector.calls_left <= 0 or len(callers) >= DEPTH_LIMIT
     return is_spent or callers.count(child) >= RECURSION_LIMIT
-
-
-def _give_up(
-    inspector: Inspector,
-    context: Context,
-    problem: GooseneckError,
-    path: Path | None,
-    naming: list[Reading],
-) -> str:
-    lacking = [one for one in naming if one.state != "set" or one.cause or not one.text]
-    is_missing = isinstance(problem, LoadError) and path is not None and not lacking
-    at = context.node.locate(("filename" if "filename" in context.node.settings else "child_name",))
-    error = type(problem)(legible(problem.message), at)
-    if is_missing:
-        inspector.report("no child", error, context.run.calls, naming, path)
-        if not (inspector.auditing or inspector.last_outsider):
-            return ""
-    else:
-        inspector.report("unfollowed", error, context.run.calls, lacking)
-    return inspector.causes.marker(context.location, "its child could not be followed")

@@ -7,26 +7,27 @@ from typing import Any
 from gooseneck import GooseneckError, Node, Result, Run, Value
 from gooseneck.errors import as_error
 from gooseneck_plugins.calls.loop import Loop
-from gooseneck_plugins.inspection.children import Lenient, barrier
+from gooseneck_plugins.inspection.children import Lenient, unfollowed_marker
 from gooseneck_plugins.inspection.inspector import Inspector
-from gooseneck_plugins.inspection.looking import (
-    NamedFile,
-    excuse,
-    is_foreseen,
-    look,
-    obstacle,
-    outsider,
-    pass_over,
-    report_missing,
-    unreadable,
-)
 from gooseneck_plugins.inspection.loops import follow_loop
-from gooseneck_plugins.inspection.roles import role_of, waive_checks
+from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.scan import scan_of
+from gooseneck_plugins.inspection.skipping import (
+    NamedFile,
+    fails_in_real_run,
+    failure_marker,
+    read_references,
+    report_missing,
+    skip,
+    skipped_marker,
+    unreadable_marker,
+    unrunnable_marker,
+)
 from gooseneck_plugins.inspection.unknown import marker_in_rows, unknown_rows
 from gooseneck_plugins.inspection.worlds import Either, Way, alternatives_of, capture, restore
 from gooseneck_plugins.runners.job.entry import Entry
 from gooseneck_plugins.runners.nodes import call_node
+from gooseneck_plugins.settings.binding import waive_checks
 
 
 class _Entry(Lenient, Entry):
@@ -62,65 +63,70 @@ class Visit:
         self._first_reading = len(inspector.journal.readings)
 
     def ways(self) -> list[Way]:
+        """Run the entry if its outcome can be known; otherwise it may both succeed and fail."""
         inspector, entry = self.inspector, self.entry
         if self.role == "calls":
             return self._call()
-        files = look(inspector, entry)
-        doubt = inspector.take_doubt(entry)
+        files = read_references(inspector, entry)
+        uncertain = inspector.take_uncertain(entry)
         if self.role == "outside":
-            marker = outsider(inspector, entry)
+            marker = skipped_marker(inspector, entry)
             entry.result.rows = entry.result.rows or unknown_rows(marker)
-            return self._either(files, marker)
+            return self._skip(files, marker)
         if self.role == "copies":
-            return self._copy(files)
+            return self._run_copying(files)
         looks_at_files = inspector.auditing and self._trait("effect") == "reads-files"
-        marker = (doubt if files else "") or obstacle(inspector, entry, files)
+        marker = (uncertain if files else "") or unrunnable_marker(inspector, entry, files)
         if looks_at_files and not marker:
             marker = inspector.causes.marker(entry.location, "files come and go")
-        return self._either(files, marker) if marker else self._decide(files)
+        return self._skip(files, marker) if marker else self._decide(files)
 
     def _call(self) -> list[Way]:
+        """Follow the entry's child. One that cannot be followed may set anything."""
         inspector, entry = self.inspector, self.entry
-        if marker := barrier(inspector, entry):
-            files = look(inspector, entry)
+        if marker := unfollowed_marker(inspector, entry):
+            files = read_references(inspector, entry)
             inspector.set_any(entry, marker)
             entry.result.rows = unknown_rows(marker)
-            return self._either(files, marker)
+            return self._skip(files, marker)
         if any(
             site.purpose == "write" for site in scan_of(inspector.registry, entry.node).expanded
         ):
-            look(inspector, entry)
+            read_references(inspector, entry)
             del inspector.journal.readings[self._first_reading :]
         try:
-            loop: Loop = call_node(entry)
-            ways = follow_loop(inspector, entry, loop)
+            outcome = call_node(entry)
+            if isinstance(outcome, Loop):
+                return follow_loop(inspector, entry, outcome)
         except GooseneckError as error:
             return self._failed(error)
         finally:
-            inspector.take_doubt(entry)
-        return ways
+            inspector.take_uncertain(entry)
+        # It has run its child by itself, and the tables are as a child that succeeds leaves them.
+        return [Way(result, capture(entry.run)) for result in self._both_results()]
 
-    def _copy(self, files: list[NamedFile]) -> list[Way]:
-        """A properties file that cannot be read may set anything; the entry's own lines stand."""
+    def _run_copying(self, files: list[NamedFile]) -> list[Way]:
+        """Run an entry that only moves text. A file that it cannot read may set anything."""
         inspector, entry = self.inspector, self.entry
         del inspector.journal.readings[self._first_reading :]
         for file in files:
             report_missing(inspector, entry, file)
-            if marker := unreadable(inspector, entry, file):
+            if marker := unreadable_marker(inspector, entry, file):
                 inspector.journal.readings += file.readings
                 inspector.set_any(entry, marker)
                 kept = {k: v for k, v in entry.node.settings.items() if k != file.site.setting}
                 entry.node = replace(entry.node, settings=kept, cache={})
-        waive_checks(inspector.registry.require("entry", entry.node.type), entry.node)
+        waive_checks(entry.node)
         try:
             self._run()
         except Exception as error:
             return self._failed(error)
         finally:
-            inspector.take_doubt(entry)
+            inspector.take_uncertain(entry)
         return [Way(entry.result, capture(entry.run))]
 
     def _decide(self, files: list[NamedFile]) -> list[Way]:
+        """Run the entry, and take it back if it turns out to have used something unknown."""
         inspector, entry, journal = self.inspector, self.entry, self.inspector.journal
         mark, before = journal.mark(), capture(entry.run)
         rows = entry.result.rows = _Watched(self.previous.rows)
@@ -130,29 +136,31 @@ class Visit:
             self._run()
         except Exception as error:
             failure = error
-        marker = inspector.take_doubt(entry) or self._doubt_about(rows, result_files)
+        marker = inspector.take_uncertain(entry) or self._uncertain_result(rows, result_files)
         entry.result.files = ()
         if entry.result.rows is rows:
             entry.result.rows = rows.items
-        if failure and not (marker or is_foreseen(inspector, entry, failure)):
-            marker = excuse(inspector, entry, failure)
+        if failure and not (marker or fails_in_real_run(inspector, entry, failure)):
+            marker = failure_marker(inspector, entry, failure)
         scripts = scan_of(inspector.registry, entry.node).scripts
         made = journal.readings[mark.readings :]
         if marker and scripts:
-            # What a script read after its first doubt may not be what a run would read.
+            # What a script read after the first unknown value may not be what a run would read.
             journal.rewind(mark)
         elif made:
             journal.drop_readings(self._first_reading, mark.readings)
         if not marker:
             return self._failed(failure) if failure else [Way(entry.result, capture(entry.run))]
         restore(before)
-        open_names = [one.name for one in made if _is_open(entry.space.values.get(one.name))]
-        if open_names and self._may_split:
-            return self._for_each_value(open_names[0])
-        return self._either(files, marker)
+        ambiguous = [
+            one.name for one in made if _has_several_texts(entry.space.values.get(one.name))
+        ]
+        if ambiguous and self._may_split:
+            return self._for_each_value(ambiguous[0])
+        return self._skip(files, marker)
 
     def _for_each_value(self, name: str) -> list[Way]:
-        """So that the way on which a variable is found to be set knows that it is."""
+        """Visit the entry with each value that a variable may have, so each way knows its own."""
         inspector, entry = self.inspector, self.entry
         del inspector.journal.readings[self._first_reading :]
         before, ways = capture(entry.run), dict[bool, Way]()
@@ -164,8 +172,9 @@ class Visit:
                 first.world = inspector.merge.worlds(first.world, way.world, entry.location)
         return list(ways.values())
 
-    def _doubt_about(self, rows: _Watched, files: _Watched) -> str:
-        """A script's sandbox touches both whatever the script does, so its text decides."""
+    def _uncertain_result(self, rows: _Watched, files: _Watched) -> str:
+        """The marker of the unknown rows or files that the entry has used; empty if none."""
+        # A script's sandbox touches both whatever the script does, so its text decides.
         scripts = scan_of(self.inspector.registry, self.entry.node).scripts
         if files.seen and not scripts:
             return self.inspector.causes.marker(self.entry.location, "it uses the result's files")
@@ -183,8 +192,9 @@ class Visit:
         self.inspector.report("error", as_error(error, entry.location), entry.run.calls)
         return [Way(Result(False, 1, rows=entry.result.rows), capture(entry.run))]
 
-    def _either(self, files: list[NamedFile], marker: str) -> list[Way]:
-        pass_over(self.inspector, self.entry, files, marker)
+    def _skip(self, files: list[NamedFile], marker: str) -> list[Way]:
+        """Skip the entry, and go on both as if it succeeded and as if it failed."""
+        skip(self.inspector, self.entry, files, marker)
         world = capture(self.entry.run)
         return [Way(result, world) for result in self._both_results()]
 
@@ -197,5 +207,5 @@ class Visit:
         return self.inspector.registry.require("entry", self.entry.node.type).trait(name)
 
 
-def _is_open(value: Value | None) -> bool:
+def _has_several_texts(value: Value | None) -> bool:
     return value is not None and isinstance(value.origin, Either) and value.origin.differs

@@ -6,25 +6,25 @@ from types import coroutine
 from typing import Any, NamedTuple
 
 from gooseneck import Context, Definition, GooseneckError, Location, Node, Result, Run, Space
+from gooseneck.definition import Configured
 from gooseneck.errors import LoadError, UnsupportedError, as_error
-from gooseneck.substitution import has_markers
 from gooseneck_plugins.calls.internal import step_variables
-from gooseneck_plugins.inspection.children import barrier
+from gooseneck_plugins.inspection.children import unfollowed_marker
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
-from gooseneck_plugins.inspection.looking import (
-    NamedFile,
-    excuse,
-    is_foreseen,
-    look,
-    obstacle,
-    outsider,
-    pass_over,
-    report_missing,
-)
 from gooseneck_plugins.inspection.plans import plan_of
-from gooseneck_plugins.inspection.roles import Role, role_of, waive_checks
+from gooseneck_plugins.inspection.roles import Role, call_rules, role_of
 from gooseneck_plugins.inspection.scan import scan_of
+from gooseneck_plugins.inspection.skipping import (
+    NamedFile,
+    fails_in_real_run,
+    failure_marker,
+    read_references,
+    report_missing,
+    skip,
+    skipped_marker,
+    unrunnable_marker,
+)
 from gooseneck_plugins.inspection.unknown import are_unknown, marker_in_rows, unknown_rows
 from gooseneck_plugins.inspection.worlds import Way, capture, restore
 from gooseneck_plugins.project.graph import graph_of
@@ -34,14 +34,16 @@ from gooseneck_plugins.runners.flow.flow import Flow, StepCode
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.nodes import call_node
-from gooseneck_plugins.settings.problems import options_of
+from gooseneck_plugins.runners.settings import StepOptions
+from gooseneck_plugins.settings.binding import bind, waive_checks
+from gooseneck_plugins.settings.shape import shape_of
 
 ROWS_LIMIT = 10_000
-_BARRED = "barred"
+_DO_NOT_FOLLOW = "do not follow"
 """In place of a marker, for a calling step that cannot do with unknown rows."""
 
 
-class _Doubt(NamedTuple):
+class _Unknown(NamedTuple):
     """What is unknown about the rows that a step sends. The default is nothing."""
 
     whole: bool = False
@@ -50,12 +52,13 @@ class _Doubt(NamedTuple):
 
 
 def explore_transformation(inspector: Inspector, run: Run) -> list[Way]:
+    """The ways in which a transformation can end: at most one success, then one failure."""
     before, mark = capture(run), inspector.journal.mark()
-    unforeseeable: dict[Location, str] = {}
+    to_skip: dict[Location, str] = {}
     while True:
-        attempt = _Attempt(inspector, unforeseeable)
+        attempt = _Attempt(inspector, to_skip)
         result = attempt.follow(run)
-        if not attempt.spoiled:
+        if not attempt.must_restart:
             break
         inspector.journal.rewind(mark)
         inspector.followed.clear()
@@ -69,140 +72,150 @@ def explore_transformation(inspector: Inspector, run: Run) -> list[Way]:
 
 
 class _Attempt:
-    """Spoiled if a step that was run turns out to be unforeseeable. The next one passes over it."""
+    """One pass. If a step that was run proves to depend on something unknown, the next skips it."""
 
-    def __init__(self, inspector: Inspector, unforeseeable: dict[Location, str]) -> None:
+    def __init__(self, inspector: Inspector, to_skip: dict[Location, str]) -> None:
         self.inspector = inspector
-        self.unforeseeable = unforeseeable
-        self.spoiled = self.may_fail = False
-        self._doubts: dict[tuple[Run, str], _Doubt] = {}
+        self.to_skip = to_skip
+        self.must_restart = self.may_fail = False
+        self._uncertain: dict[tuple[Run, str], _Unknown] = {}
 
     def follow(self, run: Run) -> Result:
         inspector, rows = self.inspector, run.call.previous.rows
         plan = plan_of(inspector.registry, run.definition, auditing=inspector.auditing)
         self.may_fail = plan.may_fail
-        self._look_at(run, plan.rest)
+        self._skip_all(run, plan.rest)
         for problem in graph_of(run.definition).problems[:1]:
             inspector.report("error", problem, run.calls)
-            self._look_at(run, plan.part.nodes)
+            self._skip_all(run, plan.part.nodes)
             return Result(False, 1, rows=rows)
         if not plan.wanted:
             return Result(rows=rows)
         try:
-            return _flow(inspector, run, plan.part, self._run_step).execute()
+            return _PartFlow(run, plan.part, self._run_step).execute()
         except GooseneckError:
             return Result(False, 1, rows=rows)
 
-    def _look_at(self, run: Run, nodes: list[Node]) -> None:
-        inspector, connections = self.inspector, {""}
-        space = Space("step", "", run.engine, run.space)
+    def _skip_all(self, run: Run, nodes: list[Node]) -> None:
+        """Read the references of the steps that lead to no variable, result or call."""
+        inspector, space = self.inspector, Space("step", "", run.engine, run.space)
         space.inherit(run.space.values)
         for node in nodes:
-            scan = scan_of(inspector.registry, node)
-            if scan.expanded or scan.scripts or scan.connection not in connections:
-                connections.add(scan.connection)
-                space.inherit(step_variables(node, 0, 1))
-                context = Context(run, node, space, node.name)
-                files = look(inspector, context)
-                inspector.take_doubt(context)
-                if files:
-                    pass_over(inspector, context, files, outsider(inspector, context))
+            space.inherit(step_variables(node, 0, 1))
+            context = Context(run, node, space, node.name)
+            files = read_references(inspector, context)
+            inspector.take_uncertain(context)
+            if files or not scan_of(inspector.registry, node).certain:
+                skip(inspector, context, files, skipped_marker(inspector, context))
 
     async def _run_step(self, step: Step) -> None:
-        """Steps open in the order of the flow, so all that feed this one are judged already."""
+        """Run or skip a step. Steps open in the order of the flow, so its sources are settled."""
         inspector, node = self.inspector, step.node
         plan = plan_of(inspector.registry, step.run.definition, auditing=inspector.auditing)
         readings, first = inspector.journal.readings, len(inspector.journal.readings)
-        files = look(inspector, step)
+        files = read_references(inspector, step)
         role = role_of(inspector.registry, node)
-        feeding = (self._doubts.get((step.run, name), _Doubt()) for name in plan.sources[node.id])
-        fed = max(feeding, default=_Doubt())
+        feeding = (
+            self._uncertain.get((step.run, name), _Unknown()) for name in plan.sources[node.id]
+        )
+        fed = max(feeding, default=_Unknown())
         if node.id not in plan.wanted:
-            inspector.take_doubt(step)
+            inspector.take_uncertain(step)
             self.may_fail |= plan.may_fail
-            pass_over(inspector, step, files, outsider(inspector, step))
+            skip(inspector, step, files, skipped_marker(inspector, step))
             return
-        doubt = self._judge(step, role, fed, files)
-        self._doubts[step.run, node.id] = doubt
-        self.may_fail |= doubt.whole and role != "copies"
+        unknown = self._unknown_output(step, role, fed, files)
+        self._uncertain[step.run, node.id] = unknown
+        self.may_fail |= unknown.whole and role != "copies"
 
-        is_run = not doubt.whole
+        is_run = not unknown.whole
         if role == "calls":
-            is_run = not self._is_barred(step)
+            is_run = not self._gives_up_child(step)
         elif role == "keeps":
             is_run = True
         if not is_run:
-            self._pass_over(step, files, doubt.marker)
+            self._skip(step, files, unknown.marker)
             return
-        if doubt.whole and (role == "keeps" or fed.whole):
-            _feed(step, doubt.marker)
+        if unknown.whole and (role == "keeps" or fed.whole):
+            _feed(step, unknown.marker)
         looked = readings[first:]
         del readings[first:]
         await self._run(step, role, looked)
 
-    def _judge(self, step: Step, role: Role, fed: _Doubt, files: list[NamedFile]) -> _Doubt:
+    def _unknown_output(
+        self, step: Step, role: Role, fed: _Unknown, files: list[NamedFile]
+    ) -> _Unknown:
+        """What will be unknown about the rows that a step sends, given what feeds it."""
         inspector, node = self.inspector, step.node
-        read = inspector.take_doubt(step)
+        read = inspector.take_uncertain(step)
         if role == "outside":
-            return _Doubt(True, outsider(inspector, step))
+            return _Unknown(True, skipped_marker(inspector, step))
         if fed.whole:
             return fed
-        if node.location in self.unforeseeable:
-            return _Doubt(True, self.unforeseeable[node.location])
+        if node.location in self.to_skip:
+            return _Unknown(True, self.to_skip[node.location])
         if role == "calls":
-            streams = not node.type.endswith("Executor") or inspector.auditing or fed.marker
-            return _Doubt(True, inspector.merge.marker(node.location)) if streams else fed
+            rules = call_rules(inspector.registry, node)
+            is_unknown = (rules and rules.streams) or inspector.auditing or fed.marker
+            return _Unknown(True, inspector.merge.marker(node.location)) if is_unknown else fed
         if role == "recalls":
             rows = step.run.call.previous.rows
-            return _Doubt(are_unknown(rows), marker_in_rows(rows))
+            return _Unknown(are_unknown(rows), marker_in_rows(rows))
         marker = fed.marker or read
-        if role != "decides" and not (read and "'Boolean'" in repr(node.settings)):
-            return _Doubt(False, marker)
-        marker = marker or obstacle(inspector, step, files)
-        return _Doubt(bool(marker), marker)
+        if role != "decides" and not (read and _makes_booleans(inspector, node)):
+            return _Unknown(False, marker)
+        marker = marker or unrunnable_marker(inspector, step, files)
+        return _Unknown(bool(marker), marker)
 
-    def _is_barred(self, step: Step) -> bool:
-        marker = barrier(self.inspector, step)
-        if self.unforeseeable.get(step.location) == _BARRED:
+    def _gives_up_child(self, step: Step) -> bool:
+        """Whether a calling step's child is not followed, and so may set anything."""
+        marker = unfollowed_marker(self.inspector, step)
+        if self.to_skip.get(step.location) == _DO_NOT_FOLLOW:
             marker = self.inspector.causes.marker(step.location, "its child could not be followed")
         if marker:
             self.inspector.set_any(step, marker)
-            self._doubts[step.run, step.node.id] = _Doubt(True, marker)
+            self._uncertain[step.run, step.node.id] = _Unknown(True, marker)
             self.may_fail = True
         return bool(marker)
 
-    def _pass_over(self, step: Step, files: list[NamedFile], marker: str) -> None:
+    def _skip(self, step: Step, files: list[NamedFile], marker: str) -> None:
         for file in files:
             if file.site.purpose == "read" and file.text.endswith(".properties"):
                 report_missing(self.inspector, step, file)
-        pass_over(self.inspector, step, files, marker)
+        skip(self.inspector, step, files, marker)
 
     async def _run(self, step: Step, role: Role, looked: list[Reading]) -> None:
         inspector, node = self.inspector, step.node
-        doubt = self._doubts[step.run, node.id]
+        unknown = self._uncertain[step.run, node.id]
 
         try:
             await _drive(inspector, step, role)
         except Exception as error:
-            read = inspector.take_doubt(step)
-            if self.spoiled:
+            read = inspector.take_uncertain(step)
+            if self.must_restart:
                 raise
-            if role == "calls" and doubt.whole and not isinstance(error, LoadError):
-                self.spoiled, self.unforeseeable[node.location] = True, _BARRED
+            if role == "calls" and unknown.whole and not isinstance(error, LoadError):
+                self.must_restart, self.to_skip[node.location] = True, _DO_NOT_FOLLOW
                 raise
-            if doubt.whole or (is_foreseen(inspector, step, error) and not (doubt.marker or read)):
+            if unknown.whole or (
+                fails_in_real_run(inspector, step, error) and not (unknown.marker or read)
+            ):
                 inspector.report("error", as_error(error, step.location), step.run.calls)
                 inspector.journal.readings += looked
                 raise
-            self._spoil(node, read or excuse(inspector, step, error))
+            self._restart_without(node, read or failure_marker(inspector, step, error))
             raise
-        read = inspector.take_doubt(step)
-        if read and not doubt.whole and (role == "decides" or (role == "calls" and step.outbound)):
-            self._spoil(node, read)
+        read = inspector.take_uncertain(step)
+        if (
+            read
+            and not unknown.whole
+            and (role == "decides" or (role == "calls" and step.outbound))
+        ):
+            self._restart_without(node, read)
 
-    def _spoil(self, node: Node, marker: str) -> None:
-        self.spoiled |= node.location not in self.unforeseeable
-        self.unforeseeable[node.location] = marker
+    def _restart_without(self, node: Node, marker: str) -> None:
+        self.must_restart |= node.location not in self.to_skip
+        self.to_skip[node.location] = marker
 
 
 @coroutine
@@ -223,26 +236,30 @@ def _drive(inspector: Inspector, step: Step, role: Role) -> Generator[Any, None,
         code.close()
 
 
-def _flow(inspector: Inspector, whole: Run, part: Definition, run_step: StepCode) -> Flow:
-    run = copy(whole)
-    run.definition = part
-    registry = run.engine.registry
-    waive_checks(registry.require("runner", "transformation"), run.definition)
-    for node in run.definition.nodes:
-        if isinstance(node.options.get("copies"), str):
+class _PartFlow(Flow):
+    """The part of a transformation that is run, even if a run would refuse its options."""
+
+    def __init__(self, whole: Run, part: Definition, run_step: StepCode) -> None:
+        run = copy(whole)
+        run.definition = part
+        waive_checks(part)
+        super().__init__(run, run_step=run_step)
+
+    def options_of(self, node: Node) -> StepOptions:
+        if _PartFlow not in node.cache:
             # The number may be unknown, and one copy reads what all of them read.
-            node.options["copies"] = 1
-        if options_of not in node.cache:
-            _share_options(inspector, node)
-    return Flow(run, run_step=run_step)
+            one = {"copies": 1} if isinstance(node.options.get("copies"), str) else {}
+            node.cache[_PartFlow] = Configured(node.options | one, node.location)
+            waive_checks(node.cache[_PartFlow])
+        common = self.run.engine.registry.require("node", "step")
+        options: StepOptions = bind(common, node.cache[_PartFlow], self.run)
+        return options
 
 
-def _share_options(inspector: Inspector, node: Node) -> None:
-    """Most steps have the same options, which are then bound only once."""
-    options, text = options_of(node), repr(node.options)
-    waive_checks(inspector.registry.require("node", "step"), options)
-    if not has_markers(text):
-        node.cache[options_of] = inspector.step_options.setdefault(text, options)
+def _makes_booleans(inspector: Inspector, node: Node) -> bool:
+    """Unknown text would silently become false, where every other type fails on it."""
+    shape = shape_of(inspector.registry.require(node.kind, node.type))
+    return any(one.shape.choices and one.value == "Boolean" for one in shape.walk(node.settings))
 
 
 def _feed(step: Step, marker: str) -> None:

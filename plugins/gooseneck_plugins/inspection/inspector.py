@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,8 +25,8 @@ from gooseneck import (
     Space,
     Value,
 )
-from gooseneck.definition import Configured
 from gooseneck.errors import suggest
+from gooseneck.scope import reach
 from gooseneck.substitution import SubstitutionError, has_markers, references, substitute
 from gooseneck_plugins.calls.loop import attempt
 from gooseneck_plugins.inspection.journal import (
@@ -72,6 +72,7 @@ class Policy:
     entry, and runs only the steps that lead to a variable or a call. Otherwise the question is
     what a run would do here and now."""
     assumed: Mapping[str, str] = field(default_factory=dict)
+    runs_scripts: bool = True
 
 
 class Busy(NamedTuple):
@@ -83,14 +84,17 @@ class Busy(NamedTuple):
 
 
 class Inspector:
+    """A plugin of the inspecting engine: it notes reads and writes, and what is unknown."""
+
     def __init__(self, policy: Policy, stuck: set[Location]) -> None:
         self.auditing = policy.auditing
+        self.runs_scripts = policy.runs_scripts
         self.stuck = stuck
         """The nodes that ran out of time in an earlier attempt."""
         self.journal = Journal()
         self.causes = Causes()
         self.assumed = {n: Value(text, Origin("assumed")) for n, text in policy.assumed.items()}
-        self.merge = Merger(self.causes, self.assumed, hopeful=policy.auditing)
+        self.merge = Merger(self.causes, self.assumed, prefers_set=policy.auditing)
         self.busy: Busy | None = None
         self.sure = True
         """False while following a way that, by all that is known, a run would not take."""
@@ -98,14 +102,14 @@ class Inspector:
         self.calls_left = CALLS_LIMIT
         self.changed_files: dict[Path, str] = {}
         """What the nodes that were not run would write or delete, with the marker of each."""
-        self.last_outsider = ""
+        self.last_skipped = ""
         """The marker of the latest node that was not run, and could have done anything."""
         self.followed: dict[object, list[tuple[Result, Table]]] = {}
         """How the children of this root have ended, by all that they depend on."""
-        self.step_options: dict[str, Configured] = {}
-        self._doubts: dict[tuple[Run, Node], str] = {}
+        self._uncertain: dict[tuple[Run, Node], str] = {}
 
     def begin(self, engine: Engine) -> None:
+        """Take over an engine whose sources are read. What a skipped one may set is unknown."""
         self.engine, self.registry = engine, engine.registry
         space = engine.globals
         self.sources_known = search_of(engine).found_any and not skipped_sources(engine)
@@ -120,12 +124,18 @@ class Inspector:
         space.inherit({name: v for name, v in self.assumed.items() if not space.text(name)})
 
     def follow(
-        self, definition: Definition, parameters: Mapping[str, str], *, stray: bool = False
+        self,
+        definition: Definition,
+        parameters: Mapping[str, str],
+        *,
+        arguments: Sequence[str | None] = (),
+        caller_unknown: bool = False,
     ) -> Journal:
-        """Follow a root. A stray is a file whose caller is not known, so nothing it gets is."""
+        """Follow a root; or, with `caller_unknown`, a file that gets only unknown values."""
         given = {name: value.text for name, value in self.assumed.items()} | dict(parameters)
         declared = {parameter.name for parameter in definition.parameters}
         call = self.engine.root_call(definition, {n: given[n] for n in declared & given.keys()})
+        call.arguments = arguments
         for name in parameters.keys() - declared:
             message = f"parameter {name} is ignored, because it is not declared"
             error = GooseneckError(message + suggest(name, declared), definition.location)
@@ -133,14 +143,14 @@ class Inspector:
         if search_of(self.engine).takes_arguments:
             marker = self.causes.marker(definition.location, "its arguments are not known")
             call.arguments = [marker] * len(ARGUMENT_NAMES)
-        if stray:
+        if caller_unknown:
             marker = self.causes.marker(definition.location, "its caller is not known")
             unknown = Value(marker, Origin("parameter", definition.location))
             call.space.inherit(dict.fromkeys((ANY_NAME, *_OF_THE_CALLING_JOB), unknown))
             call.candidates = {name: [unknown] for name in declared} | dict(call.candidates)
             call.previous = Result(rows=unknown_rows(marker))
-        self.calls_left, self.sure = CALLS_LIMIT, not stray
-        self.changed_files, self.followed, self.last_outsider = {}, {}, ""
+        self.calls_left, self.sure = CALLS_LIMIT, not caller_unknown
+        self.changed_files, self.followed, self.last_skipped = {}, {}, ""
         globals_ = self.engine.globals.snapshot()
         attempt(self.engine, call)
         self.engine.globals.restore(globals_)
@@ -151,16 +161,23 @@ class Inspector:
         """End the work of a thread that was given up, should its node ever return or call out."""
         self.engine.stopped = True
 
-    def note_doubt(self, context: Context, marker: str) -> None:
-        self._doubts.setdefault((context.run, context.node), marker)
+    def note_uncertain(self, context: Context, marker: str) -> None:
+        """Note that a node has read something that a run may find otherwise."""
+        self._uncertain.setdefault((context.run, context.node), marker)
 
-    def take_doubt(self, context: Context) -> str:
+    def take_uncertain(self, context: Context) -> str:
         """The marker of something uncertain that a node has read since this was last asked."""
-        return self._doubts.pop((context.run, context.node), "")
+        return self._uncertain.pop((context.run, context.node), "")
 
     def set_any(self, context: Context, marker: str, scope: Scope = Scope.JVM) -> None:
-        """Note that a node may set any variable."""
+        """Note that a node may set any variable, and replace any that is known."""
         context.set(ANY_NAME, marker, scope, jobs_only=False)
+
+    def make_unset_unknown(self, context: Context, marker: str) -> None:
+        """Note that a node may set names that nothing else sets. Known values stand."""
+        unknown = {ANY_NAME: Value(marker, context.origin("node"))}
+        for space in reach(context.space, Scope.JVM, self.engine.globals).spaces:
+            space.inherit(unknown)
 
     def report(
         self,
@@ -174,6 +191,7 @@ class Inspector:
 
     @contextmanager
     def unsure(self, unsure: bool = True) -> Iterator[None]:
+        """Mark all that is found in the block as something that a run may never do."""
         before, self.sure = self.sure, self.sure and not unsure
         try:
             yield
@@ -182,6 +200,7 @@ class Inspector:
 
     @contextmanager
     def timed(self, node: Node | None) -> Iterator[None]:
+        """Let the session see how long a node's own code has been running."""
         self.busy = Busy(node.location, time.monotonic(), time.process_time()) if node else None
         try:
             yield
@@ -190,7 +209,7 @@ class Inspector:
             self._end_if_abandoned(self.engine)
 
     @contextmanager
-    def aside(self, run: Run) -> Iterator[None]:
+    def on_untaken_way(self, run: Run) -> Iterator[None]:
         """Look down a way that a run would not take, and come back."""
         world = capture(run)
         with self.unsure():
@@ -224,22 +243,23 @@ class Inspector:
         reading = reading_of(place, read)
         if not self.sure:
             reading = reading._replace(sure=False)
-        value, doubt = read.value, ""
+        value, uncertain = read.value, ""
         if value and isinstance(value.origin, Either):
-            doubt = self.merge.marker(value.origin.location) if value.origin.differs else ""
-            cause = self.causes.behind(doubt)
+            uncertain = self.merge.marker(value.origin.location) if value.origin.differs else ""
+            cause = self.causes.behind(uncertain)
             for one in value.origin.alternatives:
-                doubt = self._note(_as_if(reading, one, place.space, cause), place) or doubt
+                uncertain = self._note(_as_if(reading, one, place.space, cause), place) or uncertain
         else:
-            doubt = self._note(reading, place)
-        if doubt and isinstance(place, Context):
-            self.note_doubt(place, doubt)
+            uncertain = self._note(reading, place)
+        if uncertain and isinstance(place, Context):
+            self.note_uncertain(place, uncertain)
 
     def _end_if_abandoned(self, engine: Engine) -> None:
         if engine.stopped:
             raise SystemExit
 
     def _note(self, reading: Reading, place: Place) -> str:
+        """Add a reading to the journal. Gives the marker of why it is uncertain, if it is."""
         marker = marker_in(reading.text or "")
         if not marker and (reading.value is None or _has_unresolved(reading, place.space)):
             # A reference that stayed as text may be to a variable that some node has set.
@@ -264,7 +284,7 @@ class Inspector:
                     self._may_replace(space, other, marker, origin)
 
     def _may_replace(self, space: Space, name: str, marker: str, origin: Origin) -> None:
-        """The old text is still what children are found by."""
+        """Make a variable either its old value or unknown. Children are still found by the old."""
         old = space.values[name]
         either = Either.of(origin.location, [old, Value(marker, origin)])
         space.inherit({name: self.assumed.get(name, Value(old.text, either))})

@@ -47,7 +47,7 @@ def explore_job(inspector: Inspector, run: Run) -> list[Way]:
         _State(start, previous, capture(run), run.call.memory.get(Explorer, {}))
     )
     if inspector.auditing:
-        explorer.cover()
+        explorer.visit_untaken()
     run.call.memory[Explorer] = {name: kept for end in ends for name, kept in end.memories.items()}
     return [Way(end.result, end.world) for end in ends]
 
@@ -61,15 +61,15 @@ class Explorer(Walker):
         self._ranks = _ranks(self.graph)
         self._visits: Counter[Node] = Counter()
         self._untaken: list[_State] = []
-        self._covering = False
+        self._on_untaken_ways = False
 
     def explore(self, first: _State) -> list[_State]:
         """The ways in which the job can end: at most one success, then at most one failure."""
         waiting, done = {self._key(first): first}, dict[object, _State]()
         while live := [key for key, state in waiting.items() if state.pending]:
-            key = min(live, key=lambda key: self._urgency(waiting[key]))
+            key = min(live, key=lambda key: self._priority(waiting[key]))
             state = waiting.pop(key)
-            if self._is_news(state, done.get(key)):
+            if self._needs_visit(state, done.get(key)):
                 done[key] = state
                 for following in self._step(state):
                     there = waiting.get(self._key(following))
@@ -77,10 +77,10 @@ class Explorer(Walker):
         ends = sorted(waiting.values(), key=lambda end: not end.result.success)
         return ends or [_State([], Result(False, 1), capture(self.run), first.memories)]
 
-    def cover(self) -> None:
+    def visit_untaken(self) -> None:
         """Visit the entries that only the outcomes which were ruled out lead to."""
-        self._covering = True
-        with self.inspector.aside(self.run):
+        self._on_untaken_ways = True
+        with self.inspector.on_untaken_way(self.run):
             while self._untaken:
                 self.explore(self._untaken.pop(0))
 
@@ -96,13 +96,15 @@ class Explorer(Walker):
     def _sees_result(self, node: Node) -> bool:
         return self._trait(node, "keeps-errors", False) or not self._trait(node, "decides", True)
 
-    def _urgency(self, state: _State) -> tuple[int, int]:
+    def _priority(self, state: _State) -> tuple[int, int]:
+        """Lowest first, so that ways reach the entry where they meet before any goes on."""
         return -len(state.pending), self._ranks[state.pending[-1][0].id]
 
-    def _is_news(self, state: _State, earlier: _State | None) -> bool:
+    def _needs_visit(self, state: _State, earlier: _State | None) -> bool:
+        """False once a way brings nothing new. After a few rounds it is merged with the last."""
         node = state.pending[-1][0]
         exact = OPEN_VISITS if state.forks or self.inspector.auditing else KNOWN_VISITS
-        if self._covering and self._visits[node]:
+        if self._on_untaken_ways and self._visits[node]:
             return False
         if earlier and self._visits[node] >= exact:
             state.world = self.inspector.merge.worlds(earlier.world, state.world, node.location)
@@ -112,16 +114,17 @@ class Explorer(Walker):
         return self._visits[node] <= KNOWN_VISITS + SETTLING_VISITS
 
     def _step(self, state: _State) -> Iterator[_State]:
+        """Visit the next entry of a way, and give each way that goes on from it."""
         *rest, (node, previous) = state.pending
         restore(state.world)
-        self._recall(node, state.memories)
+        self._restore_memory(node, state.memories)
         # Abort job stops the run that it is given, which must not end the other ways.
         run = copy(self.run)
         ways = Visit(self.inspector, run, node, previous).ways()
         forks = (*state.forks, node.location) if len(ways) > 1 else state.forks
         for way in ways:
             restore(way.world)
-            memories = self._remember(node, state.memories)
+            memories = self._save_memory(node, state.memories)
             after = _State([] if run.stopped else rest, way.result, capture(run), memories, forks)
             if len(ways) == 1 and self.inspector.auditing:
                 other = Result(not way.result.success, rows=way.result.rows)
@@ -175,12 +178,12 @@ class Explorer(Walker):
         world = merge.worlds(one.world, other.world, at)
         return _State(pending, result, world, {**other.memories, **one.memories}, tuple(shared))
 
-    def _recall(self, node: Node, memories: Memories) -> None:
+    def _restore_memory(self, node: Node, memories: Memories) -> None:
         kept, tables = memories.get(node.name, ({}, {}))
         self.run.call.memory[node.name] = {key: copy(item) for key, item in kept.items()}
         restore(tables)
 
-    def _remember(self, node: Node, memories: Memories) -> Memories:
+    def _save_memory(self, node: Node, memories: Memories) -> Memories:
         kept = self.run.call.memory[node.name]
         parts = (part for item in kept.values() if isinstance(item, tuple) for part in item)
         tables: World = {part: part.snapshot() for part in parts if isinstance(part, Space)}

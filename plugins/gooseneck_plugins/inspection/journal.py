@@ -66,6 +66,14 @@ class Start(NamedTuple):
     sure: bool
 
 
+class Child(NamedTuple):
+    """A file that a node is known to call, whether or not it could be followed."""
+
+    caller: Context
+    path: Path
+    sure: bool
+
+
 class Incident(NamedTuple):
     """Something that went wrong, or that could not be followed."""
 
@@ -102,6 +110,7 @@ class Mark(NamedTuple):
     incidents: int
     races: int
     turns: int
+    children: int
 
 
 @dataclass
@@ -112,6 +121,7 @@ class Journal:
     incidents: list[Incident] = field(default_factory=list)
     races: list[Race] = field(default_factory=list)
     turns: list[Turns] = field(default_factory=list)
+    children: list[Child] = field(default_factory=list)
 
     def wrote(self, name: str, text: str | None, origin: Origin, table: str) -> None:
         """Note a write to one table. Those of one write to several tables are kept as one."""

@@ -24,10 +24,10 @@ def follow_loop(inspector: Inspector, entry: Entry, loop: Loop) -> list[Way]:
     elif loop.turns:
         all(map(follower.turn, loop.turns))
     elif inspector.auditing:
-        with inspector.aside(entry.run):
+        with inspector.on_untaken_way(entry.run):
             marker = inspector.causes.marker(entry.location, "no row is known to come")
             _Follower(inspector, entry, loop).any_number(marker)
-    if rows:
+    if loop.per_row:
         inspector.journal.turns.append(Turns(entry.location, loop.child.kind, follower.marks))
     return follower.ways()
 

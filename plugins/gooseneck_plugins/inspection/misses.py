@@ -41,20 +41,21 @@ class Misses:
         if reading.withheld:
             value, call = reading.withheld
             reason = f"the call at {where(call)} does not pass all its variables on"
-            if not is_together(value.origin, reading):
+            if not any(one.origin == value.origin and is_together(one, reading) for one in writes):
                 yield Miss("withheld", value.origin, reason)
         for write in writes:
             yield _miss(write, reading, position)
 
 
-def is_together(origin: Origin, reading: Reading) -> bool:
+def is_together(write: Write, reading: Reading) -> bool:
     """Whether a write comes from another step of the transformation that reads."""
+    origin = write.origin
     file, _, node = origin.location
     return (
         origin.kind == "node"
         and (file, origin.calls) == (reading.location.file, reading.calls)
         and node != reading.location.node
-        and ".ktr" in str(file and file.name).lower()
+        and write.reached[0].startswith("step ")
     )
 
 
@@ -62,7 +63,7 @@ def _miss(write: Write, reading: Reading, position: int) -> Miss:
     origin = write.origin
     if origin.kind == "mapping":
         return Miss("parameter", origin, "a parameter is seen only by that child and what it calls")
-    if is_together(origin, reading):
+    if is_together(write, reading):
         reason = "the steps of a transformation start together, each with a copy of the variables"
         return Miss("together", origin, reason)
     if write.after > position:

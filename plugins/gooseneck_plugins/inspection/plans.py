@@ -16,8 +16,6 @@ class Plan(NamedTuple):
     """The steps that feed each step."""
     wanted: set[str]
     """The steps that are run if their rows are known."""
-    runnable: set[str]
-    """Those of them whose rows can be known, or that are run on unknown ones."""
     part: Definition
     """Those, and the steps that they send rows to."""
     rest: list[Node]
@@ -42,24 +40,15 @@ def _plan(registry: Registry, definition: Definition, auditing: bool) -> Plan:
     for node in reversed(graph.nodes):
         leaving, role = graph.hops_from[node.id], role_of(registry, node)
         matters = role in ("keeps", "calls") or any(hop.target in wanted for hop in leaving)
-        if matters or not auditing or any(one.writes for one in scan_of(registry, node).scripts):
+        if matters or not auditing or scan_of(registry, node).sets_variables:
             wanted.add(node.id)
             hops += leaving
         else:
             may_fail |= role != "copies"
     for hop in hops:
         sources[hop.target].append(hop.source)
-    blind: set[str] = set()
-    for node in graph.nodes if wanted else ():
-        if role_of(registry, node) == "outside" or not blind.isdisjoint(sources.get(node.id, ())):
-            blind.add(node.id)
-    runnable = {
-        name
-        for name in wanted
-        if name not in blind or role_of(registry, graph.by_id[name]) in ("keeps", "calls")
-    }
     taking_part = wanted | sources.keys()
     inside = [node for node in graph.nodes if node.id in taking_part]
     rest = [node for node in graph.nodes if node.id not in taking_part]
     part = replace(definition, nodes=inside, hops=hops, cache={}) if rest else definition
-    return Plan(sources, wanted, runnable, part, rest, may_fail)
+    return Plan(sources, wanted, part, rest, may_fail)

@@ -1,38 +1,31 @@
-"""What a type of node does with values that are unknown."""
+"""How an inspection treats a node."""
 
 from typing import Literal
 
-from gooseneck import Component, Node
-from gooseneck.definition import Configured
+from gooseneck import Node
+from gooseneck.effects import strongest
 from gooseneck.registry import Registry
-from gooseneck_plugins.runners.nodes import effect_of
-from gooseneck_plugins.settings.problems import problems_of
+from gooseneck_plugins.calls.rules import Rules, rules_of
+from gooseneck_plugins.runners import traits
 
-Role = Literal["decides", "copies", "keeps", "recalls", "calls", "outside"]
-"""A type states its own as the trait `role`, unless its `calls` or `effect` says it.
+MAX_EFFECT: Literal["reads-files"] = "reads-files"
 
-decides: what it does depends on what it reads, so it is run only on known values. The default.
-copies: only moves text, and does not fail because of what the text is.
-keeps: copies fields to variables or to the result, so it is run even on unknown rows.
-recalls: gives the rows of the previous result.
-calls: runs a child.
-outside: is never run.
-"""
+Role = traits.Role | Literal["calls"]
 
 
 def role_of(registry: Registry, node: Node) -> Role:
+    """The role that its type declares, unless it is never run, or runs a child."""
     if role_of not in node.cache:
         component = registry.find(node.kind, node.type)
-        if component is None or effect_of(component, node) == "external":
+        if not component or strongest(traits.effect_of(component, node), MAX_EFFECT) != MAX_EFFECT:
             node.cache[role_of] = "outside"
-        elif component.trait("calls"):
-            node.cache[role_of] = "calls"
         else:
-            node.cache[role_of] = component.trait("role", "decides")
+            declared = component.trait("role", "decides")
+            node.cache[role_of] = "calls" if rules_of(component) else declared
     role: Role = node.cache[role_of]
     return role
 
 
-def waive_checks(component: Component, configured: Configured) -> None:
-    """Let settings be bound although a run would refuse them: a remote child is still followed."""
-    configured.cache.setdefault((component, problems_of), [])
+def call_rules(registry: Registry, node: Node) -> Rules | None:
+    """What the node's child gets; None if it has no child."""
+    return rules_of(registry.find(node.kind, node.type))

@@ -55,7 +55,7 @@ def _conclude(inspector: Inspector, run: Run, before: World, ways: list[Way]) ->
         for world in others:
             first.world = inspector.merge.worlds(first.world, world, caller.location)
         if failures:
-            inspector.note_doubt(caller, inspector.merge.marker(caller.location))
+            inspector.note_uncertain(caller, inspector.merge.marker(caller.location))
         failures = []
     restore(first.world)
     if not failures:

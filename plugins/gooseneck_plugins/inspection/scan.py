@@ -1,27 +1,25 @@
-"""Where a node refers to variables: by its type's schema, or else by its XML."""
+"""What a node does with variables, as its type's schema says, or else as its XML suggests."""
 
-import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lxml import etree
 
-from gooseneck import Definition, Location, Node
+from gooseneck import Component, Definition, Location, Node, Scope
 from gooseneck.component import dotted
-from gooseneck.definition import Configured, Data, SettingPath
+from gooseneck.definition import Configured, SettingPath
 from gooseneck.registry import Registry
 from gooseneck.secrets import is_secret_name
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.scripts import Script, mentions_variables, read_script
 from gooseneck_plugins.project.loaders.kettle.remainder import Remainder, parse_fragment
 from gooseneck_plugins.project.loaders.kettle.tree import Element
-from gooseneck_plugins.settings.shape import Shape, shape_of
+from gooseneck_plugins.settings.declaration import Holds
+from gooseneck_plugins.settings.shape import Found, shape_of
 
 _PROSE = {"name", "description"}
-_NOTES = "x-path", "x-secret", "script"
-"""What makes a setting matter even when it holds no reference."""
 
 
 class Site(NamedTuple):
@@ -35,6 +33,17 @@ class Site(NamedTuple):
     secret: bool = False
 
 
+class Assignment(NamedTuple):
+    """A variable that a node sets, or a parameter that it gives its child."""
+
+    name: str
+    location: Location
+    scope: Scope | None
+    """The widest that the write may have; None for a parameter."""
+    value: str = ""
+    field: str = ""
+
+
 @dataclass
 class Scan:
     expanded: list[Site] = field(default_factory=list)
@@ -44,9 +53,18 @@ class Scan:
     secrets: list[Site] = field(default_factory=list)
     """Secret settings that are written out in the file."""
     scripts: list[Script] = field(default_factory=list)
-    connection: str = ""
+    holding: dict[Holds, list[Site]] = field(default_factory=lambda: defaultdict(list))
+    """The texts of the settings that are declared with `holds`."""
+    assignments: list[Assignment] = field(default_factory=list)
+    sets_others: bool = False
+    """True if nothing says which variables the node sets."""
     certain: bool = True
     """False for a node of an unknown type, which may not substitute all that it holds."""
+
+    @property
+    def sets_variables(self) -> bool:
+        in_scripts = any(script.writes for script in self.scripts)
+        return self.sets_others or in_scripts or any(one.scope for one in self.assignments)
 
     def add(self, site: Site) -> None:
         if has_markers(site.text) or site.purpose:
@@ -59,14 +77,17 @@ def scan_of(registry: Registry, node: Node) -> Scan:
     if Scan not in node.cache:
         scan = node.cache[Scan] = Scan()
         if component := registry.find(node.kind, node.type):
-            scan.connection = node.settings.get("connection", "")
-            _Scanner(scan, node).object(shape_of(component), node.settings)
+            _scan_known(scan, component, node)
         elif isinstance(node.source, Element):
             _scan_xml(scan, node.source, node.location)
-        elif isinstance(node.source, Remainder):
+        elif isinstance(node.source, Remainder) and node.source.whole:
             _scan_xml(scan, parse_fragment(node.source.whole), node.location, numbered=False)
-        if isinstance(copies := node.options.get("copies"), str):
-            scan.add(Site("copies", copies, node.location))
+        else:
+            # With no XML it is none of Kettle's types, but that of a plugin which is not loaded.
+            scan.certain, scan.sets_others = False, True
+            _scan_plain(scan, node, node.settings, ())
+        if common := registry.find("node", node.kind):
+            _scan_settings(scan, shape_of(common).walk(node.options), Configured({}, node.location))
     found: Scan = node.cache[Scan]
     return found
 
@@ -75,93 +96,86 @@ def connections_of(registry: Registry, definition: Definition) -> dict[str, Scan
     """The database connections that a file defines, by name."""
     if connections_of not in definition.cache:
         scans = definition.cache[connections_of] = {}
-        shape = shape_of(registry.require("runner", definition.kind)).properties["connections"]
+        whole = registry.find("file", definition.kind)
+        shape = shape_of(whole).properties.get("connections") if whole else None
+        if shape is None:
+            return {}
         for position, data in enumerate(definition.settings.get("connections", ())):
             name = data.get("name", "")
-            named = Configured(
-                location=Location(definition.path, None, name), lines=definition.lines
-            )
+            named = Configured({}, Location(definition.path, None, name), definition.lines)
             scans[name] = Scan()
-            _Scanner(scans[name], named).object(shape.item, data, ("connections", position))
+            _scan_settings(scans[name], shape.item.walk(data, ("connections", position)), named)
     connections: dict[str, Scan] = definition.cache[connections_of]
     return connections
 
 
-def connection_of(registry: Registry, definition: Definition, node: Node) -> Scan | None:
-    name = scan_of(registry, node).connection
-    return connections_of(registry, definition).get(name) if name else None
+def connections_used(registry: Registry, definition: Definition, node: Node) -> Iterator[Scan]:
+    for site in scan_of(registry, node).holding["connection"]:
+        if connection := connections_of(registry, definition).get(site.text):
+            yield connection
 
 
-class _Scanner(NamedTuple):
-    """Passes over the plain texts, and the lists, often long, in which nothing can matter."""
-
-    scan: Scan
-    configured: Configured
-
-    def object(
-        self,
-        shape: Shape,
-        data: Data,
-        path: SettingPath = (),
-        expands: bool = True,
-        switch: str = "",
-    ) -> None:
-        for name, value in data.items():
-            member = shape.properties.get(name)
-            if member and _may_matter(member, value) and shape.holds(member.note("only-if"), data):
-                condition = member.note("expand-if")
-                is_on = expands and shape.holds(condition, data)
-                self._value(member, value, (*path, name), is_on, condition or switch)
-
-    def _value(
-        self, shape: Shape, value: Any, path: SettingPath, expands: bool, switch: str
-    ) -> None:
-        if isinstance(value, dict):
-            self.object(shape, value, path, expands, switch)
-        elif isinstance(value, list):
-            for position, item in enumerate(value):
-                self._value(shape.item, item, (*path, position), expands, switch)
-        elif isinstance(value, str) and value:
-            self._text(shape, value, path, expands, switch)
-
-    def _text(self, shape: Shape, text: str, path: SettingPath, expands: bool, switch: str) -> None:
-        purpose, secret = shape.note("path"), bool(shape.note("secret"))
-        is_raw = shape.note("expand") == "never"
-        if shape.name == "script" and is_raw:
-            self.scan.scripts.append(read_script(text, self.configured.locate(path)))
-        if not (purpose or secret or has_markers(text)):
-            return
-        site = Site(dotted(path), text, self.configured.locate(path), purpose, secret)
-        if (expands and not is_raw) or not has_markers(text):
-            self.scan.add(site)
-        elif switch and not is_raw:
-            self.scan.switched_off.append((site, switch))
-
-
-def _may_matter(shape: Shape, value: Any) -> bool:
-    if isinstance(value, str):
-        return has_markers(value) or shape.name == "script" or _is_noted(shape)
-    if isinstance(value, list):
-        return _is_noted(shape) or has_markers(repr(value))
-    return isinstance(value, dict)
-
-
-@lru_cache(maxsize=4096)
-def _is_noted(shape: Shape) -> bool:
-    """Whether a setting, or one within it, matters even when it holds no reference."""
-    return is_annotated(shape, *_NOTES) or (
-        shape.type == "array" and is_annotated(shape.item, *_NOTES)
+def _scan_known(scan: Scan, component: Component, node: Node) -> None:
+    shape, named = shape_of(component), component.trait("sets")
+    scan.sets_others = named is None and not any(one.note("sets") for _, one in shape.members())
+    scan.assignments += (
+        Assignment(name, node.location, Scope(named[name])) for name in named or ()
     )
+    _scan_settings(scan, shape.walk(node.settings), node)
 
 
-@lru_cache(maxsize=4096)
-def is_annotated(shape: Shape, *keywords: str) -> bool:
-    schema = json.dumps(shape.schema)
-    return any(f'"{keyword}"' in schema for keyword in keywords)
+def _scan_settings(scan: Scan, settings: Iterable[Found], owner: Configured) -> None:
+    noted: dict[SettingPath, dict[str, Found]] = defaultdict(dict)
+    for found in settings:
+        path, shape, text, expands, switch = found
+        if not (text and isinstance(text, str)):
+            continue
+        holds, purpose, secret = (
+            shape.note("holds"),
+            shape.note("path"),
+            shape.note("secret", False),
+        )
+        if shape.note("sets"):
+            noted[path[:-1]][f"variable {path[-1]}"] = found
+        if not (holds or purpose or secret or has_markers(text)):
+            continue
+        site = Site(dotted(path), text, owner.locate(path), purpose, secret)
+        if holds:
+            scan.holding[holds].append(site)
+            noted[path[:-1]][holds] = found
+        if holds == "javascript":
+            scan.scripts.append(read_script(text, site.location))
+        if expands or not has_markers(text):
+            scan.add(site)
+        elif switch:
+            scan.switched_off.append((site, switch))
+    for path, siblings in noted.items():
+        scan.assignments += _assignments(siblings, owner.locate(path))
+
+
+def _assignments(siblings: dict[str, Found], at: Location) -> Iterator[Assignment]:
+    """A name goes with the value and the field that stand beside it."""
+    value, field = (
+        siblings[key].value if key in siblings else "" for key in ("value", "value-field")
+    )
+    for key, found in siblings.items():
+        if (scope := found.shape.note("sets")) or key == "parameter":
+            yield Assignment(found.value, at, scope and Scope(scope), value, field)
+
+
+def _scan_plain(scan: Scan, node: Node, value: object, path: SettingPath) -> None:
+    if isinstance(value, str):
+        secret = is_secret_name(str(path[-1]))
+        scan.add(Site(dotted(path), value, node.locate(path), secret=secret))
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            _scan_plain(scan, node, item, (*path, key))
 
 
 def _scan_xml(scan: Scan, element: Element, at: Location, *, numbered: bool = True) -> None:
-    scan.certain, scan.connection = False, element.findtext("connection") or ""
+    scan.certain = False
+    if connection := element.findtext("connection"):
+        scan.holding["connection"].append(Site("connection", connection, at))
     whole = etree.tostring(element, method="text", encoding=str, with_tail=False)
     has_code = mentions_variables(whole)
     wanted = "*" if has_code or has_markers(whole) else "password"

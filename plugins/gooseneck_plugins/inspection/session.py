@@ -1,25 +1,27 @@
 """Setting up an inspection, and giving up on a node that never returns."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager
 from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
 
-from gooseneck import Component, Engine, Level, Location
+from gooseneck import Context, Engine, Level, Location, Result, Run
 from gooseneck_plugins.inspection.flows import explore_transformation
 from gooseneck_plugins.inspection.inspector import Busy, Inspector, Policy
 from gooseneck_plugins.inspection.jobs import explore_job
+from gooseneck_plugins.inspection.roles import MAX_EFFECT
 from gooseneck_plugins.inspection.runs import follow_run
-from gooseneck_plugins.inspection.skimming import SkimmingLoader
-from gooseneck_plugins.project.catalogue import SCHEMAS
-from gooseneck_plugins.settings.components import Catalogued
+from gooseneck_plugins.inspection.skipping import read_references, skip
+from gooseneck_plugins.inspection.worlds import Way, capture
 from gooseneck_plugins.sources.globals import ASSUMED
 
 PROCESSOR_SECONDS, WALL_SECONDS = 2, 20
 """How long one node may compute, and how long it may take on a busy machine."""
+
+_EXPLORERS = {"job": explore_job, "transformation": explore_transformation}
 
 T = TypeVar("T")
 
@@ -37,13 +39,13 @@ def inspect(
     """
     stuck: set[Location] = set()
     plugins, given = options.pop("plugins", ()), options.pop("extra", {})
-    options |= {"inspecting": True, "check_late": True, "level": Level.NOTHING}
+    options |= {"max_effect": MAX_EFFECT, "check_late": True, "level": Level.NOTHING}
 
     def attempt(inspector: Inspector, outcome: Future[T]) -> None:
         try:
-            own = [*_components(inspector), inspector]
             extra = {**given, ASSUMED: inspector.assumed}
-            with open_engine(plugins=[*plugins, *own], extra=extra, **options) as engine:
+            with open_engine(plugins=[*plugins, inspector], extra=extra, **options) as engine:
+                engine.runner = partial(_follow, inspector)
                 inspector.begin(engine)
                 outcome.set_result(work(inspector))
         except BaseException as error:
@@ -66,14 +68,17 @@ def _overdue(busy: Busy | None) -> Busy | None:
     return busy if wall > WALL_SECONDS or min(wall, processor) > PROCESSOR_SECONDS else None
 
 
-def _components(inspector: Inspector) -> Iterator[Component]:
-    for kind, explore in (("job", explore_job), ("transformation", explore_transformation)):
-        yield _replacement("runner", kind, partial(follow_run, inspector, explore))
-    for suffix in ("kjb", "ktr") if inspector.auditing else ():
-        yield _replacement("loader", suffix, SkimmingLoader)
+def _follow(inspector: Inspector, run: Run) -> Result:
+    """Stands in for every runner, since no plugin's runner may run."""
+    explore = _EXPLORERS.get(run.definition.kind, _explore_other_kind)
+    return follow_run(inspector, explore, run)
 
 
-def _replacement(kind: str, name: str, implementation: Any) -> Component:
-    component = Catalogued(kind, name, SCHEMAS / kind)
-    component.implementation, component.replaces = implementation, True
-    return component
+def _explore_other_kind(inspector: Inspector, run: Run) -> list[Way]:
+    """Only its runner knows in what order its nodes go, so each is taken as skipped."""
+    for node in run.definition.nodes:
+        context = Context(run, node, run.space, node.name)
+        marker = inspector.causes.marker(node.location, "its runner is not run")
+        inspector.make_unset_unknown(context, marker)
+        skip(inspector, context, read_references(inspector, context), marker)
+    return [Way(Result(), capture(run))]

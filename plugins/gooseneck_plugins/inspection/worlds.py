@@ -88,9 +88,11 @@ def _writable(run: Run) -> Iterator[Space]:
 
 @dataclass
 class Merger:
+    """Joins two ways into one, in which a variable may have the value of either."""
+
     causes: Causes
     assumed: Table
-    hopeful: bool
+    prefers_set: bool
     """Whether a variable that is either undefined or one text is expanded to that text."""
 
     def worlds(self, one: World, other: World, at: Location) -> World:
@@ -120,7 +122,7 @@ class Merger:
         if either.differs and name in self.assumed:
             return self.assumed[name]
         texts = {value.text for value in present}
-        if len(texts) == 1 and (self.hopeful or not either.differs):
+        if len(texts) == 1 and (self.prefers_set or not either.differs):
             return Value(present[0].text, either)
         unknown = Value(self.marker(at), Origin("node", at))
         if len(either.alternatives) > ALTERNATIVES_LIMIT:

@@ -70,7 +70,7 @@ class Bridge:
             "item": lambda items, at: items[at],
             "setItem": lambda items, at, value: items.__setitem__(at, value),
             "release": self._release,
-            "external": lambda action: require_real_run(context, action),
+            "external": lambda action: require_real_run(context, action, "external"),
             "unsupported": _refuse,
         }
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gooseneck.errors import UnsupportedError
-from gooseneck_plugins.expressions.classes import is_known_class, unknown_class
+from gooseneck.registry import Registry
+from gooseneck_plugins.expressions.classes import KIND, unknown_class
 from gooseneck_plugins.javascript.dialect import code_of
 from gooseneck_plugins.javascript.sources import Script, point_at
 
@@ -15,19 +16,19 @@ _OWN_METHOD = re.compile(r"(?<![\w$.])(_step_|_entry_|parent_job|previous_result
 _E4X = re.compile(r"\bnew\s+(XML|XMLList|JavaAdapter)\b")
 
 
-def unsupported_in(script: Script) -> Iterator[UnsupportedError]:
+def unsupported_in(script: Script, registry: Registry) -> Iterator[UnsupportedError]:
     code = code_of(script.text)
     first: dict[str, tuple[UnsupportedError, int]] = {}
-    for error, position in _uses(code):
+    for error, position in _uses(code, registry):
         first.setdefault(error.message, (error, position))
     for error, position in first.values():
         point_at(error, script, code.count("\n", 0, position))
         yield error
 
 
-def _uses(code: str) -> Iterator[tuple[UnsupportedError, int]]:
+def _uses(code: str, registry: Registry) -> Iterator[tuple[UnsupportedError, int]]:
     for found in _CLASS.finditer(code):
-        if not is_known_class(found[1]) and not _defines(code, found[0].partition(".")[0]):
+        if not registry.find(KIND, found[1]) and not _defines(code, found[0].partition(".")[0]):
             yield unknown_class(found[1]), found.start()
     for found in _E4X.finditer(code):
         if not _defines(code, found[1]):

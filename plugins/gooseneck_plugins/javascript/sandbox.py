@@ -45,7 +45,7 @@ class Sandbox:
         self._engine = _quickjs.Context()
         self._engine.set_memory_limit(MEMORY_LIMIT)
         self._engine.add_callable("__send", self._answer)
-        self._engine.eval_bytecode(_library("core"))(context.engine.options.inspecting)
+        self._engine.eval_bytecode(_library("core"))(not context.engine.allows("external"))
 
     def close(self) -> None:
         """Free the engine now: it and this object refer to each other."""

@@ -40,7 +40,7 @@ def parallel_entries(engine: Engine) -> dict[str, Configured]:
 def choose(place: Place) -> Choice:
     engine = place.engine
     name = place.node.name if isinstance(place, Context) else EACH
-    chosen = None if engine.options.inspecting else parallel_entries(engine).get(name.lower())
+    chosen = parallel_entries(engine).get(name.lower()) if engine.allows("writes") else None
     settings = {"executor": "serial"} if chosen is None else dict(chosen.settings)
     location = chosen.location if chosen else place.location
     executor = engine.registry.require("executor", settings.pop("executor", "processes"), location)

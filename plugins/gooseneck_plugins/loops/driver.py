@@ -15,7 +15,7 @@ def run_loop(loop: Loop, result: Result) -> None:
     """Run the turns, and leave what the entry hands on in `result`."""
     place = loop.context
     with ExitStack() as resources:
-        if loop.log_file and isinstance(place, Context) and not place.engine.options.inspecting:
+        if loop.log_file and isinstance(place, Context) and place.engine.allows("writes"):
             _log_to_file(loop.log_file, place, result, resources)
         tally = Tally(loop, result)
         if not loop.per_row:

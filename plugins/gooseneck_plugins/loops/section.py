@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gooseneck_plugins.settings.components import Declared
 from gooseneck_plugins.settings.declaration import Settings, setting
+from gooseneck_plugins.settings.kinds import declare
 
 
 class ParallelSection(Settings):
@@ -12,4 +12,4 @@ class ParallelSection(Settings):
     )
 
 
-parallel_section = Declared("section", "parallel", None, settings=ParallelSection)
+parallel_section = declare("section", "parallel")(ParallelSection)

@@ -4,6 +4,7 @@ Each feature declares the keys that it reads as a component of the kind "section
 """
 
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +30,15 @@ class Config:
         self._parts: dict[Component, Configured] = {}
 
     @property
-    def has_unloaded_plugins(self) -> bool:
-        """Whether an unknown key or type may belong to a plugin that an inspection leaves alone."""
-        return self.engine.options.inspecting and bool(self.whole.settings.get("plugins"))
+    def plugins(self) -> list[str]:
+        """The project's own: the paths of files, and the names of modules."""
+        names = self.section("project").plugins if self.path else []
+        return [str(self.folder / name) if name.endswith(".py") else name for name in names]
+
+    @cached_property
+    def unloaded_plugins(self) -> list[str]:
+        """Those that an inspection leaves alone. An unknown key or type may be one of theirs."""
+        return [name for name in self.plugins if not self.engine.registry.has(name)]
 
     def section(self, name: str) -> Any:
         """A section's settings, with global variables substituted."""
@@ -42,11 +49,11 @@ class Config:
         sections = self.engine.registry.components("section") if self.path else []
         known = [key for section in sections for key in shape_of(section).properties]
         for key in self.whole.settings:
-            if key not in known and not self.has_unloaded_plugins:
+            if key not in known and not self.unloaded_plugins:
                 message = f"unknown setting {key!r}{suggest(key, known)}"
                 raise InvalidError(message, self.whole.locate((key,)))
         for section in sections:
-            for problem in problems_of(section, self._part(section)):
+            for problem in problems_of(self.engine.registry, section, self._part(section)):
                 raise problem
 
     def _part(self, section: Component) -> Configured:
@@ -69,18 +76,26 @@ def config_of(engine: Engine) -> Config:
 @hookimpl(tryfirst=True)
 def gooseneck_configure(engine: Engine) -> None:
     config = config_of(engine)
-    if config.path is None:
-        return
+    if config.path:
+        _load_plugins(config)
+        config.check()
+    for key in engine.options.extra:
+        if not engine.registry.find("option", key):
+            known = (option.name for option in engine.registry.components("option"))
+            raise InvalidError(f"extra has the unknown option {key!r}{suggest(key, known)}")
+
+
+def _load_plugins(config: Config) -> None:
+    engine = config.engine
     project: ProjectSection = config.section("project")
     if project.version > FORMAT_VERSION:
         raise GooseneckError("this file is for a newer Gooseneck", project.at("version"))
-    if not engine.options.inspecting:
-        for position, plugin in enumerate(project.plugins):
-            try:
-                engine.registry.add(config.folder / plugin if plugin.endswith(".py") else plugin)
-            except GooseneckError as error:
-                raise error.at(project.at("plugins", position)) from error.__cause__
-    config.check()
+    # Importing a stranger's code could do anything, and an inspection promises to run none.
+    for position, plugin in enumerate(config.plugins if engine.allows("external") else ()):
+        try:
+            engine.registry.add(plugin)
+        except GooseneckError as error:
+            raise error.at(project.at("plugins", position)) from error.__cause__
 
 
 def _nearest(file: Path | None) -> Path | None:

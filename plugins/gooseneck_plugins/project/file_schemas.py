@@ -43,7 +43,7 @@ def definition_schema(registry: Registry, kind: str) -> Json:
         (component.name, {"properties": {"settings": composer.embed(component)}})
         for component in registry.components(node_kind)
     )
-    settings = composer.embed(registry.require("runner", kind))
+    settings = composer.embed(registry.require("file", kind))
     return composer.finish(f"A Gooseneck {kind}", file_schema(kind, node, settings))
 
 

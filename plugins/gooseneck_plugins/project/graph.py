@@ -3,8 +3,11 @@
 from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 
-from gooseneck import Definition, GooseneckError, Hop, Node
+from gooseneck import Definition, GooseneckError, Hop, Location, Node
 from gooseneck.errors import LoadError, suggest
+
+_START_TYPE = "SPECIAL"
+"""Where a job begins is part of its format, whichever plugin provides the entry."""
 
 
 class NoStartError(GooseneckError):
@@ -82,8 +85,12 @@ class Graph:
             return []
 
 
+def start_entry(name: str, at: Location) -> Node:
+    return Node({"start": True}, at, kind="entry", type=_START_TYPE, name=name)
+
+
 def is_start(node: Node) -> bool:
-    return node.type == "SPECIAL" and bool(node.settings.get("start"))
+    return node.type == _START_TYPE and bool(node.settings.get("start"))
 
 
 def graph_of(definition: Definition) -> Graph:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gooseneck_plugins.settings.components import Declared
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
+from gooseneck_plugins.settings.kinds import declare
 
 FORMAT_VERSION = 1
 
@@ -14,4 +14,4 @@ class ProjectSection(Settings):
     sources: list[dict[str, Any]] = setting(doc="Each has a `type`; later ones win.")
 
 
-project_section = Declared("section", "project", None, settings=ProjectSection)
+project_section = declare("section", "project")(ProjectSection)

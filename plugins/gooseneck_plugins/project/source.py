@@ -1,12 +1,18 @@
 """What a property source works with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Protocol
 
-from gooseneck import Engine, GooseneckError, Location, Origin, Place, Value
+from gooseneck import Effect, Engine, GooseneckError, Location, Origin, Place, Value
 from gooseneck.substitution import has_markers
+from gooseneck.variables import require_text
 from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.settings.components import Check, Declared
+from gooseneck_plugins.settings.keywords import checking_keywords
+from gooseneck_plugins.settings.kinds import Needs, SettingsOrSchema, require_fitting
 
 
 class NoSourceError(GooseneckError):
@@ -29,6 +35,7 @@ class Source(Place):
     def set(self, name: str, text: str, at: Location | None = None, secret: bool = False) -> None:
         """A secret is hidden in all output, and a `${`, `%%` or `$[` in it is only text."""
         if secret:
+            require_text(name, text, at or self.location)
             self.engine.secrets.add(text)
             text = _literal(text)
             self.engine.secrets.add(text)
@@ -51,6 +58,35 @@ class Source(Place):
     def path(self, name: str) -> Path:
         """A path from `gooseneck.toml`, which is relative to that file."""
         return to_path(name, config_of(self.engine).folder)
+
+
+class SourceCode(Protocol):
+    def __call__(self, settings: Any, source: Source, /) -> None: ...
+
+
+@checking_keywords
+def source(
+    name: str,
+    *,
+    effect: Effect = "reads-files",
+    needs: Needs | None = None,
+    check: Check | None = None,
+    settings: SettingsOrSchema | None = None,
+    replaces: bool = False,
+) -> Callable[[SourceCode], Declared]:
+    """Declare `def name(settings: MySettings, source: Source) -> None` as a property source.
+
+    The keywords are those of `step`. An inspection skips a source whose effect is "external".
+    """
+    traits = {"effect": effect, "needs": needs}
+
+    def decorate(code: SourceCode) -> Declared:
+        require_fitting("source", name, code)
+        return Declared(
+            "source", name, code, settings=settings, replaces=replaces, check=check, traits=traits
+        )
+
+    return decorate
 
 
 def _literal(text: str) -> str:

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from gooseneck_plugins.settings.components import Declared
 from gooseneck_plugins.settings.declaration import Annotations, Late, Raw, Settings, setting
+from gooseneck_plugins.settings.kinds import declare
 
 Coordinate = Annotated[int, Annotations(type=["integer", "number", "string"], pattern="")]
 """A place on the canvas. Whatever a file says there, it can run."""
@@ -37,8 +37,8 @@ class EntryOptions(Settings):
     drawn: bool = setting("draw", default=True)
 
 
-step_options = Declared("node", "step", None, settings=StepOptions)
-entry_options = Declared("node", "entry", None, settings=EntryOptions)
+step_options = declare("node", "step")(StepOptions)
+entry_options = declare("node", "entry")(EntryOptions)
 
 
 class ErrorHop(Settings):
@@ -131,3 +131,7 @@ class JobSettings(Settings):
     old_log_table: Late = setting("logtable", doc="As Kettle 3 names the log table.")
     entry_log_table: Raw = setting("jobentry-log-table/table", doc=_UNWRITTEN)
     channel_log_table: Raw = setting("channel-log-table/table", doc=_UNWRITTEN)
+
+
+job_file = declare("file", "job")(JobSettings)
+transformation_file = declare("file", "transformation")(TransformationSettings)

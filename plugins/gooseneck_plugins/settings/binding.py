@@ -25,13 +25,21 @@ def bind(component: Component, configured: Configured, place: Place, *, plain: b
     """
     key = component, bind, plain
     if key not in configured.cache:
-        for problem in problems_of(component, configured):
+        is_waived = waive_checks in configured.cache
+        for problem in (
+            () if is_waived else problems_of(place.engine.registry, component, configured)
+        ):
             raise type(problem)(problem.message, problem.location)
         settings_class = Settings if plain else getattr(component, "settings_class", Settings)
         configured.cache[key] = _Planner(configured).plan(
             shape_of(component), settings_class, configured.settings, (), expands=True
         )
     return _resolve(configured.cache[key], place)
+
+
+def waive_checks(configured: Configured) -> None:
+    """Let settings be bound although a run would refuse them: a remote child is still followed."""
+    configured.cache[waive_checks] = True
 
 
 def expanded(settings: S, place: Place) -> S:

@@ -2,22 +2,27 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from inspect import getdoc, isfunction
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, cast, get_type_hints
 
+from gooseneck import GooseneckError
 from gooseneck.component import Component, Schema
 from gooseneck.errors import PluginError
 from gooseneck_plugins.settings.declaration import Settings
+from gooseneck_plugins.settings.mistakes import mistakes_in
 from gooseneck_plugins.settings.schema import DIALECT, adopted, class_within, schema_of
-from gooseneck_plugins.settings.shape import Shape
+from gooseneck_plugins.settings.shape import Codec, Shape
+
+Check = Callable[..., Iterable[GooseneckError]]
+"""`check(node)` or `check(node, registry)` yields a node's problems before the run."""
 
 
 class Declared(Component):
-    """A function whose first parameter is annotated with its `Settings` class."""
+    """What the decorators make. `traits` are JSON values, which the schema states as `x-<name>`."""
 
     def __init__(
         self,
@@ -27,15 +32,19 @@ class Declared(Component):
         *,
         settings: type[Settings] | Schema | None = None,
         replaces: bool = False,
-        **traits: object,
+        check: Check | None = None,
+        traits: Mapping[str, object] = {},
     ) -> None:
         super().__init__(kind, name, implementation, replaces=replaces)
+        self.check = check
         self._code = implementation
         self._settings = settings
-        self._traits = {f"x-{key.replace('_', '-')}": value for key, value in traits.items()}
+        stated = {**traits, "check": check and True}
+        self._traits = {f"x-{key}": value for key, value in stated.items() if value is not None}
 
     @cached_property
     def settings_class(self) -> type[Settings]:
+        """The one that is given, or else the annotation of the function's first parameter."""
         if self._settings is not None:
             return class_within(self._settings)
         if not isfunction(self._code):
@@ -47,27 +56,21 @@ class Declared(Component):
     def schema(self) -> Schema:
         given = self._settings
         is_class = given is None or isinstance(given, type)
-        body = schema_of(self.settings_class) if is_class else adopted(cast(Schema, given))
+        body = schema_of(self.settings_class, []) if is_class else adopted(cast(Schema, given))
         summary = self._code and getdoc(self._code)
         description = {"description": summary} if summary else {}
         return {"$schema": DIALECT, "title": self.name, **body, **description, **self._traits}
 
+    @cached_property
+    def codecs(self) -> list[Codec]:
+        codecs: list[Codec] = []
+        schema_of(self.settings_class, codecs)
+        return codecs
+
     def check_schema(self) -> None:
         super().check_schema()
-        if self.kind in ("step", "entry"):
-            for name, shape in Shape(self.schema).properties.items():
-                if (tag := shape.note("xml", name)) in ("name", "type"):
-                    advice = f'give the setting another, as in {name}: str = setting("my_{tag}")'
-                    raise PluginError(f"{self}: <{tag}> is the node's own tag; {advice}")
-
-
-def declare(kind: str, name: str, **options: Any) -> Callable[[Any], Declared]:
-    """Decorate the implementation of a component of any kind.
-
-    Options are `settings` (a class or a plain schema, if no annotation gives it), `replaces`, and
-    any traits, which the schema states as `x-<trait>`.
-    """
-    return lambda implementation: Declared(kind, name, implementation, **options)
+        for mistake in mistakes_in(Shape(self.schema), is_node=self.kind in ("step", "entry")):
+            raise PluginError(f"{self}: {mistake}")
 
 
 class Catalogued(Component):
@@ -89,6 +92,14 @@ class Catalogued(Component):
     @cached_property
     def settings_class(self) -> type[Settings]:
         return self._declared.settings_class
+
+    @property
+    def check(self) -> Check | None:
+        return self._declared.check
+
+    @property
+    def codecs(self) -> list[Codec]:
+        return self._declared.codecs
 
     def check_schema(self) -> None:
         """Checked when the file was written."""

@@ -1,17 +1,47 @@
 """Declaring a type's settings once, as a typed class."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
-from gooseneck import Location
+from gooseneck import Location, Scope
 from gooseneck.definition import Configured, Data, SettingPath
-from gooseneck_plugins.settings.shape import Shape
+from gooseneck_plugins.settings.keywords import checking_keywords
+from gooseneck_plugins.settings.shape import Codec, Shape
 
 
 class Annotations(dict[str, Any]):
     """JSON Schema keywords for one setting."""
 
 
+Purpose = Literal["read", "write", "delete"]
+
+Holds = Literal[
+    "connection",
+    "javascript",
+    "shell-script",
+    "program",
+    "properties-file",
+    "parameter",
+    "value",
+    "value-field",
+    "new-field",
+    "outcome-target",
+]
+"""What a setting's text is, as far as an inspection cares.
+
+connection: the name of a database connection that the node uses.
+javascript: a script of Kettle's, whose calls read and set variables.
+shell-script: a script that has all variables as its environment.
+program: the file of such a script.
+properties-file: a file whose keys become variables.
+parameter: the name of a child's parameter.
+value, value-field: the text, or the field, that the parameter or variable beside it gets.
+new-field: the name of a field, in a step whose rows have no others.
+outcome-target: the step that is told whether a child failed.
+"""
+
+
+@checking_keywords
 def setting(
     xml: str | Sequence[str] | None = None,
     *,
@@ -23,14 +53,17 @@ def setting(
     count: str | None = None,
     codes: Mapping[str, object] | None = None,
     aliases: Mapping[str, object] | None = None,
-    codec: str | None = None,
+    codec: tuple[Callable[[Any], Any], Callable[[Any, Any], None]] | None = None,
     expand: Literal["never", "late"] | None = None,
     expand_if: str | None = None,
     only_if: str | None = None,
     secret: bool | None = None,
-    path: Literal["read", "write", "delete"] | None = None,
+    path: Purpose | None = None,
+    holds: Holds | None = None,
+    sets: Scope | None = None,
     inject: str | Sequence[str] | None = None,
     unsupported: Sequence[object] | Literal[True] | None = None,
+    no_effect: str | None = None,
 ) -> Any:
     """Say more about a setting than its type does. Also usable inside `Annotated`.
 
@@ -46,7 +79,7 @@ def setting(
         count: For a list, the tag in which Kettle expects its length. It is written, not read.
         codes: How the XML spells values, such as `{"T": True, "F": False}`.
         aliases: Older spellings, which are read but not written.
-        codec: `module:name` of an object with `read(element)` and `write(element, value)`.
+        codec: The functions `read(element)` and `write(element, value)`, where `xml` cannot say it.
         expand: Text has its variables substituted before the node runs, unless "never", or
             "late", when the node calls `expand` or `expanded` itself. A list passes it down.
         expand_if: A condition under which variables are substituted.
@@ -54,8 +87,11 @@ def setting(
             A condition is a sibling's name, `!name`, or `name=choice|choice`.
         secret: Whether the value is hidden in all output that is not data.
         path: What happens to the file that it names. Undefined variables fail a write or delete.
+        holds: What its text is, for an inspection. `Holds` has the choices.
+        sets: Its text names a variable that the node sets, at most as far up as this scope.
         inject: Kettle's metadata injection key, or keys.
         unsupported: Values that Kettle has and this type refuses; True for all but the default.
+        no_effect: Why it changes nothing here, though Kettle has it.
     """
     keywords = {
         "default": default,
@@ -67,14 +103,17 @@ def setting(
         "x-count": count,
         "x-codes": codes,
         "x-aliases": aliases,
-        "x-codec": codec,
+        "x-codec": codec and Codec(*codec),
         "x-expand": expand,
         "x-expand-if": expand_if,
         "x-only-if": only_if,
         "x-secret": secret,
         "x-path": path,
+        "x-holds": holds,
+        "x-sets": sets and Scope(sets),
         "x-inject": inject,
         "x-unsupported": unsupported,
+        "x-no-effect": no_effect,
     }
     return Annotations({key: value for key, value in keywords.items() if value is not None})
 

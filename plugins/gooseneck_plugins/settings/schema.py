@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from gooseneck.errors import PluginError
 from gooseneck_plugins.settings.declaration import Annotations, Settings
+from gooseneck_plugins.settings.shape import Codec
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
@@ -29,12 +30,20 @@ _SCALARS: dict[object, dict[str, Any]] = {
 }
 
 
-def schema_of(settings_class: type[Settings]) -> dict[str, Any]:
+def schema_of(settings_class: type[Settings], codecs: list[Codec] | None = None) -> dict[str, Any]:
+    """The settings' codecs are added to `codecs`, and the schema has their positions."""
+
+    def position_of(codec: object) -> int:
+        if codecs is None or not isinstance(codec, Codec):
+            raise PluginError(f"a setting's declaration cannot hold {codec!r}")
+        codecs.append(codec)
+        return len(codecs) - 1
+
     generator = _Generator()
     schema = generator.describe(settings_class)
     if generator.definitions:
         schema = schema | {"$defs": generator.definitions}
-    plain: dict[str, Any] = json.loads(json.dumps(schema))
+    plain: dict[str, Any] = json.loads(json.dumps(schema, default=position_of))
     return plain
 
 

@@ -1,6 +1,7 @@
 """Reading a JSON Schema and its annotations, without importing the code behind it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -8,15 +9,26 @@ from gooseneck.component import Component, Schema
 from gooseneck.definition import SettingPath
 
 _EMPTY: dict[str, Any] = {"string": "", "boolean": False, "integer": 0, "number": 0.0}
+_SHARED_WITH_ITEMS = "x-path", "x-secret", "x-sets"
+
+
+@dataclass(frozen=True)
+class Codec:
+    """Reads a setting from its enclosing XML element, and writes it there."""
+
+    read: Callable[[Any], Any]
+    write: Callable[[Any, Any], None]
 
 
 class Shape:
     """One setting's schema, or that of a whole type."""
 
-    def __init__(self, schema: Schema, name: str = "", root: Schema | None = None) -> None:
-        self._root = root or schema
+    def __init__(self, schema: Schema, name: str = "", root: "Shape | None" = None) -> None:
+        self._root: Shape = root or self
+        self._definitions: Schema = root._definitions if root else schema.get("$defs", {})
+        self.owner: Component | None = None
         if "$ref" in schema:
-            schema = {**self._root["$defs"][schema["$ref"].rpartition("/")[2]], **schema}
+            schema = {**self._definitions[schema["$ref"].rpartition("/")[2]], **schema}
         self.schema = schema
         self.name = name
         self.choices: list[Any] = schema.get("enum", [])
@@ -30,6 +42,14 @@ class Shape:
         """An annotation: the argument of that name to `setting`, with hyphens."""
         return self._notes.get(name, default)
 
+    @property
+    def codec(self) -> Codec | None:
+        """JSON holds only its number. Asking for it imports the type's code."""
+        if "codec" not in self._notes:
+            return None
+        codecs: Sequence[Codec] = getattr(self._root.owner, "codecs", ())
+        return codecs[int(self._notes["codec"])]
+
     @cached_property
     def properties(self) -> dict[str, "Shape"]:
         described = self.schema.get("properties", {})
@@ -37,10 +57,10 @@ class Shape:
 
     @cached_property
     def item(self) -> "Shape":
-        """The values of a list or a table. They share its path and secret annotations."""
+        """The values of a list or a table. They are paths, secrets or variables' names if it is."""
         items = self.schema.get("items", self.schema.get("additionalProperties"))
         items = items if isinstance(items, Mapping) else {"x-expand": "never"}
-        shared = {key: self.schema[key] for key in ("x-path", "x-secret") if key in self.schema}
+        shared = {key: self.schema[key] for key in _SHARED_WITH_ITEMS if key in self.schema}
         return Shape({**shared, **items}, self.name, self._root)
 
     @cached_property
@@ -67,18 +87,51 @@ class Shape:
         value = self.value_of(name, data)
         return (value in choices.split("|") if choices else bool(value)) != (condition[0] == "!")
 
-    def walk(self, data: Any, path: SettingPath = (), expands: bool = True) -> Iterator["Found"]:
-        """Every setting that is in use and stated in `data`, parents before their contents."""
-        yield Found(path, self, data, expands and self.note("expand") != "never")
+    def members(self) -> Iterator[tuple["Shape", "Shape"]]:
+        """Every setting that the schema describes, at any depth, after the object that has it."""
+        pending, seen = [self], set()
+        for shape in pending:
+            if (reference := shape.schema.get("$ref", id(shape))) in seen:
+                continue
+            seen.add(reference)
+            if shape.type == "array" or shape.is_table:
+                pending.append(shape.item)
+            for member in shape.properties.values():
+                yield shape, member
+                pending.append(member)
+
+    def walk(
+        self, data: Any, path: SettingPath = (), expands: bool = True, switch: str = ""
+    ) -> Iterator["Found"]:
+        """Every setting in use that is stated or has a default text, parents before contents."""
+        if self.note("expand") == "never":
+            expands, switch = False, ""
+        yield Found(path, self, data, expands, switch)
         if isinstance(data, list):
             for position, item in enumerate(data):
-                yield from self.item.walk(item, (*path, position), expands)
+                yield from self.item.walk(item, (*path, position), expands, switch)
         elif isinstance(data, Mapping):
-            for name, value in data.items():
-                shape = self.properties.get(name)
+            for name, value in (self._default_texts | dict(data)).items():
+                shape = self.item if self.is_table else self.properties.get(name)
                 if shape and self.holds(shape.note("only-if"), data):
-                    switched_on = self.holds(shape.note("expand-if"), data)
-                    yield from shape.walk(value, (*path, name), expands and switched_on)
+                    condition = shape.note("expand-if")
+                    is_off = not self.holds(condition, data)
+                    off = condition if is_off and expands else switch
+                    yield from shape.walk(value, (*path, name), expands and not is_off, off)
+
+    def holding(self, content: str, data: Mapping[str, Any]) -> list["Found"]:
+        """The settings in use that are declared with `holds=content`, and have a text."""
+        found = self.walk(data) if content in self._contents else ()
+        return [one for one in found if one.value and one.shape.note("holds") == content]
+
+    @cached_property
+    def _contents(self) -> set[str]:
+        return {member.note("holds") for _, member in self.members()}
+
+    @cached_property
+    def _default_texts(self) -> dict[str, str]:
+        texts = {name: one.default for name, one in self.properties.items() if not one.choices}
+        return {name: text for name, text in texts.items() if text and isinstance(text, str)}
 
 
 class Found(NamedTuple):
@@ -87,10 +140,13 @@ class Found(NamedTuple):
     value: Any
     expands: bool
     """Whether variables in the value are substituted, at once or late."""
+    switch: str
+    """If they are not, the condition under which they would be."""
 
 
 def shape_of(component: Component) -> Shape:
     if Shape not in component.cache:
         component.cache[Shape] = Shape(component.schema)
+        component.cache[Shape].owner = component
     shape: Shape = component.cache[Shape]
     return shape

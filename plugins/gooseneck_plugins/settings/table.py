@@ -37,6 +37,8 @@ def _type_of(shape: Shape) -> str:
 def _notes(shape: Shape) -> Iterator[str]:
     if description := shape.schema.get("description"):
         yield " ".join(description.split())
+    if reason := shape.note("no-effect"):
+        yield f"Has no effect: {reason}."
     if shape.choices:
         yield f"One of: {', '.join(map(str, shape.choices))}."
     if refused := shape.note("unsupported"):

@@ -97,10 +97,10 @@ def _read_source(engine: Engine, listed: Configured) -> bool:
     if not isinstance(type_, str):
         known = ", ".join(component.name for component in engine.registry.components("source"))
         raise GooseneckError(f"a source needs a type, one of: {known}", location)
-    if config_of(engine).has_unloaded_plugins and not engine.registry.find("source", type_):
+    if config_of(engine).unloaded_plugins and not engine.registry.find("source", type_):
         return False
     component = engine.registry.require("source", type_, listed.locate(("type",)))
-    if engine.options.inspecting and component.trait("effect", "external") == "external":
+    if not engine.allows(component.trait("effect", "writes")):
         return False
 
     search = search_of(engine)
@@ -113,7 +113,7 @@ def _read_source(engine: Engine, listed: Configured) -> bool:
         component.implementation(bound, source)
     except Exception as error:
         problem, is_undefined = as_error(error, location), isinstance(error, UndefinedError)
-        if not (engine.options.inspecting and (is_undefined or bound is not None)):
+        if engine.allows("external") or not (is_undefined or bound is not None):
             raise problem from error.__cause__
         if not (is_undefined and search.skipped):
             search.problems.append(problem)

@@ -40,6 +40,8 @@ def _usual_name(folder: Path, source: Source) -> str:
 
 
 class _JobFiles:
+    gooseneck_effect = "reads-files"
+
     def __init__(self, folder: Path, kind: str) -> None:
         self.folder = folder
         self.kind = kind

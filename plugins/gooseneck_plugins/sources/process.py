@@ -50,6 +50,8 @@ def arguments(settings: Settings, source: Source) -> None:
 
 
 class _Arguments:
+    gooseneck_effect = "pure"
+
     def __init__(self, origin: Origin) -> None:
         self.origin = origin
 

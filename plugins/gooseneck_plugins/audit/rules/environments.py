@@ -76,8 +76,8 @@ def _chosen_between(project: Project) -> Iterator[Family]:
         if source["type"] in READERS:
             yield _family(config.folder, source["path"], READERS[source["type"]])
     for file, node in project.nodes():
-        if node.type == "SET_VARIABLES":
-            name, beside = OWN_FOLDER.subn(".", node.settings.get("filename", ""))
+        for site in project.scan(node).holding["properties-file"]:
+            name, beside = OWN_FOLDER.subn(".", site.text)
             if beside:
                 yield _family(file.path.parent, name, read_properties)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gooseneck import Definition, Node
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
-from gooseneck_plugins.inspection.roles import role_of
+from gooseneck_plugins.inspection.roles import call_rules, role_of
 from gooseneck_plugins.inspection.showing import where
 from gooseneck_plugins.inspection.worlds import alternatives_of
 from gooseneck_plugins.project.graph import Graph, graph_of
@@ -80,9 +80,11 @@ def swallowed_failure(project: Project) -> Iterator[Finding]:
     for definition, node in project.nodes():
         if definition.kind == "job":
             yield from _lost_branches(project, definition, node)
-        elif node.type.endswith("Executor") and role_of(project.engine.registry, node) == "calls":
+        elif (rules := call_rules(project.engine.registry, node)) and rules.ignores_failure:
             targets = {hop.target for hop in graph_of(definition).hops_from[node.id]}
-            if node.settings.get("summary_target") not in targets:
+            if not any(
+                site.text in targets for site in project.scan(node).holding["outcome-target"]
+            ):
                 message = "this step succeeds even if its child fails"
                 fix = "send its execution results to a step that aborts on an error"
                 yield Finding("warning", node.location, message, fix)

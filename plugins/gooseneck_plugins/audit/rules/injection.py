@@ -6,13 +6,13 @@ from gooseneck import Definition, GooseneckError, Node
 from gooseneck.errors import suggest
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
-from gooseneck_plugins.calls.survey import Onlooker, Survey
 from gooseneck_plugins.injection import Document
 from gooseneck_plugins.injection.mappings import Injection, Mapping, inject, target_of
+from gooseneck_plugins.inspection.roles import call_rules
+from gooseneck_plugins.inspection.scan import scan_of
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.settings.binding import bind
-
-TYPE = "MetaInject"
+from gooseneck_plugins.settings.quiet import QuietPlace
 
 _MAIN = """
         --- main.ktr.toml
@@ -43,8 +43,8 @@ def bad_injection(project: Project) -> Iterator[Finding]:
     engine = project.engine
     for definition, node, template in _injections(project):
         try:
-            component = engine.registry.require("step", TYPE)
-            settings: Injection = bind(component, node, Onlooker(engine, {}))
+            component = engine.registry.require("step", node.type)
+            settings: Injection = bind(component, node, QuietPlace(engine, {}))
         except GooseneckError:
             continue
         for error in _problems(definition, node, settings, Document(engine, template)):
@@ -55,20 +55,11 @@ def bad_injection(project: Project) -> Iterator[Finding]:
 def _injections(project: Project) -> Iterator[tuple[Definition, Node, Definition]]:
     """Each injection step with each template that it is known to use."""
     engine = project.engine
-    found = [
-        (definition, call.node, call.definition.path)
-        for definition in dict.fromkeys(one for one, node in project.nodes() if node.type == TYPE)
-        for call in Survey(engine).children(definition, engine.globals.values)
-        if call.definition
-    ]
-    found += (
-        (caller.run.definition, caller.node, start.run.definition.path)
-        for start in project.starts()
-        if (caller := start.run.call.caller)
-    )
-    for definition, node, path in dict.fromkeys(found):
-        if node.type == TYPE:
-            yield definition, node, engine.load(path)
+    found = ((child.caller, child.path) for child in project.children())
+    for file, node, path in dict.fromkeys((one.location.file, one.node, at) for one, at in found):
+        rules = call_rules(engine.registry, node)
+        if file and rules and rules.injects:
+            yield project.definitions[file], node, engine.load(path)
 
 
 def _problems(
@@ -95,11 +86,12 @@ def _try_out(mapping: Mapping, template: Document, sources: dict[str, Node]) -> 
         inject(template, mapping, None)
     elif source := sources.get(mapping.source_step.lower()):
         target_of(template, mapping)
-        # The fields of other steps are known only once rows come.
-        if source.type == "DataGrid":
-            names = [field.get("name", "") for field in source.settings.get("fields", ())]
-            if mapping.source_field.lower() not in map(str.lower, names):
-                message = f"{source.name!r} has no field {mapping.source_field!r}"
-                raise GooseneckError(message + suggest(mapping.source_field, names), mapping.at())
+        # The fields of most steps are known only once rows come.
+        names = [
+            site.text for site in scan_of(template.engine.registry, source).holding["new-field"]
+        ]
+        if names and mapping.source_field.lower() not in map(str.lower, names):
+            message = f"{source.name!r} has no field {mapping.source_field!r}"
+            raise GooseneckError(message + suggest(mapping.source_field, names), mapping.at())
     else:
         raise GooseneckError(f"no enabled hop comes from {mapping.source_step!r}", mapping.at())

@@ -136,7 +136,7 @@ def undeclared_parameter(project: Project) -> Iterator[Finding]:
     for start in project.starts():
         run, rules = start.run, rules_of(start)
         declared = [parameter.name for parameter in run.definition.parameters]
-        for name, value, field, at in mappings_of(start):
+        for name, at, _, value, field in mappings_of(start):
             # The child has the caller's variable of that name anyway.
             is_harmless = not field and value.strip() in ("", f"${{{name}}}", f"%%{name}%%")
             if rules and not rules.maps_through_table and name not in declared and not is_harmless:

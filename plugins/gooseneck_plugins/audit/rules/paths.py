@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from gooseneck import Origin
+from gooseneck import Node, Origin
 from gooseneck.context import UndefinedError
 from gooseneck_plugins.audit.project import Project, Walk
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Incident, Reading
+from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.showing import short
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.project.source import NoSourceError
+from gooseneck_plugins.runners.traits import effect_of
 
-_CHECKS = "SIMPLE_EVAL", "EVAL"
 _WRITE = """
         entries = [{ name = "Load", type = "TRANS", settings.filename = "load.ktr.toml" }]
         --- load.ktr.toml
@@ -42,7 +43,9 @@ def unsafe_path(project: Project) -> Iterator[Finding]:
     `DAY` is empty. Gooseneck fails the node instead. A node that an evaluation of the variable
     keeps the run away from is not reported.
     """
-    checks = {(file.path, node.name) for file, node in project.nodes() if node.type in _CHECKS}
+    checks = {
+        (file.path, node.name) for file, node in project.nodes() if _only_evaluates(project, node)
+    }
     for walk in project.walks:
         for incident in walk.journal.incidents:
             for reading in incident.readings if incident.kind == "unsafe path" else ():
@@ -52,6 +55,12 @@ def unsafe_path(project: Project) -> Iterator[Finding]:
                     yield from _undefined(project, walk, incident, reading)
                 else:
                     yield _empty(incident, reading)
+
+
+def _only_evaluates(project: Project, node: Node) -> bool:
+    component = project.engine.registry.find("entry", node.type) if node.kind == "entry" else None
+    is_pure = component is not None and effect_of(component, node) == "pure"
+    return is_pure and role_of(project.engine.registry, node) == "decides"
 
 
 def _is_checked(walk: Walk, reading: Reading, checks: set[tuple[Path, str]]) -> bool:
@@ -71,7 +80,7 @@ def _undefined(
     name, path = reading.name, incident.error.message
     message = f"{name} is not set in {path}, so Kettle takes ${{{name}}} as a name"
     finding = _finding(reading, message)
-    from_caller = walk.is_doubted and name in project.given_names
+    from_caller = walk.may_be_child and name in project.given_names
     if reading.withheld or (project.sources_known and not from_caller):
         yield finding
     elif name in project.set_by_nodes or project.sources_known:

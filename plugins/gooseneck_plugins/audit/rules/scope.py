@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gooseneck import Location, Scope
 from gooseneck.context import MissingAncestorError
-from gooseneck_plugins.audit.project import Project
+from gooseneck_plugins.audit.project import Project, Walk
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.journal import Reading, Write
 from gooseneck_plugins.inspection.misses import is_together
@@ -58,12 +58,12 @@ def set_and_read_together(project: Project) -> Iterator[Finding]:
                 writes[write.name].append(write)
         for reading in walk.journal.readings:
             for write in writes.get(reading.name, ()):
-                if is_together(write.origin, reading):
-                    yield from _judge(project, write, reading)
+                if is_together(write, reading):
+                    yield from _judge(project, walk, write, reading)
                     break
 
 
-def _judge(project: Project, write: Write, reading: Reading) -> Iterator[Finding]:
+def _judge(project: Project, walk: Walk, write: Write, reading: Reading) -> Iterator[Finding]:
     name, writer = reading.name, write.origin.location
     finding = Finding("warning", reading.location, "", "", name, reading.calls)
     if not _feeds(project, reading.location, writer):
@@ -74,7 +74,7 @@ def _judge(project: Project, write: Write, reading: Reading) -> Iterator[Finding
             message=f"{name} {got} here: step {writer.node!r} sets it only for later entries",
             fix=f"set {name} in a transformation that runs before this one",
         )
-    elif write.origin.scope is not Scope.JVM and _is_per_row(project, reading):
+    elif write.origin.scope is not Scope.JVM and _is_per_row(walk, reading):
         yield finding._replace(
             message=f"every row starts with the same {name}, whatever step {writer.node!r} has set",
             fix="run a job for each row, and call this transformation from that",
@@ -89,14 +89,8 @@ def _feeds(project: Project, source: Location, target: Location) -> bool:
     return target.node in reached
 
 
-def _is_per_row(project: Project, reading: Reading) -> bool:
-    return any(
-        node.settings.get("each_row")
-        for call in reading.calls[-1:]
-        if call.file
-        for node in project.definitions[call.file].nodes
-        if node.location == call
-    )
+def _is_per_row(walk: Walk, reading: Reading) -> bool:
+    return any(turns.entry in reading.calls[-1:] for turns in walk.journal.turns)
 
 
 @rule(
@@ -129,7 +123,7 @@ def missing_ancestor(project: Project) -> Iterator[Finding]:
                 message = f"{error.message} when the run starts at {walk.start.path.name}"
                 fix = "choose the root job as the scope, or name the real entry points with --root"
                 finding = Finding("error", error.location, message, fix, name, incident.calls)
-                yield finding.lowered(walk.is_doubted or not incident.sure)
+                yield finding.lowered(walk.may_be_child or not incident.sure)
 
 
 @rule(
@@ -154,9 +148,10 @@ def unused_variable(project: Project) -> Iterator[Finding]:
     used, and in a run with a script that is kept in a file, any name may be.
     """
     used = {reading.name for reading in project.readings()} | project.mentioned_names
-    shells = [(file, node.settings) for file, node in project.nodes() if node.type == "SHELL"]
-    used.update(*(re.findall(r"\w+", shell.get("script", "")) for _, shell in shells))
-    opaque = {file for file, shell in shells if not shell.get("inline")}
+    held = [(file, project.scan(node).holding) for file, node in project.nodes()]
+    scripts = (site.text for _, sites in held for site in sites["shell-script"])
+    used.update(*(re.findall(r"\w+", script) for script in scripts))
+    opaque = {file for file, sites in held if sites["program"]}
     for walk in project.walks:
         if any(start.run.definition in opaque for start in walk.journal.starts):
             used.update(write.name for write in walk.journal.writes)

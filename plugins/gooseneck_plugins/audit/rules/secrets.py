@@ -46,11 +46,10 @@ def _in_definitions(project: Project) -> Iterator[tuple[Location, str, str]]:
         for name, default, _, location in definition.parameters:
             if is_secret_name(name):
                 yield location, name, default
-        for node in filter(project.assigns, definition.nodes):
-            for key in ("variables", "parameters"):
-                for position, line in enumerate(node.settings.get(key, ())):
-                    if isinstance(line, dict) and is_secret_name(name := line.get("name", "")):
-                        yield node.locate((key, position)), name, line.get("value", "")
+        for node in definition.nodes:
+            for one in project.scan(node).assignments:
+                if is_secret_name(one.name):
+                    yield one.location, one.name, one.value
 
 
 def _in_properties(project: Project) -> Iterator[tuple[Location, str, str]]:

@@ -118,7 +118,7 @@ class _Judge:
             fix = f"set {name} in a properties file or before this runs, or make it a parameter"
             if name.startswith("Internal."):
                 fix = "use one that exists here, such as Internal.Entry.Current.Directory"
-            from_caller = walk.is_doubted and name in self.project.given_names
+            from_caller = walk.may_be_child and name in self.project.given_names
             yield finding._replace(message=message, fix=fix).lowered(
                 not reading.sure or from_caller
             )

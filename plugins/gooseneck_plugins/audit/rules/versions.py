@@ -64,7 +64,7 @@ def _differences(start: Start) -> Iterator[tuple[str, str]]:
         return
     mapped = {one.name for one in mappings_of(start) if one.value or one.field}
     defaults = {parameter.name: parameter.default for parameter in run.definition.parameters}
-    if rules is JOB_ENTRY:
+    if rules == JOB_ENTRY:
         for name, given in run.given.items():
             from_default = name not in mapped and name not in run.parent.given
             if from_default and given.text != defaults[name]:
@@ -83,7 +83,11 @@ def _differences(start: Start) -> Iterator[tuple[str, str]]:
 
 def _blanked(project: Project) -> Iterator[Finding]:
     """An entry reads an empty value that it has written itself."""
-    entries = {node.name for _, node in project.nodes() if node.type == "SET_VARIABLES"}
+    entries = {
+        node.name
+        for _, node in project.nodes()
+        if node.kind == "entry" and not project.scan(node).scripts
+    }
     for reading in project.readings():
         name, value, here = reading.name, reading.value, reading.location
         if value and not value.text and value.replaced and here.node in entries:

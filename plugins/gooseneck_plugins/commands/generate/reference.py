@@ -21,7 +21,7 @@ _SETTINGS_PAGES = {
     "sources": ("Property sources and executors", ["source", "executor"]),
     "files": (
         "Settings of files, of all nodes and of gooseneck.toml",
-        ["runner", "node", "section"],
+        ["file", "node", "section"],
     ),
 }
 

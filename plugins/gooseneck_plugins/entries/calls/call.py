@@ -13,7 +13,7 @@ from gooseneck_plugins.sdk import Entry, GooseneckError, Record, entry
 from gooseneck_plugins.settings.levels import LEVELS
 
 
-@entry("JOB", effect="pure", calls="job")
+@entry("JOB", effect="pure", sets=(), calls=JOB_ENTRY)
 def job(settings: JobEntry, entry: Entry) -> Loop:
     """Job: runs another job, once or for each result row."""
     child = load_child(entry, settings, "job")
@@ -25,7 +25,7 @@ def job(settings: JobEntry, entry: Entry) -> Loop:
     return _loop(settings, entry, JOB_ENTRY, child)
 
 
-@entry("TRANS", effect="pure", calls="transformation")
+@entry("TRANS", effect="pure", sets=(), calls=TRANSFORMATION_ENTRY)
 def transformation(settings: TransformationEntry, entry: Entry) -> Loop:
     """Transformation: runs a transformation, once or for each result row."""
     child = load_child(entry, settings, "transformation")

@@ -6,9 +6,9 @@ from gooseneck_plugins.sdk import Late, Raw, setting
 
 
 class EntryMapping(ParameterMapping):
-    name: Raw = ""
-    field: Raw = setting("stream_name")
-    value: Late = ""
+    name: Raw = setting(holds="parameter")
+    field: Raw = setting("stream_name", holds="value-field")
+    value: Late = setting(holds="value")
 
 
 class CallEntry(OwnLog, ChildSettings):

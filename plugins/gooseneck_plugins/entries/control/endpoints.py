@@ -16,13 +16,13 @@ class Special(Settings):
     day_of_month: int = setting("DayOfMonth", default=1)
 
 
-@entry("SPECIAL", effect="pure", decides=False, role="copies")
+@entry("SPECIAL", effect="pure", sets=(), decides=False, role="copies")
 def special(settings: Special, entry: Entry) -> bool | None:
     """Start, which succeeds; or Dummy, which passes the previous outcome on."""
     return settings.start or None
 
 
-@entry("SUCCESS", effect="pure", role="copies")
+@entry("SUCCESS", effect="pure", sets=(), role="copies")
 def success(settings: Settings, entry: Entry) -> bool:
     """Success: succeeds, whatever came before."""
     return True
@@ -32,7 +32,7 @@ class Abort(Settings):
     message: str = ""
 
 
-@entry("ABORT", effect="pure", keeps_errors=True, role="copies")
+@entry("ABORT", effect="pure", sets=(), keeps_errors=True, role="copies")
 def abort(settings: Abort, entry: Entry) -> bool:
     """Abort job: fails and stops its own job. The caller goes on."""
     entry.log(settings.message or "Aborting job.", Level.ERROR)

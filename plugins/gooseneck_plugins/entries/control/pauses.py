@@ -14,7 +14,7 @@ class Delay(Settings):
     )
 
 
-@entry("DELAY", keeps_errors=True)
+@entry("DELAY", effect="external", sets=(), keeps_errors=True)
 def delay(settings: Delay, entry: Entry) -> bool:
     """Wait for: lets time pass. It succeeds, but keeps the error count."""
     entry.sleep(settings.amount * _SECONDS[settings.unit])
@@ -26,7 +26,7 @@ class MessageBox(Settings):
     message: str = setting("bodymessage")
 
 
-@entry("MSGBOX_INFO", effect="pure", keeps_errors=True)
+@entry("MSGBOX_INFO", effect="pure", sets=(), keeps_errors=True)
 def message_box(settings: MessageBox, entry: Entry) -> bool:
     """Display msgbox info: there is no screen, so it succeeds at once. It keeps the error count."""
     entry.log(f"{settings.title}: {settings.message}", Level.DETAILED)

@@ -8,7 +8,7 @@ class WriteToLog(Settings):
     subject: str = setting("logsubject")
 
 
-@entry("WRITE_TO_LOG", effect="pure", keeps_errors=True, role="copies")
+@entry("WRITE_TO_LOG", effect="pure", sets=(), keeps_errors=True, role="copies")
 def write_to_log(settings: WriteToLog, entry: Entry) -> bool:
     """Write to log: succeeds, but keeps the error count."""
     if settings.message:

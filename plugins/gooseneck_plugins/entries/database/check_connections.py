@@ -17,7 +17,7 @@ class CheckConnections(Settings):
     connections: list[Checked] = setting("connections/connection")
 
 
-@entry("CHECK_DB_CONNECTIONS")
+@entry("CHECK_DB_CONNECTIONS", effect="external", sets=())
 def check_connections(settings: CheckConnections, entry: Entry) -> bool:
     """Check DB connections: whether every one of them opens."""
     failures = 0

@@ -36,7 +36,7 @@ class EvaluateRows(Settings):
     add_rows: bool = setting("add_rows_result", doc="Add the query's rows to the result.")
 
 
-@entry("EVAL_TABLE_CONTENT")
+@entry("EVAL_TABLE_CONTENT", effect="external", sets=())
 def evaluate_rows(settings: EvaluateRows, entry: Entry) -> bool:
     """Evaluate rows number in a table: compares the rows of a table or query with a limit."""
     with connect(entry, settings.connection) as session:

@@ -17,7 +17,7 @@ class Sql(Settings):
     one_statement: bool = setting("sendOneStatement", codes=_T_OR_F)
 
 
-@entry("SQL")
+@entry("SQL", effect="writes", sets=())
 def sql(settings: Sql, entry: Entry) -> bool | None:
     """SQL: runs a script. Each statement is committed on its own."""
     script = settings.sql

@@ -12,7 +12,7 @@ class NamedTable(Settings):
     table: str = setting("tablename")
 
 
-@entry("TABLE_EXISTS")
+@entry("TABLE_EXISTS", effect="external", sets=())
 def table_exists(settings: NamedTable, entry: Entry) -> bool:
     """Table exists: whether a table or view can be read."""
     with connect(entry, settings.connection) as session:
@@ -27,7 +27,7 @@ class ColumnsExist(NamedTable):
     columns: list[ListedColumn] = setting("fields/field")
 
 
-@entry("COLUMNS_EXIST")
+@entry("COLUMNS_EXIST", effect="external", sets=())
 def columns_exist(settings: ColumnsExist, entry: Entry) -> bool:
     """Columns exist in a table: whether all of them do."""
     with connect(entry, settings.connection) as session:
@@ -54,7 +54,7 @@ class TruncateTables(Settings):
     tables: list[ListedTable] = setting("fields/field", only_if="!from_rows")
 
 
-@entry("TRUNCATE_TABLES")
+@entry("TRUNCATE_TABLES", effect="writes", sets=())
 def truncate_tables(settings: TruncateTables, entry: Entry) -> bool:
     """Truncate tables: empties tables in turn, up to the first that fails."""
     listed: list[list[str | None]] = [[table.name, table.schema] for table in settings.tables]

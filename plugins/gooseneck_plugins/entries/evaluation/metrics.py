@@ -30,7 +30,7 @@ class FilesMetrics(Compared):
     unit: Literal["bytes", "kbytes", "mbytes", "gbytes"] = setting("scale")
 
 
-@entry("EVAL_FILES_METRICS", effect="reads-files")
+@entry("EVAL_FILES_METRICS", effect="reads-files", sets=())
 def files_metrics(settings: FilesMetrics, entry: Entry) -> bool:
     """Evaluate files metrics: compares the number or total size of files with a value."""
     files = list(_files(settings, entry))

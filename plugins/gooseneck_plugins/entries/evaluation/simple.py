@@ -42,7 +42,7 @@ class SimpleEvaluation(Compared):
     boolean_condition: Literal["true", "false"] = setting("successbooleancondition")
 
 
-@entry("SIMPLE_EVAL", effect="pure")
+@entry("SIMPLE_EVAL", effect="pure", sets=())
 def simple_evaluation(settings: SimpleEvaluation, entry: Entry) -> bool:
     """Simple evaluation: tests a variable, or a field of the first result row."""
     if settings.source == "field":

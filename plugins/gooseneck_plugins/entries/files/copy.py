@@ -1,4 +1,9 @@
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+from lxml.etree import SubElement
 
 from gooseneck_plugins.base.transfer import copy_file, is_same, move_file
 from gooseneck_plugins.entries.files.routes import ListedRoute, Route, Transfer
@@ -7,12 +12,25 @@ from gooseneck_plugins.files.selection import add_to_result, files_inside, guard
 from gooseneck_plugins.files.tally import Tally
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
 
-_PREFIXED = "gooseneck_plugins.files.prefixed"
+_MARKER = re.compile(r"^EMPTY_(SOURCE|DEST)_URL-\d+-")
+
+
+def _marked(tag: str) -> tuple[Callable[[Any], str], Callable[[Any, str], None]]:
+    """The codec of a path that Spoon saves after `EMPTY_DEST_URL-0-` or such."""
+
+    def read(element: Any) -> str:
+        return _MARKER.sub("", element.findtext(tag) or "")
+
+    def write(element: Any, path: str) -> None:
+        found = element.find(tag)
+        (SubElement(element, tag) if found is None else found).text = path
+
+    return read, write
 
 
 class CopiedRoute(ListedRoute):
-    source: str = setting(path="read", codec=f"{_PREFIXED}:SOURCE")
-    destination: str = setting(path="write", codec=f"{_PREFIXED}:DESTINATION")
+    source: str = setting(path="read", codec=_marked("source_filefolder"))
+    destination: str = setting(path="write", codec=_marked("destination_filefolder"))
 
 
 class CopyFiles(Transfer):
@@ -22,7 +40,7 @@ class CopyFiles(Transfer):
     remove_source: bool = setting("remove_source_files")
 
 
-@entry("COPY_FILES")
+@entry("COPY_FILES", effect="writes", sets=())
 def copy_files(settings: CopyFiles, entry: Entry) -> bool:
     """Copy files: copies files, or the matching files of folders."""
     if settings.remove_source and not settings.from_rows:

@@ -15,7 +15,7 @@ class CreateFile(Settings):
     add_to_result: bool = setting("add_filename_result")
 
 
-@entry("CREATE_FILE")
+@entry("CREATE_FILE", effect="writes", sets=())
 def create_file(settings: CreateFile, entry: Entry) -> bool:
     """Create file: makes an empty file and its folder. One that exists is left as it is."""
     path = to_path(settings.filename)
@@ -35,7 +35,7 @@ class CreateFolder(Settings):
     fail_if_exists: bool = setting("fail_of_folder_exists")
 
 
-@entry("CREATE_FOLDER")
+@entry("CREATE_FOLDER", effect="writes", sets=())
 def create_folder(settings: CreateFolder, entry: Entry) -> bool:
     """Create a folder: makes a folder, and those above it that are missing."""
     path = to_path(settings.folder)
@@ -62,7 +62,7 @@ class WriteToFile(Settings):
     encoding: str = ""
 
 
-@entry("WRITE_TO_FILE")
+@entry("WRITE_TO_FILE", effect="writes", sets=())
 def write_to_file(settings: WriteToFile, entry: Entry) -> bool:
     """Write to file: writes a text, with no line end added."""
     path, codec, text = to_path(settings.filename), codec_name(settings.encoding), settings.content

@@ -17,7 +17,7 @@ class DeleteFile(Settings):
     fail_if_missing: bool = setting("fail_if_file_not_exists")
 
 
-@entry("DELETE_FILE")
+@entry("DELETE_FILE", effect="writes", sets=())
 def delete_file(settings: DeleteFile, entry: Entry) -> bool:
     """Delete file: deletes one file, or an empty folder."""
     path = to_path(settings.filename)
@@ -44,7 +44,7 @@ class DeleteFiles(Settings):
     files: list[DoomedFiles] = setting("fields/field", only_if="!from_rows")
 
 
-@entry("DELETE_FILES")
+@entry("DELETE_FILES", effect="writes", sets=())
 def delete_files(settings: DeleteFiles, entry: Entry) -> bool:
     """Delete files: deletes files by name, or by wildcard in folders. The folders stay."""
     tally = Tally(entry)
@@ -89,7 +89,7 @@ class DeleteFolders(Settings):
     folders: list[Doomed] = setting("fields/field", only_if="!from_rows")
 
 
-@entry("DELETE_FOLDERS")
+@entry("DELETE_FOLDERS", effect="writes", sets=())
 def delete_folders(settings: DeleteFolders, entry: Entry) -> bool:
     """Delete folders: deletes folders with all that they hold."""
     tally = Tally(entry, settings.success_condition, settings.limit)

@@ -13,7 +13,7 @@ class FileCompare(Settings):
     add_to_result: bool = setting("add_filename_result")
 
 
-@entry("FILE_COMPARE", effect="reads-files")
+@entry("FILE_COMPARE", effect="reads-files", sets=())
 def file_compare(settings: FileCompare, entry: Entry) -> bool:
     """File compare: whether two files hold the same bytes."""
     paths = existing(settings.first), existing(settings.second)
@@ -31,7 +31,7 @@ class FolderIsEmpty(Settings):
     wildcard: str = setting(only_if="use_wildcard")
 
 
-@entry("FOLDER_IS_EMPTY", effect="reads-files")
+@entry("FOLDER_IS_EMPTY", effect="reads-files", sets=())
 def folder_is_empty(settings: FolderIsEmpty, entry: Entry) -> bool:
     """Check if a folder is empty: whether it holds no matching file. Folders do not count."""
     folder = existing(settings.folder)

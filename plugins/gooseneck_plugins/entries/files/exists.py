@@ -10,7 +10,7 @@ class FileExists(Settings):
     filename: str = setting(path="read")
 
 
-@entry("FILE_EXISTS", effect="reads-files")
+@entry("FILE_EXISTS", effect="reads-files", sets=())
 def file_exists(settings: FileExists, entry: Entry) -> bool:
     """File exists: whether a file or folder is there and can be read."""
     return _exists(entry, settings.filename)
@@ -24,7 +24,7 @@ class FilesExist(Settings):
     files: list[Listed] = setting("fields/field")
 
 
-@entry("FILES_EXIST", effect="reads-files")
+@entry("FILES_EXIST", effect="reads-files", sets=())
 def files_exist(settings: FilesExist, entry: Entry) -> bool:
     """Checks if files exist: whether all of them do."""
     missing = sum(not _exists(entry, file.name) for file in settings.files)

@@ -41,7 +41,7 @@ class MoveFiles(Transfer, Stamp):
     limit: int = setting("nr_errors_less_than", default=10)
 
 
-@entry("MOVE_FILES")
+@entry("MOVE_FILES", effect="writes", sets=())
 def move_files(settings: MoveFiles, entry: Entry) -> bool:
     """Move files: moves or renames files, or the matching files of folders."""
     if settings.if_exists == "move_file":

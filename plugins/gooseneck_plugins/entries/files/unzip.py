@@ -73,7 +73,7 @@ class Unzip(Archiving):
     limit: int = setting("nr_limit", default=10)
 
 
-@entry("UNZIP")
+@entry("UNZIP", effect="writes", sets=())
 def unzip(settings: Unzip, entry: Entry) -> bool:
     """Unzip file: unpacks a zip file, or those of a folder. No member lands outside the target."""
     sources = [[settings.source, settings.source_wildcard]]

@@ -72,7 +72,7 @@ class _Order(NamedTuple):
     filename: str
 
 
-@entry("ZIP_FILE")
+@entry("ZIP_FILE", effect="writes", sets=())
 def zip_file(settings: Zip, entry: Entry) -> bool:
     """Zip file: packs a file, or the matching files of a folder."""
     settings.prepare_disposal()

@@ -50,7 +50,7 @@ class _Order(NamedTuple):
     target: str
 
 
-@entry("HTTP", needs=NEEDS)
+@entry("HTTP", effect="writes", sets=(), needs=NEEDS)
 def download(settings: Download, entry: Entry) -> bool:
     """HTTP: saves a reply in a file, once or for each result row. Only status 200 succeeds."""
     for order in _orders(settings, entry):

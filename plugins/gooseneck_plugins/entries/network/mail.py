@@ -31,7 +31,7 @@ class Mail(MailSettings):
     file_types: list[FileType] = setting("filetypes/filetype", only_if="attach_result_files")
 
 
-@entry("MAIL")
+@entry("MAIL", effect="writes", sets=())
 def mail(settings: Mail, entry: Entry) -> bool:
     """Mail: sends a message, with the previous result and its files if asked."""
     letter = Letter(*(getattr(settings, name) for name in Letter._fields))

@@ -15,15 +15,15 @@ from gooseneck_plugins.settings.levels import LEVELS
 
 class Shell(OwnLog):
     inline: bool = setting("insertScript")
-    script: str = setting(only_if="inline")
-    filename: str = setting(path="read", only_if="!inline")
+    script: str = setting(only_if="inline", holds="shell-script")
+    filename: str = setting(path="read", only_if="!inline", holds="program")
     folder: str = setting("work_directory")
     arguments: list[str] = setting("argument{}", only_if="!rows_as_arguments")
     rows_as_arguments: bool = setting("arg_from_previous")
     each_row: bool = setting("exec_per_row")
 
 
-@entry("SHELL")
+@entry("SHELL", effect="writes", sets=())
 def shell(settings: Shell, entry: Entry) -> bool | None:
     """Shell: runs a script, with the job's variables in its environment. Exit status 0 succeeds."""
     folder = existing(settings.folder) if settings.folder.strip() else None

@@ -21,7 +21,7 @@ class AddFilenames(Settings):
     files: list[Added] = setting("fields/field", only_if="!from_rows")
 
 
-@entry("ADD_RESULT_FILENAMES", effect="reads-files")
+@entry("ADD_RESULT_FILENAMES", effect="reads-files", sets=())
 def add_filenames(settings: AddFilenames, entry: Entry) -> bool:
     """Add filenames to result: adds files by name, or by wildcard in folders."""
     places = [[one.name, one.wildcard] for one in settings.files]
@@ -50,7 +50,7 @@ class ChosenFilenames(Settings):
         return not self.use_wildcards or name_matches(path.name, self.wildcard, self.exclude)
 
 
-@entry("DELETE_RESULT_FILENAMES", effect="reads-files")
+@entry("DELETE_RESULT_FILENAMES", effect="reads-files", sets=())
 def delete_filenames(settings: ChosenFilenames, entry: Entry) -> bool:
     """Delete filenames from result: forgets all names, or those of existing files that match."""
     entry.result.files = [

@@ -22,7 +22,7 @@ class ProcessFilenames(ChosenFilenames, Stamp):
     limit: int = setting("nr_errors_less_than", default=10)
 
 
-@entry("COPY_MOVE_RESULT_FILENAMES")
+@entry("COPY_MOVE_RESULT_FILENAMES", effect="writes", sets=())
 def process_filenames(settings: ProcessFilenames, entry: Entry) -> bool:
     """Process result filenames: copies, moves or deletes the files that the result names."""
     if settings.action != "delete":

@@ -3,21 +3,28 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from gooseneck.definition import Configured
+from gooseneck.registry import Registry
 from gooseneck_plugins.javascript.check import unsupported_in
 from gooseneck_plugins.javascript.results import Result, keep
 from gooseneck_plugins.javascript.runs import Job, JobEntry
 from gooseneck_plugins.javascript.sandbox import Sandbox
 from gooseneck_plugins.javascript.sources import Script
-from gooseneck_plugins.sdk import Entry, GooseneckError, Raw, Settings, entry
+from gooseneck_plugins.sdk import Entry, GooseneckError, Raw, Settings, entry, setting
 
 _COUNTS = "input", "output", "updated", "rejected", "read", "written"
 
 
 class JavaScript(Settings):
-    script: Raw = ""
+    script: Raw = setting(holds="javascript")
 
 
-@entry("EVAL", effect="pure", keeps_errors=True, check=f"{__name__}:check")
+def check(node: Configured, registry: Registry) -> Iterator[GooseneckError]:
+    return unsupported_in(
+        Script(node.settings.get("script", ""), node.locate(("script",))), registry
+    )
+
+
+@entry("EVAL", effect="pure", sets=(), keeps_errors=True, check=check)
 def javascript(settings: JavaScript, entry: Entry) -> bool:
     """JavaScript: the script's last value decides success."""
     result, seen = entry.result, Result(entry.result)
@@ -37,7 +44,3 @@ def javascript(settings: JavaScript, entry: Entry) -> bool:
     keep(seen)
     result.errors = 0
     return bool(value) and value == value  # NaN is false in JavaScript.
-
-
-def check(node: Configured) -> Iterator[GooseneckError]:
-    return unsupported_in(Script(node.settings.get("script", ""), node.locate(("script",))))

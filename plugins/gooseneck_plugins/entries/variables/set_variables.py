@@ -21,19 +21,21 @@ SCOPES = {
 
 
 class Assignment(Settings):
-    name: Late = setting("variable_name")
-    value: Late = setting("variable_value", doc="With none, the variable is removed.")
+    name: Late = setting("variable_name", sets=Scope.JVM)
+    value: Late = setting(
+        "variable_value", holds="value", doc="With none, the variable is removed."
+    )
     scope: Reach = setting("variable_type")
 
 
 class SetVariables(Settings):
     substitute: bool = setting("replacevars", doc="Expand names and values now, not when used.")
-    filename: str = setting(path="read")
+    filename: str = setting(path="read", holds="properties-file")
     file_scope: Reach = setting("file_variable_type")
     variables: list[Assignment] = setting("fields/field")
 
 
-@entry("SET_VARIABLES", effect="reads-files", role="copies")
+@entry("SET_VARIABLES", effect="reads-files", sets=(), role="copies")
 def set_variables(settings: SetVariables, entry: Entry) -> bool:
     """Set variables: applies a properties file, then its own lines in order."""
     assignments = list(_assignments(settings))

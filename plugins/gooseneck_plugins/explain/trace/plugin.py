@@ -8,7 +8,7 @@ from gooseneck import Context, Engine, Level, Place, Result, Run, hookimpl
 @hookimpl(tryfirst=True)
 def gooseneck_configure(engine: Engine) -> None:
     file = engine.options.extra.get("trace") or os.environ.get("GOOSENECK_TRACE")
-    if file and not engine.options.inspecting:
+    if file and engine.allows("writes"):
         from gooseneck_plugins.explain.trace.recorder import record
 
         record(engine, file)

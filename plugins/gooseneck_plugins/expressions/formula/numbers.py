@@ -67,7 +67,7 @@ def pi() -> float:
 
 @function
 def rand(context: Context) -> float:
-    require_real_run(context, "drawing a random number")
+    require_real_run(context, "drawing a random number", "external")
     return random.random()
 
 

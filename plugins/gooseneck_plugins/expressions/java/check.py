@@ -7,22 +7,23 @@ from pkgutil import iter_modules
 
 from gooseneck import GooseneckError
 from gooseneck.errors import UnsupportedError
+from gooseneck.registry import Registry
 from gooseneck_plugins.expressions import jdk
-from gooseneck_plugins.expressions.classes import is_known_class, unknown_class
+from gooseneck_plugins.expressions.classes import KIND, unknown_class
 from gooseneck_plugins.expressions.java.compiler import dotted
 from gooseneck_plugins.expressions.java.literals import no_floats
 from gooseneck_plugins.expressions.methods import method_names
 from gooseneck_plugins.expressions.parsing import Node, parse
 
 
-def unsupported_in(text: str) -> Iterator[UnsupportedError]:
+def unsupported_in(text: str, registry: Registry) -> Iterator[UnsupportedError]:
     """The fields' types are not known yet, so a method passes if any class has it."""
     try:
         nodes = list(parse("java", text).iter_subtrees())
     except GooseneckError:
         return
     classes = {name for node in nodes if (name := _class_named(node))}
-    unknown = sorted(name for name in classes if not is_known_class(name))
+    unknown = sorted(name for name in classes if not registry.find(KIND, name))
     yield from map(unknown_class, unknown)
     if not unknown and all(name.startswith("java.") for name in classes):
         for name in sorted({str(node.children[1]) for node in nodes if node.data == "call"}):

@@ -242,7 +242,7 @@ class Calendar:
 
 
 def now(context: Context) -> datetime:
-    require_real_run(context, "reading the clock")
+    require_real_run(context, "reading the clock", "external")
     return instants.now()
 
 

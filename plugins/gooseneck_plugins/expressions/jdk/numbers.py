@@ -225,7 +225,7 @@ class Math:
 
     @staticmethod
     def random(context: Context) -> float:
-        require_real_run(context, "drawing a random number")
+        require_real_run(context, "drawing a random number", "external")
         return random.random()
 
 

@@ -33,7 +33,7 @@ class System:
 
     @staticmethod
     def nano_time(context: Context) -> int:
-        require_real_run(context, "reading the clock")
+        require_real_run(context, "reading the clock", "external")
         return time.monotonic_ns()
 
     @staticmethod
@@ -59,7 +59,7 @@ class Thread:
 
     @staticmethod
     def sleep(context: Context, millis: int) -> None:
-        require_real_run(context, "waiting")
+        require_real_run(context, "waiting", "external")
         context.sleep(millis / 1000)
 
 
@@ -71,7 +71,7 @@ class UUID:
 
     @staticmethod
     def random_uuid(context: Context) -> UUID:
-        require_real_run(context, "drawing a random identifier")
+        require_real_run(context, "drawing a random identifier", "external")
         return UUID(str(uuid.uuid4()))
 
     def to_string(self) -> str:

@@ -21,7 +21,7 @@ class Outside:
 
     @staticmethod
     def resolve_ip(context: Context, host: str, given: str) -> str:
-        require_real_run(context, "looking up a host")
+        require_real_run(context, "looking up a host", "external")
         try:
             found = socket.gethostbyaddr(host)[0] if given == "IP" else socket.gethostbyname(host)
         except OSError:

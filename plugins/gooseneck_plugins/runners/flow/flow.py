@@ -18,9 +18,9 @@ from gooseneck_plugins.runners.flow.rejects import Rejects
 from gooseneck_plugins.runners.flow.scheduler import Scheduler, Task
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.nodes import call_node
-from gooseneck_plugins.runners.settings import ErrorHop, TransformationSettings
+from gooseneck_plugins.runners.settings import ErrorHop, StepOptions, TransformationSettings
 from gooseneck_plugins.settings.binding import bind, bind_options
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 
 COPIES_LIMIT = 1_000
 LINKS_LIMIT = 50_000
@@ -39,7 +39,7 @@ class Flow:
         self.scheduler = scheduler or Scheduler(run)
         self.run_step = run_step
         self.settings: TransformationSettings = bind(
-            run.engine.registry.require("runner", "transformation"), run.definition, run
+            run.engine.registry.require("file", "transformation"), run.definition, run
         )
         self.shared: dict[object, Any] = {}
         """What steps share during this run, such as named counters."""
@@ -90,12 +90,16 @@ class Flow:
         rows = self.run.call.previous.rows if self.rows is None else self.rows
         return Result(success, int(not success), 0, rows, list(self.files.values()), counts)
 
+    def options_of(self, node: Node) -> StepOptions:
+        options: StepOptions = bind_options(node, self.run)
+        return options
+
     def _rows_made(self) -> int:
         return sum(step.counts["written"] for step in self.steps if not step.inbound)
 
     def _make_copies(self, node: Node) -> list[Step]:
         run = self.run
-        options = bind_options(node, run)
+        options = self.options_of(node)
         partitioning = self._partitionings[node.name] = partitioning_of(
             node, options, self.settings
         )
@@ -145,9 +149,14 @@ class Flow:
                 raise
             if any(channel.layout for channel in step.inbound):
                 step.warn(f"{error.message} (no row came)")
+        except Exception:
+            # Using a call's result without `await` fails in ways that do not name the cause.
+            step.unawaited.require_awaited()
+            raise
+        step.unawaited.require_awaited()
 
 
-@declare("runner", "transformation", settings=TransformationSettings)
+@declare("runner", "transformation")
 def run_transformation(run: Run) -> Result:
     """Moves batches of rows through a transformation's steps."""
     return Flow(run).execute()

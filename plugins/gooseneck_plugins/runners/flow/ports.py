@@ -7,6 +7,7 @@ from typing import Self
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.rows import Batch, Layout, Row
+from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.waiting import Wait
 
@@ -14,7 +15,10 @@ from gooseneck_plugins.runners.flow.waiting import Wait
 class Input:
     """Rows from one or more hops, as they come. Iterate it with `async for` to get batches."""
 
-    def __init__(self, channels: list[Channel], counts: Counter[str]) -> None:
+    def __init__(
+        self, channels: list[Channel], counts: Counter[str], unawaited: Unawaited | None = None
+    ) -> None:
+        self.unawaited = unawaited or Unawaited()
         self.channels = channels
         self.mixed = False
         """Set this in a step that goes by each batch's own layout, to let layouts differ."""
@@ -25,6 +29,7 @@ class Input:
     def connected(self) -> bool:
         return bool(self.channels)
 
+    @must_be_awaited
     async def layout(self) -> Layout:
         """The fields of the rows to come; none if no step before this one has any to declare."""
         if self.known_layout is None:
@@ -34,6 +39,7 @@ class Input:
             self.known_layout = next((one for one in layouts if one is not None), Layout())
         return self.known_layout
 
+    @must_be_awaited
     async def read(self) -> Batch | None:
         """The next batch, which is never empty; None at the end."""
         layout = await self.layout()
@@ -48,6 +54,7 @@ class Input:
                 return _conform(batch, layout, channel.source)
         return None
 
+    @must_be_awaited
     async def all_rows(self) -> list[Row]:
         return [row async for batch in self for row in batch.rows]
 

@@ -1,36 +1,33 @@
 """Getting the first rows of a step, by running only what feeds it."""
 
-from gooseneck import Component, Definition, Engine, GooseneckError, Hop, Node, Result, Run
+from gooseneck import Component, Definition, Effect, Engine, GooseneckError, Hop, Node, Result, Run
 from gooseneck.errors import suggest
+from gooseneck_plugins.calls.rules import rules_of
 from gooseneck_plugins.project.graph import Graph
 from gooseneck_plugins.rows import Batch, Layout, Record
 from gooseneck_plugins.runners.flow.flow import Flow
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.nodes import call_node
-from gooseneck_plugins.runners.settings import TransformationSettings
-from gooseneck_plugins.settings.components import Declared
-from gooseneck_plugins.settings.shape import shape_of
+from gooseneck_plugins.runners.traits import effect_of
 
 _WATCHER = "(preview)"
 
 
 class Preview:
-    """Give `runner` to the engine as a plugin, so that children write nothing either."""
+    """For an engine whose `max_effect` is "external", so that children write nothing either."""
 
     def __init__(self, step: str, limit: int) -> None:
         self.step = step
         self.limit = limit
         self.layout = Layout()
         self.records: list[Record] = []
-        self.skipped: dict[str, None] = {}
-        """The steps that were not run because they write."""
-        self.runner = Declared(
-            "runner", "transformation", self._run, settings=TransformationSettings, replaces=True
-        )
+        self.skipped: dict[str, Component] = {}
+        """The steps that were not run because they write, with their types."""
         self._seen: list[Batch] = []
         self._watchers: set[str] = set()
 
     def execute(self, engine: Engine, definition: Definition, parameters: dict[str, str]) -> bool:
+        engine.runner = self._run
         result = engine.execute(engine.root_call(self._reduced(definition), parameters))
         return result.success or len(self.records) == self.limit
 
@@ -64,10 +61,11 @@ class Preview:
 
     async def _run_step(self, step: Step) -> None:
         node = step.node
+        component = step.engine.registry.require("step", node.type, node.location)
         if step.run.parent is None and node.name in self._watchers:
             await self._watch(step)
-        elif _writes(step.engine.registry.require("step", node.type, node.location), node):
-            self.skipped[node.name] = None
+        elif not step.engine.allows(_effect(component, node)):
+            self.skipped[node.name] = component
             await step.pass_through()
         else:
             await call_node(step)
@@ -87,7 +85,7 @@ class Preview:
                 step.run.stop()
 
 
-def _writes(component: Component, node: Node) -> bool:
-    paths = (found.shape.note("path") for found in shape_of(component).walk(node.settings))
-    calls_job = component.trait("calls") == "job"
-    return calls_job or component.trait("writes", False) or bool({"write", "delete"} & set(paths))
+def _effect(component: Component, node: Node) -> Effect:
+    """A job's entries cannot be passed over as steps are, so a step that runs one is left out."""
+    rules = rules_of(component)
+    return "writes" if rules and rules.child == "job" else effect_of(component, node)

@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from inspect import iscoroutinefunction, signature
 from traceback import extract_tb
-from typing import Any
+from typing import Any, cast
 
 from gooseneck import GooseneckError
 from gooseneck.errors import PluginError, as_error, suggest
@@ -14,7 +14,8 @@ from gooseneck_plugins.rows.instants import Timestamp
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.settings.components import Declared
 
-Fields = Mapping[str, Type] | Iterable[Field]
+Fields = Mapping[str, str] | Iterable[Field]
+"""A type is any text here, as a checker infers it for a dictionary; it is checked on loading."""
 Adds = Fields | Callable[[Any], Fields]
 
 _HELD_AS: dict[str, type] = {
@@ -126,7 +127,7 @@ class _Checker:
 
 def _fields(fields: Fields) -> list[Field]:
     if isinstance(fields, Mapping):
-        fields = [Field.made(name, type_) for name, type_ in fields.items()]
+        fields = [Field.made(name, cast(Type, type_)) for name, type_ in fields.items()]
     listed = list(fields)
     for field in listed:
         if field.type not in _HELD_AS:

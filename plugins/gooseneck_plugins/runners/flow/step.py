@@ -12,6 +12,7 @@ from gooseneck.errors import suggest
 from gooseneck_plugins.base.output import OutputFile, is_device
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
+from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.ports import Input, Output
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
@@ -37,7 +38,8 @@ class Step(Context):
         self.counts: Counter[str] = Counter()
         """Count "input", "output", "updated" and "deleted" lines here; the rest is done for you."""
         self.inbound: list[Channel] = []
-        self.input = Input([], self.counts)
+        self.unawaited = Unawaited()
+        self.input = Input([], self.counts, self.unawaited)
         """The rows from every incoming hop that `input_from` has not taken."""
         self.output = Output([], distribute=node.options.get("distribute", True))
         self.rejects: Rejects | None = None
@@ -65,19 +67,22 @@ class Step(Context):
             near = suggest(source, (channel.source for channel in self.inbound))
             raise GooseneckError(f"no enabled hop comes from a step named {source!r}{near}")
         self.input.channels[:] = [one for one in self.input.channels if one not in taken]
-        return Input(taken, self.counts)
+        return Input(taken, self.counts, self.unawaited)
 
     def has_target(self, name: str) -> bool:
         return any(channel.target.lower() == name.lower() for channel in self.output.channels)
 
+    @must_be_awaited
     async def start(self) -> None:
         """Let the others have a turn. A step that reads no input ends its opening with this."""
         await TURN
 
+    @must_be_awaited
     async def pause(self, seconds: float) -> None:
         """Wait, while the other steps go on."""
         await Wait.seconds(seconds)
 
+    @must_be_awaited
     async def wait_for(self, others: Sequence[Step]) -> None:
         await Wait(lambda: all(other.finished for other in others))
 
@@ -85,6 +90,7 @@ class Step(Context):
         """Tell the next steps what fields to expect, even if no row follows."""
         self._output(to).send(Batch(layout))
 
+    @must_be_awaited
     async def emit(self, batch: Batch, to: str | None = None) -> None:
         """Send rows along every outgoing hop, or along the one to the step named `to`."""
         self.send(batch, to)
@@ -96,6 +102,7 @@ class Step(Context):
         for tap in self.taps:
             tap.put(batch)
 
+    @must_be_awaited
     async def emit_rows(self, layout: Layout, rows: Iterable[Row], to: str | None = None) -> None:
         """Send rows as they are made. If making one fails, those before it are sent first."""
         chunk: list[Row] = []
@@ -110,17 +117,20 @@ class Step(Context):
             raise
         await self.emit(Batch(layout, chunk), to)
 
+    @must_be_awaited
     async def pass_through(self) -> None:
         self.input.mixed = True
         self.declare(await self.input.layout())
         async for batch in self.input:
             await self.emit(batch)
 
+    @must_be_awaited
     async def map_batches(self, layout: Layout, change: Callable[[Batch], Batch]) -> None:
         self.declare(layout)
         async for batch in self.input:
             await self.emit(change(batch))
 
+    @must_be_awaited
     async def map_rows(
         self, layout: Layout, change: Callable[[Row], Row | None], code: str = ""
     ) -> None:

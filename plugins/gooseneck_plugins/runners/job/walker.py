@@ -9,8 +9,7 @@ from gooseneck import GooseneckError, Level, Node, Result, Run
 from gooseneck_plugins.calls.result_files import merge_files
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.runners.job.entry import Entry, run_entry
-from gooseneck_plugins.runners.settings import JobSettings
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 
 THREAD_LIMIT = 2000
 
@@ -117,7 +116,7 @@ class _Branches:
             self._walker.run.log_error(error)
 
 
-@declare("runner", "job", settings=JobSettings)
+@declare("runner", "job")
 def run_job(run: Run) -> Result:
     """Runs a job's entries along its hops."""
     walker = Walker(run)

@@ -20,7 +20,7 @@ FUNCTIONS: Functions = {
 _OLD_MASKS = {"Integer": "0", "Number": "0.0"}
 
 
-@step("Calculator", effect="reads-files")
+@step("Calculator", effect="reads-files", sets=())
 async def calculator(settings: Calculator, step: Step) -> None:
     """Calculator: new fields from functions of numbers, dates, text and files."""
     terms = read_all(await step.input.layout())

@@ -12,7 +12,7 @@ class Abort(Settings):
     )
 
 
-@step("Abort", effect="pure")
+@step("Abort", effect="pure", sets=())
 async def abort(settings: Abort, step: Step) -> None:
     """Abort: stops the transformation when too many rows come.
 

@@ -1,7 +1,7 @@
 from gooseneck_plugins.sdk import Settings, Step, step
 
 
-@step("Dummy", effect="pure", role="copies")
+@step("Dummy", effect="pure", sets=(), role="copies")
 async def dummy(settings: Settings, step: Step) -> None:
     """Dummy: passes rows on."""
     await step.pass_through()

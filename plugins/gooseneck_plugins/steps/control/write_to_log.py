@@ -19,7 +19,7 @@ class WriteToLog(Settings):
     fields: list[Logged] = setting("fields/field", doc="With none, all fields are logged.")
 
 
-@step("WriteToLog", effect="pure", role="copies")
+@step("WriteToLog", effect="pure", sets=(), role="copies")
 async def write_to_log(settings: WriteToLog, step: Step) -> None:
     """Write to log: logs a message and the fields of each row."""
     level = LEVELS[settings.level]

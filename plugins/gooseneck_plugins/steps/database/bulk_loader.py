@@ -26,7 +26,7 @@ class BulkLoader(Settings):
     fields: list[LoadedField] = setting("mapping")
 
 
-@step("PGBulkLoader", writes=True)
+@step("PGBulkLoader", effect="writes", sets=())
 async def bulk_loader(settings: BulkLoader, step: Step) -> None:
     """PostgreSQL bulk loader: stores all the rows with COPY, or none of them."""
     with connect(step, settings.connection, database=settings.database) as session:

@@ -24,7 +24,7 @@ class CombinationLookup(WithTechnicalKey):
     inserted_at_column: Raw = setting("last_update_field", inject="LAST_UPDATE_FIELD")
 
 
-@step("CombinationLookup", writes=True)
+@step("CombinationLookup", effect="writes", sets=())
 async def combination_lookup(settings: CombinationLookup, step: Step) -> None:
     """Combination lookup/update: adds the key of each combination, inserting the new ones."""
     with connect(step, settings.connection) as session:

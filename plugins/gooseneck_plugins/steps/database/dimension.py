@@ -28,7 +28,7 @@ _WORKING: dict[str, Type] = {
 """What is added to a row to fill the statements. A lookup needs only the first."""
 
 
-@step("DimensionLookup", writes=True)
+@step("DimensionLookup", effect="writes", sets=())
 async def dimension_lookup(settings: Dimension, step: Step) -> None:
     """Dimension lookup/update: adds the key of the version in force, and keeps the history."""
     started = step.flow.shared.setdefault(Dimension, now())

@@ -63,7 +63,7 @@ class ExecuteSql(Counting):
     quote_strings: bool = setting("quoteString", inject="QUOTE_STRINGS")
 
 
-@step("ExecSQL", writes=True)
+@step("ExecSQL", effect="writes", sets=())
 async def execute_sql(settings: ExecuteSql, step: Step) -> None:
     """Execute SQL script: runs a script for each row, or once, before any row moves."""
     with connect(step, settings.connection) as session:
@@ -113,7 +113,7 @@ class ExecuteRowSql(Counting):
     commit_size: int = setting("commit", inject="COMMIT_SIZE", doc="0 commits each statement.")
 
 
-@step("ExecSQLRow", writes=True)
+@step("ExecSQLRow", effect="writes", sets=())
 async def execute_row_sql(settings: ExecuteRowSql, step: Step) -> None:
     """Execute row SQL script: runs the SQL that each row holds."""
     with connect(step, settings.connection) as session:

@@ -36,7 +36,7 @@ class DatabaseJoin(Joining):
     parameters: list[Parameter] = setting("parameter/field")
 
 
-@step("DBJoin")
+@step("DBJoin", effect="external", sets=())
 async def database_join(settings: DatabaseJoin, step: Step) -> None:
     """Database join: joins each row to the result of a query, with its fields as parameters."""
     with connect(step, settings.connection) as session:
@@ -56,7 +56,7 @@ class DynamicSqlRow(Joining):
     only_on_change: bool = setting("query_only_on_change")
 
 
-@step("DynamicSQLRow")
+@step("DynamicSQLRow", effect="external", sets=())
 async def dynamic_sql_row(settings: DynamicSqlRow, step: Step) -> None:
     """Dynamic SQL row: joins each row to the result of the query that it holds."""
     with connect(step, settings.connection) as session:

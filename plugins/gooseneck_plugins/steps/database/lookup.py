@@ -51,7 +51,7 @@ class DatabaseLookup(Settings):
     load_all: bool = setting("cache_load_all", doc="Read the table once, and compare in memory.")
 
 
-@step("DBLookup")
+@step("DBLookup", effect="external", sets=())
 async def database_lookup(settings: DatabaseLookup, step: Step) -> None:
     """Database lookup: adds columns from the first row of a table that matches."""
     with connect(step, settings.connection) as session:

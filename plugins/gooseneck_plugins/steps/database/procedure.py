@@ -44,7 +44,7 @@ class CallProcedure(Settings):
     auto_commit: bool = setting(default=True, doc="If not, all calls are committed at the end.")
 
 
-@step("DBProc", writes=True)
+@step("DBProc", effect="writes", sets=())
 async def call_procedure(settings: CallProcedure, step: Step) -> None:
     """Call DB procedure: calls a procedure or function for each row, or once without input."""
     with connect(step, settings.connection) as session:

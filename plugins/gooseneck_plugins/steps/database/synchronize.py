@@ -24,7 +24,7 @@ class Synchronize(KeyedTable):
     use_batch: bool = setting(inject="USE_BATCH_UPDATE", doc="Makes no difference.")
 
 
-@step("SynchronizeAfterMerge", writes=True)
+@step("SynchronizeAfterMerge", effect="writes", sets=())
 async def synchronize(settings: Synchronize, step: Step) -> None:
     """Synchronize after merge: inserts, updates or deletes each row, as its flag says."""
     with connect(step, settings.connection) as session:

@@ -11,7 +11,7 @@ class TableExists(Settings):
     result_field: str = setting("resultfieldname", default="result")
 
 
-@step("TableExists")
+@step("TableExists", effect="external", sets=())
 async def table_exists(settings: TableExists, step: Step) -> None:
     """Table exists: adds whether the table or view that each row names can be read."""
     with connect(step, settings.connection) as session:

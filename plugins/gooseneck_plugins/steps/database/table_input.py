@@ -22,7 +22,7 @@ class TableInput(Settings):
     )
 
 
-@step("TableInput")
+@step("TableInput", effect="external", sets=())
 async def table_input(settings: TableInput, step: Step) -> None:
     """Table input: the rows of a query."""
     # Kettle forgets the name of a step that has been deleted.

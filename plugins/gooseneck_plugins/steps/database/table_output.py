@@ -64,7 +64,7 @@ class TableOutput(Settings):
     )
 
 
-@step("TableOutput", writes=True)
+@step("TableOutput", effect="writes", sets=())
 async def table_output(settings: TableOutput, step: Step) -> None:
     """Table output: inserts the rows into a table."""
     with connect(step, settings.connection) as session:

@@ -15,7 +15,7 @@ class InsertUpdate(KeyedTable):
     insert_only: bool = setting("update_bypassed", inject="DO_NOT")
 
 
-@step("InsertUpdate", writes=True)
+@step("InsertUpdate", effect="writes", sets=())
 async def insert_update(settings: InsertUpdate, step: Step) -> None:
     """Insert / update: inserts the rows that a table lacks, and updates those that differ."""
     with connect(step, settings.connection) as session:
@@ -51,7 +51,7 @@ class Update(KeyedTable):
     use_batch: bool = setting(inject="BATCH_UPDATE", doc="Makes no difference.")
 
 
-@step("Update", writes=True)
+@step("Update", effect="writes", sets=())
 async def update(settings: Update, step: Step) -> None:
     """Update: updates the rows of a table that differ."""
     with connect(step, settings.connection) as session:
@@ -97,7 +97,7 @@ class Delete(KeyedTable):
     keys: list[DeleteKey] = setting("lookup/key")  # type: ignore[assignment]
 
 
-@step("Delete", writes=True)
+@step("Delete", effect="writes", sets=())
 async def delete(settings: Delete, step: Step) -> None:
     """Delete: deletes the rows of a table that match each row's keys."""
     with connect(step, settings.connection) as session:

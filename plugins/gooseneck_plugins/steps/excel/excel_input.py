@@ -92,7 +92,7 @@ class ExcelInput(DocumentInput):
     fields: list[CellField] = setting("fields/field")
 
 
-@step("ExcelInput", effect="reads-files", needs={"python_calamine": "python-calamine"})
+@step("ExcelInput", effect="reads-files", sets=(), needs={"python_calamine": "python-calamine"})
 async def excel_input(settings: ExcelInput, step: Step) -> None:
     """Microsoft Excel input: the rows of sheets in .xls, .xlsx and .ods files."""
     await _Reader(settings, step, settings.fields).run()

@@ -84,7 +84,7 @@ class ExcelOutput(ExcelFile):
     fields: list[OutputField] = setting("fields/field", doc="With none, all fields are written.")
 
 
-@step("ExcelOutput", writes=True, needs=XLS_LIBRARIES)
+@step("ExcelOutput", effect="writes", sets=(), needs=XLS_LIBRARIES)
 async def excel_output(settings: ExcelOutput, step: Step) -> None:
     """Microsoft Excel output: writes rows below what a sheet of an .xls file holds."""
     await _Workbooks(settings, step).run()

@@ -94,7 +94,8 @@ class ExcelWriter(ExcelFile):
 
 @step(
     "TypeExitExcelWriterStep",
-    writes=True,
+    effect="writes",
+    sets=(),
     needs={"xlsxwriter": "XlsxWriter", "openpyxl": "openpyxl"},
 )
 async def excel_writer(settings: ExcelWriter, step: Step) -> None:

@@ -12,12 +12,12 @@ class Formulas(Settings):
     formula: list[Calculation] = setting("formula")
 
 
-@step("Formula", effect="pure", check=f"{__name__}:check")
+def check(node: Configured) -> Iterator[GooseneckError]:
+    return problems_in(node, unsupported_in)
+
+
+@step("Formula", effect="pure", sets=(), check=check)
 async def formula(settings: Formulas, step: Step) -> None:
     """Formula: works out fields by the formulas of a spreadsheet."""
     build = partial(compile_formula, context=step)
     await derive(step, calculated(await step.input.layout(), settings.formula, build))
-
-
-def check(node: Configured) -> Iterator[GooseneckError]:
-    return problems_in(node, unsupported_in)

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from gooseneck.definition import Configured
+from gooseneck.registry import Registry
 from gooseneck_plugins.expressions.compiled import Operands, Run, term_of
 from gooseneck_plugins.expressions.java.check import unsupported_in
 from gooseneck_plugins.expressions.java.compiler import compile_java
@@ -20,7 +21,16 @@ class JavaFilter(Settings):
     condition: str = ""
 
 
-@step("Janino", effect="pure", check=f"{__name__}:check_expressions")
+def check_expressions(node: Configured, registry: Registry) -> Iterator[GooseneckError]:
+    return problems_in(node, lambda text: unsupported_in(text, registry))
+
+
+def check_filter(node: Configured, registry: Registry) -> Iterator[GooseneckError]:
+    for problem in unsupported_in(node.settings.get("condition", ""), registry):
+        yield problem.at(node.locate(("condition",)))
+
+
+@step("Janino", effect="pure", sets=(), check=check_expressions)
 async def java_expressions(settings: JavaExpressions, step: Step) -> None:
     """User defined Java expression: works out fields by Java's rules."""
 
@@ -30,7 +40,7 @@ async def java_expressions(settings: JavaExpressions, step: Step) -> None:
     await derive(step, calculated(await step.input.layout(), settings.formula, build), "UJE001")
 
 
-@step("JavaFilter", effect="pure", check=f"{__name__}:check_filter")
+@step("JavaFilter", effect="pure", sets=(), check=check_filter)
 async def java_filter(settings: JavaFilter, step: Step) -> None:
     """Java filter: keeps the rows that meet a Java condition, or sends the two kinds apart."""
     # Spoon leaves a target's name behind when its step is deleted.
@@ -56,12 +66,3 @@ async def java_filter(settings: JavaFilter, step: Step) -> None:
         if evaluation.failures:
             raise evaluation.failures[end]
         await step.start()
-
-
-def check_expressions(node: Configured) -> Iterator[GooseneckError]:
-    return problems_in(node, unsupported_in)
-
-
-def check_filter(node: Configured) -> Iterator[GooseneckError]:
-    for problem in unsupported_in(node.settings.get("condition", "")):
-        yield problem.at(node.locate(("condition",)))

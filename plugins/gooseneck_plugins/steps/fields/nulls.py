@@ -40,7 +40,7 @@ class IfNull(Settings):
 Default = FieldDefault | TypeDefault | IfNull
 
 
-@step("IfNull", effect="pure")
+@step("IfNull", effect="pure", sets=())
 async def if_null(settings: IfNull, step: Step) -> None:
     """If field value is null: replaces the nulls in all fields, in some, or in some types."""
     layout = await step.input.layout()
@@ -85,7 +85,7 @@ class NullIf(Settings):
     fields: list[NullValue] = setting("fields/field")
 
 
-@step("NullIf", effect="pure")
+@step("NullIf", effect="pure", sets=())
 async def null_if(settings: NullIf, step: Step) -> None:
     """Null if: makes a field null where it has a certain value."""
     layout = await step.input.layout()

@@ -27,7 +27,7 @@ class NumberRange(Settings):
     ranges: list[Range] = setting("rules/rule")
 
 
-@step("NumberRange", effect="pure")
+@step("NumberRange", effect="pure", sets=())
 async def number_range(settings: NumberRange, step: Step) -> None:
     """Number range: names the ranges that a number is in, with commas between."""
     layout = await step.input.layout()

@@ -30,7 +30,7 @@ class RandomValue(Settings):
     fields: list[RandomField] = setting("fields/field")
 
 
-@step("RandomValue")
+@step("RandomValue", effect="external", sets=())
 async def random_value(settings: RandomValue, step: Step) -> None:
     """Generate random value: adds random numbers, text or identifiers. Alone, it makes one row."""
     kinds = _kinds()

@@ -75,7 +75,7 @@ class SelectValues(Settings):
     change: list[Change] = setting("fields/meta")
 
 
-@step("SelectValues", effect="pure")
+@step("SelectValues", effect="pure", sets=())
 async def select_values(settings: SelectValues, step: Step) -> None:
     """Select values: picks and renames fields, then removes some, then changes types and masks."""
     if not (settings.select or settings.remove or settings.change):

@@ -19,7 +19,7 @@ class SetValueConstant(Settings):
     fields: list[NewValue] = setting("fields/field", expand_if="use_variables")
 
 
-@step("SetValueConstant", effect="pure")
+@step("SetValueConstant", effect="pure", sets=())
 async def set_value_constant(settings: SetValueConstant, step: Step) -> None:
     """Set field value to a constant: overwrites fields, which keep their types."""
     layout = await step.input.layout()
@@ -41,7 +41,7 @@ class SetValueField(Settings):
     fields: list[Copy] = setting("fields/field")
 
 
-@step("SetValueField", effect="pure")
+@step("SetValueField", effect="pure", sets=())
 async def set_value_field(settings: SetValueField, step: Step) -> None:
     """Set field value: overwrites fields with others of the same type, in turn."""
     layout = await step.input.layout()

@@ -19,7 +19,7 @@ class MetadataStructure(Settings):
     count_field: Raw = setting("rowcountField")
 
 
-@step("StepMetastructure", effect="pure")
+@step("StepMetastructure", effect="pure", sets=())
 async def metadata_structure(settings: MetadataStructure, step: Step) -> None:
     """Metadata structure of stream: a row for each field of the input, if it has any rows."""
     counted = [Field.made(settings.count_field, "Integer")] * settings.count_rows

@@ -19,7 +19,7 @@ class ValueMapper(Settings):
     values: list[Pair] = setting("fields/field")
 
 
-@step("ValueMapper", effect="pure")
+@step("ValueMapper", effect="pure", sets=())
 async def value_mapper(settings: ValueMapper, step: Step) -> None:
     """Value mapper: replaces the listed values of a field with others."""
     layout = await step.input.layout()

@@ -23,7 +23,7 @@ class CubeOutput(Settings):
     add_to_result: bool = setting("file/add_to_result_filenames")
 
 
-@step("CubeOutput", writes=True)
+@step("CubeOutput", effect="writes", sets=())
 async def cube_output(settings: CubeOutput, step: Step) -> None:
     """Serialize to file: stores rows with their types and masks."""
     path = to_path(settings.filename)
@@ -51,7 +51,7 @@ class CubeInput(Settings):
     add_to_result: bool = setting("addfilenameresult")
 
 
-@step("CubeInput", effect="reads-files")
+@step("CubeInput", effect="reads-files", sets=())
 async def cube_input(settings: CubeInput, step: Step) -> None:
     """De-serialize from file: the rows that Serialize to file stored."""
     path = to_path(settings.filename)

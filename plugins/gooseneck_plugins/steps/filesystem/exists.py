@@ -10,7 +10,7 @@ class FileExists(Settings):
     add_to_result: bool = setting("addresultfilenames")
 
 
-@step("FileExists", effect="reads-files")
+@step("FileExists", effect="reads-files", sets=())
 async def file_exists(settings: FileExists, step: Step) -> None:
     """File exists: whether the file or folder that each row names is there."""
     incoming = await step.input.layout()

@@ -25,7 +25,7 @@ class LoadFileInput(DocumentInput):
     fields: list[LoadedField] = setting("fields/field")
 
 
-@step("LoadFileInput", effect="reads-files")
+@step("LoadFileInput", effect="reads-files", sets=())
 async def load_file_input(settings: LoadFileInput, step: Step) -> None:
     """Load file content in memory: a row for each file, with its content or its size."""
     await _Reader(settings, step, settings.fields).run()

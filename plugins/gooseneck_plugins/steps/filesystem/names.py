@@ -75,7 +75,7 @@ class GetFileNames(Listing):
     subfolders: bool = setting("dynamic_include_subfolders", only_if="from_field")
 
 
-@step("GetFileNames", effect="reads-files")
+@step("GetFileNames", effect="reads-files", sets=())
 async def get_file_names(settings: GetFileNames, step: Step) -> None:
     """Get file names: a row for each file or folder that matches."""
     kind = _KINDS[settings.kind]
@@ -113,7 +113,7 @@ class GetSubFolders(Listing):
     name_field: str = setting("foldername_field")
 
 
-@step("GetSubFolders", effect="reads-files")
+@step("GetSubFolders", effect="reads-files", sets=())
 async def get_sub_folders(settings: GetSubFolders, step: Step) -> None:
     """Get subfolder names: a row for each folder below the given ones, at any depth."""
 

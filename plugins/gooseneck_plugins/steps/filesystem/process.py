@@ -17,7 +17,7 @@ class ProcessFiles(Settings):
     simulate: bool = False
 
 
-@step("ProcessFiles", writes=True)
+@step("ProcessFiles", effect="writes", sets=())
 async def process_files(settings: ProcessFiles, step: Step) -> None:
     """Process files: copies, moves or deletes the file that each row names; never a folder."""
     layout = await step.input.layout()

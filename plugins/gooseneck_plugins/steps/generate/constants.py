@@ -30,7 +30,7 @@ class AddConstants(Settings):
     fields: list[Constant] = setting("fields/field")
 
 
-@step("Constant", effect="pure", role="copies")
+@step("Constant", effect="pure", sets=(), role="copies")
 async def add_constants(settings: AddConstants, step: Step) -> None:
     """Add constants: the same values for every row."""
     fields, values = _constants(settings.fields, _plain_parser)
@@ -48,7 +48,7 @@ class GenerateRows(AddConstants):
     previous_time_field: Raw = setting("last_time_field")
 
 
-@step("RowGenerator", effect="pure", external_if="never_ending", role="copies")
+@step("RowGenerator", effect="pure", effect_if={"never_ending": "external"}, sets=(), role="copies")
 async def generate_rows(settings: GenerateRows, step: Step) -> None:
     """Generate rows: a number of equal rows, or one at every interval for ever."""
     fields, values = _constants(settings.fields, parser)

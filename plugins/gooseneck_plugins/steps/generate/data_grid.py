@@ -8,6 +8,7 @@ from gooseneck_plugins.sdk import Layout, Raw, Row, RowError, Settings, Step, se
 
 
 class Column(FormattedField):
+    name: Raw = setting(holds="new-field")
     empty_string: bool = setting("set_empty_string")
     null_if: Raw = setting("field_null_if")
 
@@ -17,7 +18,7 @@ class DataGrid(Settings):
     rows: list[Annotated[list[Raw], setting("item")]] = setting("data/line")
 
 
-@step("DataGrid", effect="pure", role="copies")
+@step("DataGrid", effect="pure", sets=(), role="copies")
 async def data_grid(settings: DataGrid, step: Step) -> None:
     """Data grid: rows that are typed into the step."""
     await step.start()

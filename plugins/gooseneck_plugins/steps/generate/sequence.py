@@ -18,7 +18,7 @@ class AddSequence(Settings):
     maximum: int = setting("max_value", default=999_999_999, doc="Past it, the count starts anew.")
 
 
-@step("Sequence", effect="pure", external_if="use_database")
+@step("Sequence", effect="pure", effect_if={"use_database": "writes"}, sets=())
 async def add_sequence(settings: AddSequence, step: Step) -> None:
     """Add sequence: numbers the rows."""
     if settings.use_database:

@@ -135,7 +135,7 @@ class SystemInfo(Settings):
     fields: list[InfoField] = setting("fields/field")
 
 
-@step("SystemInfo")
+@step("SystemInfo", effect="external", sets=())
 async def system_info(settings: SystemInfo, step: Step) -> None:
     """Get System Info: adds dates, arguments and facts of the run, or makes one row of them."""
     _started(step)

@@ -25,7 +25,7 @@ class AnalyticQuery(Settings):
     fields: list[Neighbour] = setting("fields/field")
 
 
-@step("AnalyticQuery", effect="pure")
+@step("AnalyticQuery", effect="pure", sets=())
 async def analytic_query(settings: AnalyticQuery, step: Step) -> None:
     """Analytic query: adds values from later or earlier rows of the same run of keys."""
     source = await step.input.layout()

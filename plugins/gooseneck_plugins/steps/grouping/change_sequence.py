@@ -15,7 +15,7 @@ class ChangeSequence(Settings):
     fields: list[WatchedField] = setting("fields/field", doc="By default, all.")
 
 
-@step("FieldsChangeSequence", effect="pure")
+@step("FieldsChangeSequence", effect="pure", sets=())
 async def change_sequence(settings: ChangeSequence, step: Step) -> None:
     """Add value fields changing sequence: numbers the rows, starting anew when a field changes."""
     if not settings.result_field:

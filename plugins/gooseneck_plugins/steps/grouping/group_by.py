@@ -24,7 +24,7 @@ class GroupBy(Grouping):
     temporary_prefix: Raw = setting("prefix", inject="TEMP_FILE_PREFIX", doc="Has no effect.")
 
 
-@step("GroupBy", effect="pure")
+@step("GroupBy", effect="pure", sets=())
 async def group_by(settings: GroupBy, step: Step) -> None:
     """Group by: aggregates each run of rows with equal keys, so its input should be sorted."""
     source = await settings.input_layout(step)

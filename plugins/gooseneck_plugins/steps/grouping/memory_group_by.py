@@ -8,7 +8,7 @@ from gooseneck_plugins.steps.grouping.settings import AggregateField, Grouping
 _SUMS_ARE_NUMBERS = "KETTLE_COMPATIBILITY_MEMORY_GROUP_BY_SUM_AVERAGE_RETURN_NUMBER_TYPE"
 
 
-@step("MemoryGroupBy", effect="pure")
+@step("MemoryGroupBy", effect="pure", sets=())
 async def memory_group_by(settings: Grouping, step: Step) -> None:
     """Memory group by: aggregates unsorted rows. Groups come in the order of their first rows."""
     source = await settings.input_layout(step)

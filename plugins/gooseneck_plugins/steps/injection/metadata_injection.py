@@ -12,7 +12,7 @@ from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.sdk import GooseneckError, Layout, Step, step
 
 
-@step("MetaInject", effect="pure", external_if="target_file", calls="transformation")
+@step("MetaInject", effect="pure", effect_if={"target_file": "writes"}, sets=(), calls=INJECTION)
 async def metadata_injection(settings: Injection, step: Step) -> None:
     """ETL Metadata Injection: fills in a template's settings, then runs it or saves it."""
     template = Document(step.engine, load_child(step, settings, "transformation"))

@@ -7,7 +7,7 @@ class Append(Settings):
     tail_step: Raw = setting("tail_name", inject="TAIL_STEP")
 
 
-@step("Append", effect="pure")
+@step("Append", effect="pure", sets=())
 async def append(settings: Append, step: Step) -> None:
     """Append streams: all rows of one step, then all rows of another."""
     head, tail = step.input_from(settings.head_step), step.input_from(settings.tail_step)

@@ -28,7 +28,7 @@ class MultiwayMergeJoin(Settings):
     )
 
 
-@step("MergeJoin", effect="pure")
+@step("MergeJoin", effect="pure", sets=())
 async def merge_join(settings: MergeJoin, step: Step) -> None:
     """Merge join: joins two inputs that are sorted by their keys."""
     left = Side(step.input_from(settings.left_step), settings.left_keys, by_run=True)
@@ -37,7 +37,7 @@ async def merge_join(settings: MergeJoin, step: Step) -> None:
     await _join(step, [left, right], required.get(settings.join_type, []), [right, left])
 
 
-@step("MultiwayMergeJoin", effect="pure")
+@step("MultiwayMergeJoin", effect="pure", sets=())
 async def multiway_merge_join(settings: MultiwayMergeJoin, step: Step) -> None:
     """Multiway merge join: joins sorted inputs. One whose hop is disabled is left out."""
     if len(settings.keys) < len(settings.steps):

@@ -17,7 +17,7 @@ class MergeRows(Settings):
     flag_field: Raw = setting(inject="FLAG_FIELD")
 
 
-@step("MergeRows", effect="pure")
+@step("MergeRows", effect="pure", sets=())
 async def merge_rows(settings: MergeRows, step: Step) -> None:
     """Merge rows (diff): flags rows of two sorted inputs as identical, changed, new or deleted."""
     old = Side(step.input_from(settings.reference_step), settings.keys)

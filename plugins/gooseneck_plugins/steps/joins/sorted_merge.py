@@ -18,7 +18,7 @@ class SortedMerge(Settings):
     fields: list[MergeField] = setting("fields/field")
 
 
-@step("SortedMerge", effect="pure")
+@step("SortedMerge", effect="pure", sets=())
 async def sorted_merge(settings: SortedMerge, step: Step) -> None:
     """Sorted merge: interleaves sorted inputs, or the copies of one step, keeping the order."""
     names = [field.name for field in settings.fields]

@@ -56,7 +56,7 @@ class StreamLookup(Settings):
     integer_pair: bool = setting(inject="INTEGER_PAIR", doc="Has no effect.")
 
 
-@step("StreamLookup", effect="pure")
+@step("StreamLookup", effect="pure", sets=())
 async def stream_lookup(settings: StreamLookup, step: Step) -> None:
     """Stream lookup: adds fields from the last row of another step that has the same keys."""
     lookup = await read_at_least(step.input_from(settings.lookup_step), math.inf)

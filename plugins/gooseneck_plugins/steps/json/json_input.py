@@ -57,7 +57,7 @@ class JsonInput(DocumentInput):
     fields: list[JsonField] = setting("fields/field")
 
 
-@step("JsonInput", effect="reads-files")
+@step("JsonInput", effect="reads-files", sets=())
 async def json_input(settings: JsonInput, step: Step) -> None:
     """JSON input: each field's path gives a column of values, from a file or a field."""
     await _Reader(settings, step).run()

@@ -48,7 +48,7 @@ class JsonOutput(OutputName):
     fields: list[Member] = setting("fields/field")
 
 
-@step("JsonOutput", effect="pure", external_if="!operation=outputvalue")
+@step("JsonOutput", effect="pure", effect_if={"!operation=outputvalue": "writes"}, sets=())
 async def json_output(settings: JsonOutput, step: Step) -> None:
     """JSON output: gathers rows into blocks, each a JSON text in a field or in a file."""
     with ExitStack() as drafts:

@@ -25,7 +25,7 @@ class YamlInput(DocumentInput):
     fields: list[YamlField] = setting("fields/field")
 
 
-@step("YamlInput", effect="reads-files", needs={"yaml": "PyYAML"})
+@step("YamlInput", effect="reads-files", sets=(), needs={"yaml": "PyYAML"})
 async def yaml_input(settings: YamlInput, step: Step) -> None:
     """YAML input: a row for each document, or each item of a list. What is nested stays YAML."""
     await _Reader(settings, step, settings.fields).run()

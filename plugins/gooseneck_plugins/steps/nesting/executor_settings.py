@@ -12,7 +12,7 @@ class Executor(ChildSettings):
     parameters: list[ParameterMapping] = setting("parameters/variablemapping")
     pass_all: bool = setting("parameters/inherit_all_vars")
 
-    summary_target: Raw = setting("execution_result_target_step")
+    summary_target: Raw = setting("execution_result_target_step", holds="outcome-target")
     time_field: Raw = setting("execution_time_field")
     result_field: Raw = setting("execution_result_field")
     errors_field: Raw = setting("execution_errors_field")

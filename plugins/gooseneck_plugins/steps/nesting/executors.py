@@ -21,13 +21,13 @@ from gooseneck_plugins.steps.nesting.executor_settings import (
 _COUNTS = "read", "written", "input", "output", "rejected", "updated", "deleted", "retrieved"
 
 
-@step("TransExecutor", effect="pure", calls="transformation")
+@step("TransExecutor", effect="pure", sets=(), calls=TRANSFORMATION_EXECUTOR)
 async def transformation_executor(settings: TransformationExecutor, step: Step) -> None:
     """Transformation executor. A child that fails does not fail the step."""
     await _execute(settings, step, TRANSFORMATION_EXECUTOR, settings.input_target)
 
 
-@step("JobExecutor", effect="pure", calls="job")
+@step("JobExecutor", effect="pure", sets=(), calls=JOB_EXECUTOR)
 async def job_executor(settings: JobExecutor, step: Step) -> None:
     """Job executor. The job is a root of its own, and its failure does not fail the step."""
     await _execute(settings, step, JOB_EXECUTOR, "")

@@ -34,7 +34,7 @@ class Mapping(ChildSettings):
     allow_multiple_output: bool = False
 
 
-@step("Mapping", effect="pure", calls="transformation")
+@step("Mapping", effect="pure", sets=(), calls=MAPPING)
 async def mapping(settings: Mapping, step: Step) -> None:
     """Mapping: streams rows through another transformation."""
     child = load_child(step, settings, "transformation")
@@ -53,7 +53,7 @@ async def mapping(settings: Mapping, step: Step) -> None:
         step.engine.finish(run, result)
 
 
-simple_mapping = step("SimpleMapping", effect="pure", calls="transformation")(
+simple_mapping = step("SimpleMapping", effect="pure", sets=(), calls=MAPPING)(
     mapping.implementation
 )
 

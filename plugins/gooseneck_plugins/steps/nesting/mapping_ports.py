@@ -17,7 +17,7 @@ class MappingInput(Settings):
     )
 
 
-@step("MappingInput", effect="pure", role="outside")
+@step("MappingInput", effect="pure", sets=(), role="outside")
 async def mapping_input(settings: MappingInput, step: Step) -> None:
     """Mapping input specification: the rows of the calling transformation."""
     layout = await step.input.layout()
@@ -35,7 +35,7 @@ async def mapping_input(settings: MappingInput, step: Step) -> None:
         await step.map_batches(layout, lambda batch: batch.relabelled(layout))
 
 
-@step("MappingOutput", effect="pure")
+@step("MappingOutput", effect="pure", sets=())
 async def mapping_output(settings: Settings, step: Step) -> None:
     """Mapping output specification: hands rows back to the calling transformation."""
     given = await step.input.layout()

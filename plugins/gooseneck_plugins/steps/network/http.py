@@ -38,7 +38,7 @@ class HttpGet(Timed):
     headers: list[Parameter] = setting("lookup/header")
 
 
-@step("HTTP", needs=NEEDS)
+@step("HTTP", effect="external", sets=(), needs=NEEDS)
 async def http_get(settings: HttpGet, step: Step) -> None:
     """HTTP client: gets an address for each row. Of the statuses, only 401 is an error."""
 
@@ -64,7 +64,7 @@ class HttpPost(Timed):
     )
 
 
-@step("HTTPPOST", writes=True, needs=NEEDS)
+@step("HTTPPOST", effect="writes", sets=(), needs=NEEDS)
 async def http_post(settings: HttpPost, step: Step) -> None:
     """HTTP post: posts a form, a text or a file for each row. Only status 401 is an error."""
     codec = codec_name(settings.encoding)

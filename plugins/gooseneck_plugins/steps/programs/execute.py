@@ -25,7 +25,7 @@ class ExecuteProcess(Settings):
     status_field: str = setting("exitvaluefieldname")
 
 
-@step("ExecProcess", writes=True)
+@step("ExecProcess", effect="writes", sets=())
 async def execute_process(settings: ExecuteProcess, step: Step) -> None:
     """Execute a process: runs the program that each row names. No shell is involved."""
     added = [

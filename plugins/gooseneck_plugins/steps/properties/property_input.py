@@ -33,7 +33,7 @@ class PropertyInput(DocumentInput):
     allow_no_files = False
 
 
-@step("PropertyInput", effect="reads-files")
+@step("PropertyInput", effect="reads-files", sets=())
 async def property_input(settings: PropertyInput, step: Step) -> None:
     """Property input: a row for each key of some properties or ini files."""
     await _Reader(settings, step, settings.fields).run()

@@ -18,7 +18,7 @@ class PropertyOutput(OutputName):
     add_to_result: bool = setting("file/AddToResult")
 
 
-@step("PropertyOutput", writes=True)
+@step("PropertyOutput", effect="writes", sets=())
 async def property_output(settings: PropertyOutput, step: Step) -> None:
     """Properties output: a key for each row. Of rows with the same key, the first is kept."""
     layout = await step.input.layout()

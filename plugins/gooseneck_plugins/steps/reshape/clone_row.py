@@ -15,7 +15,7 @@ class CloneRow(Settings):
     number_field: str = setting("clonenumfield", only_if="add_number", doc="0 in the original.")
 
 
-@step("CloneRow", effect="pure")
+@step("CloneRow", effect="pure", sets=())
 async def clone_row(settings: CloneRow, step: Step) -> None:
     """Clone row: follows each row with copies of it."""
     added = [Field(settings.flag_field, "Boolean")] * settings.add_flag

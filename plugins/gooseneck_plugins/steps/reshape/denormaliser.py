@@ -48,7 +48,7 @@ class Denormaliser(Settings):
     targets: list[Target] = setting("fields/field")
 
 
-@step("Denormaliser", effect="pure")
+@step("Denormaliser", effect="pure", sets=())
 async def denormaliser(settings: Denormaliser, step: Step) -> None:
     """Row denormaliser: makes one row of each run of a group, with a field for each key's value."""
     source = await step.input.layout()

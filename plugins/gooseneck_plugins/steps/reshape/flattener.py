@@ -13,7 +13,7 @@ class Flattener(Settings):
     targets: list[Target] = setting("fields/field")
 
 
-@step("Flattener", effect="pure")
+@step("Flattener", effect="pure", sets=())
 async def flattener(settings: Flattener, step: Step) -> None:
     """Row flattener: puts a field's values in consecutive rows side by side, on the last one."""
     if not (width := len(settings.targets)):

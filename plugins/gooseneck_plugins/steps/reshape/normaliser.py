@@ -30,7 +30,7 @@ class Normaliser(Settings):
     )
 
 
-@step("Normaliser", effect="pure")
+@step("Normaliser", effect="pure", sets=())
 async def normaliser(settings: Normaliser, step: Step) -> None:
     """Row normaliser: makes a row for each type, from the fields listed under it."""
     source = await step.input.layout()

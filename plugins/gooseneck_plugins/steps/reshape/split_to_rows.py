@@ -26,7 +26,7 @@ class SplitToRows(Settings):
     )
 
 
-@step("SplitFieldToRows3", effect="pure")
+@step("SplitFieldToRows3", effect="pure", sets=())
 async def split_to_rows(settings: SplitToRows, step: Step) -> None:
     """Split field to rows: makes a row for each part of a text, empty parts too."""
     split = _splitter(settings)

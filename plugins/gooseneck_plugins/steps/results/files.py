@@ -22,7 +22,7 @@ class FilesToResult(Settings):
     )
 
 
-@step("FilesToResult", effect="pure")
+@step("FilesToResult", effect="pure", sets=())
 async def files_to_result(settings: FilesToResult, step: Step) -> None:
     """Set files in result: hands the file that each row names to the next job entry."""
     layout = await step.input.layout()
@@ -35,7 +35,7 @@ async def files_to_result(settings: FilesToResult, step: Step) -> None:
     await step.map_rows(layout, add)
 
 
-@step("FilesFromResult", effect="pure", role="outside")
+@step("FilesFromResult", effect="pure", sets=(), role="outside")
 async def files_from_result(settings: Settings, step: Step) -> None:
     """Get files from result: a row for each file that the earlier job entries named."""
     await step.start()

@@ -5,7 +5,7 @@ from gooseneck_plugins.rows.specs import TypedField
 from gooseneck_plugins.sdk import Layout, Settings, Step, setting, step
 
 
-@step("RowsToResult", effect="pure", role="keeps")
+@step("RowsToResult", effect="pure", sets=(), role="keeps")
 async def rows_to_result(settings: Settings, step: Step) -> None:
     """Copy rows to result: hands its rows to the next job entry, in place of the previous ones."""
     step.input.mixed = True
@@ -21,7 +21,7 @@ class RowsFromResult(Settings):
     fields: list[TypedField] = setting("fields/field", doc="The layout when there are no rows.")
 
 
-@step("RowsFromResult", effect="pure", role="recalls")
+@step("RowsFromResult", effect="pure", sets=(), role="recalls")
 async def rows_from_result(settings: RowsFromResult, step: Step) -> None:
     """Get rows from result: the rows that the caller handed over, with their own fields."""
     await step.start()

@@ -17,7 +17,7 @@ class FilterRows(Settings):
     )
 
 
-@step("FilterRows", effect="pure")
+@step("FilterRows", effect="pure", sets=())
 async def filter_rows(settings: FilterRows, step: Step) -> None:
     """Filter rows: keeps the rows that meet a condition, or sends the two kinds apart."""
     layout = await step.input.layout()

@@ -16,7 +16,7 @@ class JoinRows(Settings):
     cache_size: int = setting(inject="MAX_CACHE_SIZE", doc="Not used.")
 
 
-@step("JoinRows", effect="pure")
+@step("JoinRows", effect="pure", sets=())
 async def join_rows(settings: JoinRows, step: Step) -> None:
     """Join rows (cartesian product): every combination of rows that meets the condition."""
     sources = list(dict.fromkeys(channel.source.lower() for channel in step.inbound))

@@ -28,7 +28,7 @@ class SwitchCase(Settings):
     cases: list[Case] = setting("cases/case")
 
 
-@step("SwitchCase", effect="pure")
+@step("SwitchCase", effect="pure", sets=())
 async def switch_case(settings: SwitchCase, step: Step) -> None:
     """Switch / case: sends each row to the steps that are listed for the value of a field."""
     layout = await step.input.layout()

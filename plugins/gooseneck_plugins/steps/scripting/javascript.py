@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from gooseneck.definition import Configured
 from gooseneck.errors import suggest
+from gooseneck.registry import Registry
 from gooseneck_plugins.javascript.batches import ABORT, ERROR, Outcome, RowScript
 from gooseneck_plugins.javascript.check import unsupported_in
 from gooseneck_plugins.javascript.program import Plan
@@ -19,7 +20,7 @@ class ScriptTab(Settings):
         "jsScript_type", codes={"0": "transform", "1": "start", "2": "end", "-1": "none"}
     )
     name: Raw = setting("jsScript_name", inject="SCRIPT_NAME")
-    script: Raw = setting("jsScript_script", inject="SCRIPT")
+    script: Raw = setting("jsScript_script", holds="javascript", inject="SCRIPT")
 
 
 class ScriptField(Settings):
@@ -36,12 +37,20 @@ class JavaScript(Settings):
     optimization_level: Raw = setting(
         "optimizationLevel", inject="OPTIMIZATION_LEVEL", doc="Has no effect."
     )
-    script: Raw = setting(doc="The one script of an old file. It takes the place of `scripts`.")
+    script: Raw = setting(
+        holds="javascript", doc="The one script of an old file. It takes the place of `scripts`."
+    )
     scripts: list[ScriptTab] = setting("jsScripts/jsScript")
     fields: list[ScriptField] = setting("fields/field")
 
 
-@step("ScriptValueMod", effect="pure", check=f"{__name__}:check")
+def check(node: Configured, registry: Registry) -> Iterator[GooseneckError]:
+    roles, tabs = _scripts(node)
+    for script in dict.fromkeys((*roles.values(), *tabs)):
+        yield from unsupported_in(script, registry)
+
+
+@step("ScriptValueMod", effect="pure", sets=(), check=check)
 async def javascript(settings: JavaScript, step: Step) -> None:
     """Modified JavaScript value: runs a script for each row."""
     source = await step.input.layout()
@@ -67,12 +76,6 @@ async def javascript(settings: JavaScript, step: Step) -> None:
             batch = await step.input.read()
         if "end" in roles:
             await _deliver(step, script.run_once(roles["end"]))
-
-
-def check(node: Configured) -> Iterator[GooseneckError]:
-    roles, tabs = _scripts(node)
-    for script in dict.fromkeys((*roles.values(), *tabs)):
-        yield from unsupported_in(script)
 
 
 def _scripts(node: Configured) -> tuple[dict[str, Script], list[Script]]:

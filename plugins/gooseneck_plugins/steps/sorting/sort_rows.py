@@ -40,7 +40,7 @@ class SortRows(Settings):
     free_memory: Raw = setting(inject="FREE_MEMORY_TRESHOLD", doc=_IGNORED)
 
 
-@step("SortRows", effect="pure")
+@step("SortRows", effect="pure", sets=())
 async def sort_rows(settings: SortRows, step: Step) -> None:
     """Sort rows: a stable sort. Later groups and joins go by each key's direction and case."""
     layout = await step.input.layout()

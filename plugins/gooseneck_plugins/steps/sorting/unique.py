@@ -40,7 +40,7 @@ class UniqueRowsByHashSet(Duplicates):
     store_values: bool = setting(doc="Has no effect: values are always compared, not just hashes.")
 
 
-@step("Unique", effect="pure")
+@step("Unique", effect="pure", sets=())
 async def unique_rows(settings: UniqueRows, step: Step) -> None:
     """Unique rows: keeps the first of each run of equal rows, so its input should be sorted."""
     source = await step.input.layout()
@@ -62,7 +62,7 @@ async def unique_rows(settings: UniqueRows, step: Step) -> None:
             firsts = []
 
 
-@step("UniqueRowsByHashSet", effect="pure")
+@step("UniqueRowsByHashSet", effect="pure", sets=())
 async def unique_rows_by_hash_set(settings: UniqueRowsByHashSet, step: Step) -> None:
     """Unique rows (HashSet): keeps the first row of each key, and every key in memory."""
     step.declare(layout := await step.input.layout())

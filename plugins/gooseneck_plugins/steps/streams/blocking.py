@@ -8,7 +8,7 @@ class Blocking(Settings):
     pass_all_rows: bool = setting(doc="If not, only the last row is passed.")
 
 
-@step("BlockingStep", effect="pure")
+@step("BlockingStep", effect="pure", sets=())
 async def blocking(settings: Blocking, step: Step) -> None:
     """Blocking step: sends nothing until its input has ended. Many rows wait on disk."""
     step.declare(layout := await step.input.layout())

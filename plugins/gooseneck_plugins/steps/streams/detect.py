@@ -5,7 +5,7 @@ class DetectLastRow(Settings):
     result_field: str = setting("resultfieldname")
 
 
-@step("DetectEmptyStream", effect="pure")
+@step("DetectEmptyStream", effect="pure", sets=())
 async def detect_empty_stream(settings: Settings, step: Step) -> None:
     """Detect empty stream: gives one row of nulls if no row comes, and otherwise nothing."""
     step.input.mixed = True
@@ -16,7 +16,7 @@ async def detect_empty_stream(settings: Settings, step: Step) -> None:
         await step.emit(Batch(layout, [(None,) * len(layout)]))
 
 
-@step("DetectLastRow", effect="pure")
+@step("DetectLastRow", effect="pure", sets=())
 async def detect_last_row(settings: DetectLastRow, step: Step) -> None:
     """Identify last row in a stream: adds a flag that is true only in the last row."""
     if not settings.result_field:

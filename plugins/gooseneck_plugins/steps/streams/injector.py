@@ -6,7 +6,7 @@ class Injector(Settings):
     fields: list[TypedField] = setting("fields/field")
 
 
-@step("Injector", effect="pure")
+@step("Injector", effect="pure", sets=())
 async def injector(settings: Injector, step: Step) -> None:
     """Injector: passes on the rows that a caller streams into it, and makes none of its own."""
     await step.start()

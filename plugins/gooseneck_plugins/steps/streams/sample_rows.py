@@ -13,7 +13,7 @@ class SampleRows(Settings):
     line_number_field: str = setting("linenumfield")
 
 
-@step("SampleRows", effect="pure")
+@step("SampleRows", effect="pure", sets=())
 async def sample_rows(settings: SampleRows, step: Step) -> None:
     """Sample rows: passes the rows with the given numbers."""
     ranges = sorted(_range(settings, part) for part in settings.lines.split(",") if part.strip())

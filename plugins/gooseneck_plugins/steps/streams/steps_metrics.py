@@ -38,7 +38,7 @@ class StepsMetrics(Settings):
     milliseconds_field: str = setting("stepsecondsfield")
 
 
-@step("StepsMetrics")
+@step("StepsMetrics", effect="external", sets=())
 async def steps_metrics(settings: StepsMetrics, step: Step) -> None:
     """Output steps metrics: waits for other steps, and gives a row of counts for each."""
     started = time.monotonic()

@@ -49,7 +49,7 @@ class CheckSum(Settings):
     fields: list[Summed] = setting("fields/field", doc="With none, all fields count.")
 
 
-@step("CheckSum", effect="pure")
+@step("CheckSum", effect="pure", sets=())
 async def add_checksum(settings: CheckSum, step: Step) -> None:
     """Add a checksum: a sum or digest of some fields."""
     if not settings.new_field:

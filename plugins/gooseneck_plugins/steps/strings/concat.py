@@ -37,7 +37,7 @@ class ConcatFields(Settings):
     last_line: Raw = setting("endedLine", unsupported=True)
 
 
-@step("ConcatFields", effect="pure")
+@step("ConcatFields", effect="pure", sets=())
 async def concat_fields(settings: ConcatFields, step: Step) -> None:
     """Concat fields: joins fields into one text, as they would stand in a line of a text file."""
     if not settings.new_field:

@@ -16,7 +16,7 @@ class StringCut(Settings):
     fields: list[Cut] = setting("fields/field")
 
 
-@step("StringCut", effect="pure")
+@step("StringCut", effect="pure", sets=())
 async def strings_cut(settings: StringCut, step: Step) -> None:
     """Strings cut: takes a part of a text."""
     layout = await step.input.layout()

@@ -87,7 +87,7 @@ class StringOperations(Settings):
     fields: list[Operations] = setting("fields/field")
 
 
-@step("StringOperations", effect="pure")
+@step("StringOperations", effect="pure", sets=())
 async def string_operations(settings: StringOperations, step: Step) -> None:
     """String operations: trims, changes case, pads, escapes and removes, in that order."""
     layout = await step.input.layout()

@@ -28,7 +28,7 @@ class RegexEvaluation(Settings):
     unix_lines: bool = setting("unix")
 
 
-@step("RegexEval", effect="pure")
+@step("RegexEval", effect="pure", sets=())
 async def regex_evaluation(settings: RegexEvaluation, step: Step) -> None:
     """Regex evaluation: whether a whole text matches, and fields from the pattern's groups."""
     pattern = _pattern(settings)

@@ -26,7 +26,7 @@ class ReplaceString(Settings):
     fields: list[Replacement] = setting("fields/field")
 
 
-@step("ReplaceString", effect="pure")
+@step("ReplaceString", effect="pure", sets=())
 async def replace_in_string(settings: ReplaceString, step: Step) -> None:
     """Replace in string: replaces every match of a text or regular expression, line after line."""
     layout = await step.input.layout()

@@ -23,7 +23,7 @@ class SplitFields(Settings):
     fields: list[SplitPart] = setting("fields/field")
 
 
-@step("FieldSplitter", effect="pure")
+@step("FieldSplitter", effect="pure", sets=())
 async def split_fields(settings: SplitFields, step: Step) -> None:
     """Split fields: puts the parts of a text in the place of its field."""
     layout = await step.input.layout()

@@ -48,7 +48,7 @@ class CsvInput(Settings):
     fields: list[InputField] = setting("fields/field")
 
 
-@step("CsvInput", effect="reads-files")
+@step("CsvInput", effect="reads-files", sets=())
 async def csv_input(settings: CsvInput, step: Step) -> None:
     """CSV file input. Columns go to the fields that the header names, and the rest by position."""
     await step.start()

@@ -42,7 +42,7 @@ class FixedInput(Settings):
     fields: list[FixedField] = setting("fields/field")
 
 
-@step("FixedInput", effect="reads-files")
+@step("FixedInput", effect="reads-files", sets=())
 async def fixed_input(settings: FixedInput, step: Step) -> None:
     """Fixed file input: fields of fixed widths, one after another."""
     widths = [spec.width for spec in settings.fields]

@@ -24,13 +24,13 @@ from gooseneck_plugins.steps.text_input.text_settings import TextInput
 from gooseneck_plugins.steps.text_input.values import Reader, Table
 
 
-@step("TextFileInput", effect="reads-files", external_if="ignore_errors")
+@step("TextFileInput", effect="reads-files", effect_if={"ignore_errors": "external"}, sets=())
 async def text_file_input(settings: TextInput, step: Step) -> None:
     """Text file input. Once the limit is reached, each further file still gives its first row."""
     await _Run(settings, step).read_all(stop_at_limit=False)
 
 
-@step("OldTextFileInput", effect="reads-files", external_if="ignore_errors")
+@step("OldTextFileInput", effect="reads-files", effect_if={"ignore_errors": "external"}, sets=())
 async def old_text_file_input(settings: TextInput, step: Step) -> None:
     """Text file input (deprecated)."""
     await _Run(settings, step).read_all(stop_at_limit=True)

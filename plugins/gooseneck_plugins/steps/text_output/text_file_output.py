@@ -11,7 +11,7 @@ from gooseneck_plugins.steps.text_output.settings import TextOutput
 from gooseneck_plugins.steps.text_output.text_file import ARCHIVE_SUFFIXES, TextFile
 
 
-@step("TextFileOutput", writes=True)
+@step("TextFileOutput", effect="writes", sets=())
 async def text_file_output(settings: TextOutput, step: Step) -> None:
     """Text file output. Each file replaces the previous one only when the step has finished."""
     # In Kettle, a file that cannot be created fails the run, rather than its start.

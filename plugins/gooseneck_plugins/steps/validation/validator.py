@@ -11,7 +11,7 @@ from gooseneck_plugins.steps.validation.settings import Validation, Validator
 Checks = list[tuple[Validation, Check]]
 
 
-@step("Validator", effect="pure")
+@step("Validator", effect="pure", sets=())
 async def data_validator(settings: Validator, step: Step) -> None:
     """Data validator: rejects the rows that break a rule, with a code for each rule."""
     names = {rule.source_step for rule in settings.validations if rule.allowed_from_step}

@@ -17,7 +17,7 @@ class GetVariables(Settings):
     fields: list[VariableField] = setting("fields/field")
 
 
-@step("GetVariable", effect="pure", role="copies")
+@step("GetVariable", effect="pure", sets=(), role="copies")
 async def get_variables(settings: GetVariables, step: Step) -> None:
     """Get Variables: adds expanded texts to every row, or makes one row if nothing feeds it."""
     # No text at all gives null; one that expands to nothing stays empty.
@@ -35,7 +35,7 @@ class GetSessionVariables(Settings):
     fields: list[SessionField] = setting("fields/field")
 
 
-@step("GetSessionVariableStep", effect="pure", role="copies")
+@step("GetSessionVariableStep", effect="pure", sets=(), role="copies")
 async def get_session_variables(settings: GetSessionVariables, step: Step) -> None:
     """Get Session Variables: reads what Set Session Variables has set."""
     texts = []

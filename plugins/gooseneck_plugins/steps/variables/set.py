@@ -20,13 +20,13 @@ SCOPES = {
 
 class Line(Settings):
     field: Raw = setting("name")
-    variable: Raw = ""
+    variable: Raw = setting(sets=Scope.ROOT)
     default: Late = setting("default_value", doc="Used only when no row comes.")
 
 
 class ScopedLine(Line):
     field: Raw = setting("field_name")
-    variable: Raw = setting("variable_name")
+    variable: Raw = setting("variable_name", sets=Scope.JVM)
     scope: Literal["JVM", "PARENT_JOB", "GP_JOB", "ROOT_JOB"] = setting("variable_type")
 
 
@@ -40,14 +40,14 @@ class SetSessionVariables(Settings):
     use_masks: bool = setting("use_formatting")
 
 
-@step("SetVariable", effect="pure", role="keeps")
+@step("SetVariable", effect="pure", sets=(), role="keeps")
 async def set_variables(settings: SetVariables, step: Step) -> None:
     """Set Variables: from the fields of one row. Other steps of the transformation don't see it."""
     targets = [(line, line.variable, SCOPES[line.scope]) for line in settings.variables]
     await _set_from_one_row(step, targets, settings.use_masks)
 
 
-@step("SetSessionVariableStep", effect="pure", role="keeps")
+@step("SetSessionVariableStep", effect="pure", sets=(), role="keeps")
 async def set_session_variables(settings: SetSessionVariables, step: Step) -> None:
     """Set Session Variables: sets prefixed variables in every job up to the root."""
     targets = [(line, SESSION_PREFIX + line.variable, Scope.ROOT) for line in settings.variables]

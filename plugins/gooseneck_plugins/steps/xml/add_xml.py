@@ -33,7 +33,7 @@ class AddXml(Settings):
     fields: list[AddedField] = setting("fields/field")
 
 
-@step("AddXML", effect="pure")
+@step("AddXML", effect="pure", sets=())
 async def add_xml(settings: AddXml, step: Step) -> None:
     """Add XML: writes some of a row's fields as an XML fragment, in a new field."""
     incoming = await step.input.layout()

@@ -40,7 +40,7 @@ class GetXmlData(DocumentInput):
     fields: list[XmlField] = setting("fields/field")
 
 
-@step("getXMLData", effect="reads-files")
+@step("getXMLData", effect="reads-files", sets=())
 async def get_xml_data(settings: GetXmlData, step: Step) -> None:
     """Get data from XML: a row for each element that an XPath finds in a file or a field."""
     await _Reader(settings, step).run()

@@ -67,7 +67,7 @@ class XmlInputStream(Settings):
         return fields
 
 
-@step("XMLInputStream", effect="reads-files")
+@step("XMLInputStream", effect="reads-files", sets=())
 async def xml_input_stream(settings: XmlInputStream, step: Step) -> None:
     """XML input stream (StAX): a row for each tag, attribute and text, in flat memory."""
     await step.start()

@@ -42,7 +42,7 @@ class XmlOutput(OutputName):
     fields: list[OutputField] = setting("fields/field", doc="With none, all fields are written.")
 
 
-@step("XMLOutput", writes=True)
+@step("XMLOutput", effect="writes", sets=())
 async def xml_output(settings: XmlOutput, step: Step) -> None:
     """XML output: an element for each row. A file replaces the old one only when complete."""
     with ExitStack() as drafts, _Files(settings, step, drafts) as files:

@@ -25,7 +25,7 @@ class XsdValidator(Settings):
     message_field: str = setting("validationmsgfield", default="ValidationMsgField")
 
 
-@step("XSDValidator", effect="reads-files")
+@step("XSDValidator", effect="reads-files", sets=())
 async def xsd_validator(settings: XsdValidator, step: Step) -> None:
     """XSD validator: whether each row's XML fits a schema, and if not, why."""
     incoming, parser = await step.input.layout(), Parser()

@@ -38,7 +38,7 @@ class Xslt(Settings):
     output_properties: list[OutputProperty] = setting("outputproperties/outputproperty")
 
 
-@step("XSLT", effect="reads-files")
+@step("XSLT", effect="reads-files", sets=())
 async def xslt(settings: Xslt, step: Step) -> None:
     """XSL transformation: applies an XSLT 1.0 stylesheet, which can neither write nor go online."""
     incoming, parser = await step.input.layout(), Parser()

@@ -14,7 +14,7 @@ from gooseneck_plugins.project.loaders.kettle.remainder import Remainder, put_ba
 from gooseneck_plugins.project.loaders.kettle.skeleton import CANVAS, SKELETONS, Skeleton, shape_for
 from gooseneck_plugins.project.loaders.kettle.tree import Element, Tags, add, parse, remove
 from gooseneck_plugins.project.loaders.kettle.writing import write_object
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 from gooseneck_plugins.settings.shape import Shape
 
 
@@ -41,7 +41,7 @@ class KettleLoader:
             definition.hops.append(_hop(kind, data, Location(path, reader.lines["hops", position])))
         for element in Tags(root).find(skeleton.node_path):
             definition.nodes.append(self._node(skeleton, element, path))
-        self._read(definition, "runner", kind, root)
+        self._read(definition, "file", kind, root)
         return definition
 
     def dump(self, definition: Definition) -> bytes:
@@ -53,8 +53,8 @@ class KettleLoader:
         root = etree.Element(definition.kind) if tree is None else tree.getroot()
 
         write_object(skeleton.outline, root, _outline(definition), fresh=fresh)
-        runner = self._shape("runner", definition.kind)
-        write_object(runner, root, definition.settings, fresh=fresh)
+        whole = self._shape("file", definition.kind)
+        write_object(whole, root, definition.settings, fresh=fresh)
         slots = Tags(root).find(skeleton.node_path)
         slots += [add(root, skeleton.node_path) for _ in definition.nodes[len(slots) :]]
         for node, slot in zip(definition.nodes, slots, strict=False):
@@ -63,7 +63,7 @@ class KettleLoader:
             remove(slot)
         if isinstance(original, Remainder):
             write_object(CANVAS, root, {"notes": original.notes}, fresh=True)
-            put_back(root, (runner, CANVAS), original.fragments)
+            put_back(root, (whole, CANVAS), original.fragments)
             etree.indent(root)
         if isinstance(original, Element) and (content := spelt_as(original, root)):
             return content
@@ -150,4 +150,4 @@ def _outline(definition: Definition) -> Data:
 
 kjb = declare("loader", "kjb")(KettleLoader)
 ktr = declare("loader", "ktr")(KettleLoader)
-xml = declare("loader", "xml")(KettleLoader)
+xml = declare("loader", "xml", suffixes=[])(KettleLoader)

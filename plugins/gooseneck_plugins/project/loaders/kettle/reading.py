@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import lru_cache
-from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from gooseneck.definition import Data, SettingPath
@@ -44,7 +43,7 @@ def _members(shape: Shape) -> list[_Member]:
     for name, member in shape.properties.items():
         path, *others = spellings(member.note("xml", name))
         tag, _, rest = path.lower().partition("/")
-        is_special = member.note("codec") or member.note("absent", member.default) != member.default
+        is_special = member.codec or member.note("absent", member.default) != member.default
         if is_special or others or tag == "." or "{}" in path:
             tag = ""
         is_plain = member.is_scalar and not rest
@@ -78,8 +77,8 @@ class Reader:
         return data
 
     def read_member(self, shape: Shape, tags: Tags, path: SettingPath = ()) -> Any:
-        if codec := shape.note("codec"):
-            return resolve_name(codec).read(tags.element)
+        if codec := shape.codec:
+            return codec.read(tags.element)
         found = locate(shape, tags)
         if not found:
             return shape.note("absent", shape.default)

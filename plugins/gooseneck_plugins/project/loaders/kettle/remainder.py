@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
-from pkgutil import resolve_name
 
 from lxml import etree
 
@@ -60,7 +59,7 @@ def stated_in(shape: Shape, element: Element) -> Data:
     """The settings that have a tag here. The others get no value for being absent."""
     tags, data = Tags(element), {}
     for name, member in shape.properties.items():
-        found = [] if member.note("codec") else locate(member, tags)
+        found = [] if member.codec else locate(member, tags)
         if found and member.type == "object":
             value = stated_in(member, found[0])
         else:
@@ -88,9 +87,9 @@ class _Survey:
     def _object(self, shape: Shape, element: Element, path: SettingPath) -> None:
         tags = Tags(element)
         for name, member in shape.properties.items():
-            if codec := member.note("codec"):
-                sample, coder = etree.Element("sample"), resolve_name(codec)
-                coder.write(sample, coder.read(element))
+            if codec := member.codec:
+                sample = etree.Element("sample")
+                codec.write(sample, codec.read(element))
                 self.read.update(_counterparts(sample, element))
             else:
                 self._member(member, tags, (*path, name))

@@ -1,7 +1,6 @@
 """Patching XML to hold new settings. Tags that already say the right thing are not touched."""
 
 from collections.abc import Callable
-from pkgutil import resolve_name
 from typing import Any
 
 from gooseneck import GooseneckError
@@ -23,8 +22,8 @@ def _write_member(shape: Shape, element: Element, value: Any, fresh: bool) -> No
         return
     found = locate(shape, tags)
     path = spellings(shape.note("xml", shape.name))[0]
-    if codec := shape.note("codec"):
-        resolve_name(codec).write(element, value)
+    if codec := shape.codec:
+        codec.write(element, value)
     elif shape.type != "array":
         _write_value(shape, found[0] if found else add(element, path), value, fresh or not found)
     elif shape.note("zipped"):

@@ -5,7 +5,7 @@ from pathlib import Path
 from gooseneck import Definition
 from gooseneck.registry import Registry
 from gooseneck_plugins.project.loaders.toml.reading import TomlReader
-from gooseneck_plugins.settings.components import declare
+from gooseneck_plugins.settings.kinds import declare
 
 
 class TomlLoader:
@@ -24,4 +24,4 @@ class TomlLoader:
         return render(document_of(self._registry, definition)).encode()
 
 
-toml = declare("loader", "toml")(TomlLoader)
+toml = declare("loader", "toml", suffixes=[".kjb.toml", ".ktr.toml"])(TomlLoader)

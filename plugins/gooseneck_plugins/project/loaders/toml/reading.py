@@ -9,7 +9,7 @@ from gooseneck.component import dotted
 from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.errors import LoadError
 from gooseneck.registry import Registry
-from gooseneck_plugins.project.graph import is_start
+from gooseneck_plugins.project.graph import is_start, start_entry
 from gooseneck_plugins.project.loaders.kettle.reading import Reader
 from gooseneck_plugins.project.loaders.kettle.remainder import (
     Remainder,
@@ -60,8 +60,8 @@ class TomlReader:
             parameters=[self._parameter(name) for name in data.get("parameters", ())],
             nodes=[self._node((key, at), table) for at, table in enumerate(data.get(key, ()))],
         )
-        runner = shape_for(self.registry, "runner", self.kind)
-        definition.settings = self._take(runner, data.get("settings", {}), definition, ())
+        whole = shape_for(self.registry, "file", self.kind)
+        definition.settings = self._take(whole, data.get("settings", {}), definition, ())
         notes = Configured(
             location=definition.location, lines=self.document.lines, source=remainder
         )
@@ -159,11 +159,11 @@ class TomlReader:
         has_start = any(is_start(node) or node.name == START for node in nodes)
         if self.kind == "job" and needs_start and not has_start:
             at = self._at("job")._replace(node=START)
-            start = Node({"start": True}, at, kind="entry", type="SPECIAL", name=START)
-            nodes.insert(0, start)
+            nodes.insert(0, start_entry(START, at))
         if listed is None:
             listed = [{"from": one.id, "to": other.id} for one, other in pairwise(nodes)]
-        undecided = {node.id for node in nodes if node.type == "SPECIAL"}
+        types = {node.id: self.registry.find(node.kind, node.type) for node in nodes}
+        undecided = {name for name, one in types.items() if one and not one.trait("decides", True)}
         for position, hop in enumerate(listed):
             decides = self.kind == "job" and hop["from"] not in undecided
             when = OUTCOMES[hop.get("when", "success" if decides else "always")]

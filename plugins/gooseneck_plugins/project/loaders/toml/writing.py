@@ -19,10 +19,10 @@ _OUTCOME_NAMES = {outcome: name for name, outcome in OUTCOMES.items()}
 
 def document_of(registry: Registry, definition: Definition) -> Data:
     kind, skeleton = definition.kind, SKELETONS[definition.kind]
-    runner, source = shape_for(registry, "runner", kind), definition.source
+    whole, source = shape_for(registry, "file", kind), definition.source
     remainder = source if isinstance(source, Remainder) else Remainder()
     if isinstance(source, Element):
-        fragments = split_off(source, (runner, CANVAS, skeleton.outline), skeleton.node_path)
+        fragments = split_off(source, (whole, CANVAS, skeleton.outline), skeleton.node_path)
         remainder = Remainder(fragments, Reader().read_object(CANVAS, source).get("notes", []))
     settings = _with_fragments(
         definition.settings | {"notes": remainder.notes}, remainder.fragments

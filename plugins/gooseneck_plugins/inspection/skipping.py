@@ -2,19 +2,23 @@
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gooseneck import Context, GooseneckError
-from gooseneck.context import UndefinedError
+from gooseneck.context import MissingAncestorError, UndefinedError
 from gooseneck.errors import InvalidError, UnsupportedError, as_error
-from gooseneck.substitution import SubstitutionError, has_markers
+from gooseneck.substitution import SubstitutionError, has_markers, substitute
 from gooseneck_plugins.base.paths import expand_path, to_path
 from gooseneck_plugins.expressions.classes import ExternalError
+from gooseneck_plugins.inspection.children import find_child
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
-from gooseneck_plugins.inspection.scan import Site, connection_of, scan_of
+from gooseneck_plugins.inspection.roles import call_rules
+from gooseneck_plugins.inspection.scan import Site, connections_used, scan_of
 from gooseneck_plugins.inspection.unknown import legible, marker_in
+from gooseneck_plugins.project.config import config_of
 
 FILE_SIZE_LIMIT = 2**20
 
@@ -36,7 +40,7 @@ class NamedFile(NamedTuple):
             return None
 
 
-def look(inspector: Inspector, context: Context) -> list[NamedFile]:
+def read_references(inspector: Inspector, context: Context) -> list[NamedFile]:
     """Read every variable that the node refers to. Returns the files that it names."""
     scan = scan_of(inspector.registry, context.node)
     files = []
@@ -48,44 +52,70 @@ def look(inspector: Inspector, context: Context) -> list[NamedFile]:
         for script in scan.scripts:
             for name, at in script.reads:
                 context.get(name, at)
-    if connection := connection_of(inspector.registry, context.run.definition, context.node):
+    for connection in connections_used(inspector.registry, context.run.definition, context.node):
         for site in connection.expanded:
             _expand(inspector, context, site)
     return files
 
 
-def pass_over(inspector: Inspector, context: Context, files: list[NamedFile], marker: str) -> None:
+def skip(inspector: Inspector, context: Context, files: list[NamedFile], marker: str) -> None:
     """Make unknown all that the node could change."""
-    for script in scan_of(inspector.registry, context.node).scripts:
+    scan = scan_of(inspector.registry, context.node)
+    for script in scan.scripts:
         for name, scope, at in script.writes:
             context.set(name, marker, scope, at, jobs_only=False)
+    _skip_assignments(inspector, context, marker)
+    if call_rules(inspector.registry, context.node):
+        find_child(inspector, context)
     for file in files:
         if file.site.purpose != "read" and (path := file.path):
             inspector.changed_files[path] = marker
 
 
-def outsider(inspector: Inspector, context: Context) -> str:
-    """The marker of a node that is never run."""
+def _skip_assignments(inspector: Inspector, context: Context, marker: str) -> None:
+    scan = scan_of(inspector.registry, context.node)
+    # A type that is not known may be that of a plugin which the project lists.
+    is_open = scan.sets_others or bool(
+        not scan.certain and config_of(context.engine).unloaded_plugins
+    )
+    for one in scan.assignments:
+        with suppress(SubstitutionError, MissingAncestorError):
+            name = substitute(one.name, context.space.text)
+            if one.scope and (has_markers(name) or marker_in(name)):
+                is_open = True
+            elif one.scope:
+                context.set(name, marker, one.scope, one.location)
+    if is_open:
+        inspector.make_unset_unknown(context, marker)
+
+
+def skipped_marker(inspector: Inspector, context: Context) -> str:
+    """Note that a node is never run, and give the marker for all that it decides."""
     node = context.node
     known = inspector.registry.find(node.kind, node.type)
     reason = "depends on things outside the project" if known else "is not a known type"
-    inspector.last_outsider = inspector.causes.marker(node.location, f"{node.type} {reason}")
-    return inspector.last_outsider
+    if known and not known.trait("effect"):
+        reason = "declares no effect, so it is not run"
+    inspector.last_skipped = inspector.causes.marker(node.location, f"{node.type} {reason}")
+    return inspector.last_skipped
 
 
-def obstacle(inspector: Inspector, context: Context, files: list[NamedFile]) -> str:
+def unrunnable_marker(inspector: Inspector, context: Context, files: list[NamedFile]) -> str:
     """The marker of what keeps a node's own code from giving what a real run would give."""
     node = context.node
     if node.location in inspector.stuck:
         return inspector.causes.marker(node.location, "it takes too long")
-    if any(script.looks_outside for script in scan_of(inspector.registry, node).scripts):
+    scripts = scan_of(inspector.registry, node).scripts
+    if scripts and not inspector.runs_scripts:
+        return inspector.causes.marker(node.location, "its script is not run")
+    if any(script.looks_outside for script in scripts):
         reason = "its script may depend on files, line counts or the clock"
         return inspector.causes.marker(node.location, reason)
-    markers = (unreadable(inspector, context, file) for file in files)
+    markers = (unreadable_marker(inspector, context, file) for file in files)
     return next(filter(None, markers), "")
 
 
-def unreadable(inspector: Inspector, context: Context, file: NamedFile) -> str:
+def unreadable_marker(inspector: Inspector, context: Context, file: NamedFile) -> str:
     """The marker of why a file cannot be read now as a run would find it; empty if it can."""
 
     def because(reason: str) -> str:
@@ -93,7 +123,7 @@ def unreadable(inspector: Inspector, context: Context, file: NamedFile) -> str:
 
     path = file.path
     if path is None and has_markers(file.text) and not inspector.auditing:
-        return marker_in(file.text) or inspector.last_outsider
+        return marker_in(file.text) or inspector.last_skipped
     if path is None:
         return marker_in(file.text) or because("its file's name is not known, or not local")
     for changed, marker in inspector.changed_files.items():
@@ -103,9 +133,9 @@ def unreadable(inspector: Inspector, context: Context, file: NamedFile) -> str:
     try:
         status = path.stat()
     except (OSError, ValueError):
-        return because("its file is missing") if inspector.auditing else inspector.last_outsider
+        return because("its file is missing") if inspector.auditing else inspector.last_skipped
     if stat.S_ISDIR(status.st_mode):
-        return because("a folder's files change") if inspector.auditing else inspector.last_outsider
+        return because("a folder's files change") if inspector.auditing else inspector.last_skipped
     is_small = stat.S_ISREG(status.st_mode) and status.st_size <= FILE_SIZE_LIMIT
     return "" if is_small else because("its file is too large to read now")
 
@@ -122,7 +152,7 @@ def report_missing(inspector: Inspector, context: Context, file: NamedFile) -> N
         inspector.report("no properties", error, context.run.calls, file.readings, path)
 
 
-def is_foreseen(inspector: Inspector, context: Context, error: Exception) -> bool:
+def fails_in_real_run(inspector: Inspector, context: Context, error: Exception) -> bool:
     """Whether a real run fails with this error too, rather than only this imitation of it."""
     if isinstance(error, UnsupportedError | InvalidError | UndefinedError | ExternalError):
         return False
@@ -130,7 +160,7 @@ def is_foreseen(inspector: Inspector, context: Context, error: Exception) -> boo
     return isinstance(error, GooseneckError | FileNotFoundError) and not has_script
 
 
-def excuse(inspector: Inspector, context: Context, error: Exception) -> str:
+def failure_marker(inspector: Inspector, context: Context, error: Exception) -> str:
     """The marker of a node whose code gave up, for a reason that need not stop a real run."""
     reason = legible(as_error(error).message).partition("\n")[0]
     return inspector.causes.marker(context.location, reason)

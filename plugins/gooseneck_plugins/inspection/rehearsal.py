@@ -1,0 +1,42 @@
+"""Inspecting a run that is about to start, in a second engine that its plugins do not hear."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from gooseneck import Engine, Run
+from gooseneck_plugins.inspection.inspector import Inspector, Policy
+from gooseneck_plugins.inspection.session import inspect
+
+
+def children_of(run: Run) -> list[Path]:
+    """The files that a root may call, as far as their names are known now."""
+
+    def follow(inspector: Inspector) -> list[Path]:
+        parameters = {name: value.text for name, value in run.given.items()}
+        journal = inspector.follow(run.definition.copy(), parameters, arguments=run.call.arguments)
+        return list(dict.fromkeys(child.path for child in journal.children if child.sure))
+
+    # A script that is given up would keep a processor busy for all of the real run.
+    policy = Policy(auditing=True, runs_scripts=False)
+    return inspect(follow, policy, partial(_second_engine, run.engine))
+
+
+@contextmanager
+def _second_engine(
+    first: Engine, plugins: Sequence[object], extra: Mapping[str, Any], **options: Any
+) -> Iterator[Engine]:
+    """It has the first's components and globals, so no source is asked twice."""
+    extra = {**first.options.extra, **extra}
+    engine = Engine(replace(first.options, sinks=(), strict=False, extra=extra, **options))
+    engine.registry = first.registry.narrowed(
+        lambda plugin: engine.allows(getattr(plugin, "gooseneck_effect", "writes"))
+    )
+    engine.globals.inherit(first.globals.values)
+    for plugin in plugins:
+        engine.registry.add(plugin)
+    with engine.resources:
+        yield engine

@@ -1,0 +1,67 @@
+"""What a type of step or entry says about itself, beside its settings."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from gooseneck import Component, Effect, Node, Scope
+from gooseneck.effects import EFFECTS, strongest
+from gooseneck.errors import PluginError
+from gooseneck_plugins.calls.rules import Rules, rules_of
+from gooseneck_plugins.settings.keywords import require_choice
+from gooseneck_plugins.settings.kinds import Needs
+from gooseneck_plugins.settings.shape import shape_of
+
+Role = Literal["decides", "copies", "keeps", "recalls", "outside"]
+"""What a type does with values that an inspection does not know.
+
+decides: what it does depends on what it reads, so it is run only on known values.
+copies: only moves text, and does not fail because of what the text is.
+keeps: copies fields to variables or to the result, so it is run even on unknown rows.
+recalls: gives the rows of the previous result.
+outside: is never run, whatever its effect.
+"""
+
+Sets = list[str] | tuple[str, ...] | Mapping[str, Scope]
+"""The variables that a type sets, each with the widest scope that it uses; in a list, any."""
+
+
+def node_traits(
+    effect: Effect | None,
+    effect_if: Mapping[str, Effect] | None,
+    sets: Sets | None,
+    calls: Rules | None,
+    role: Role,
+    needs: Needs | None,
+) -> dict[str, object]:
+    """As the schema states them."""
+    for raised in (effect_if or {}).values():
+        require_choice("an effect", raised, EFFECTS)
+    if isinstance(sets, str):
+        raise PluginError(f"sets must be a list, as in [{sets!r}]")
+    if not (calls is None or isinstance(calls, Rules)):
+        raise PluginError("calls must be the `Rules` by which the child gets its variables")
+    scopes = sets if isinstance(sets, Mapping) else dict.fromkeys(sets or (), Scope.JVM)
+    return {
+        "effect": effect,
+        "effect-if": effect_if,
+        "sets": None if sets is None else {name: str(Scope(scopes[name])) for name in scopes},
+        "calls": calls and calls.as_data(),
+        "role": None if role == "decides" else role,
+        "needs": needs,
+    }
+
+
+def effect_of(component: Component, node: Node) -> Effect:
+    """What running this node involves, with these settings. Its child's nodes have their own."""
+    key = component, effect_of
+    if key not in node.cache:
+        shape, conditional = shape_of(component), component.trait("effect-if", {})
+        effects = [component.trait("effect", "writes")]
+        effects += (conditional[one] for one in conditional if shape.holds(one, node.settings))
+        # A caller's own log is left out where the engine allows no writing.
+        settings = () if rules_of(component) else shape.walk(node.settings)
+        if any(one.value and one.shape.note("path") in ("write", "delete") for one in settings):
+            effects.append("writes")
+        node.cache[key] = strongest(*effects)
+    effect: Effect = node.cache[key]
+    return effect

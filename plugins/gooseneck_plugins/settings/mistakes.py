@@ -1,0 +1,44 @@
+"""What a plugin's author can get wrong in a schema that is valid as JSON Schema."""
+
+from collections.abc import Iterator
+from inspect import signature
+
+from gooseneck.errors import suggest
+from gooseneck_plugins.settings.declaration import setting
+from gooseneck_plugins.settings.keywords import choices_in
+from gooseneck_plugins.settings.shape import Shape
+
+_NOTES = {
+    f"x-{name.replace('_', '-')}": choices_in(parameter.annotation)
+    for name, parameter in signature(setting).parameters.items()
+} | {"x-expects": ()}
+
+
+def mistakes_in(whole: Shape, *, is_node: bool) -> Iterator[str]:
+    for name, shape in whole.properties.items() if is_node else ():
+        if (tag := shape.note("xml", name)) in ("name", "type"):
+            advice = f'give the setting another, as in {name}: str = setting("my_{tag}")'
+            yield f"<{tag}> is the node's own tag; {advice}"
+    for condition in whole.note("effect-if", ()):
+        yield from _unknown_in(condition, whole)
+    for holder, shape in whole.members():
+        for condition in filter(None, (shape.note("only-if"), shape.note("expand-if"))):
+            yield from _unknown_in(condition, holder)
+        yield from (f"{shape.name}: {mistake}" for mistake in _misspelt_notes(shape))
+
+
+def _unknown_in(condition: str, holder: Shape) -> Iterator[str]:
+    name = condition.removeprefix("!").partition("=")[0]
+    if name not in holder.properties:
+        yield f"the condition {condition!r} names no setting{suggest(name, holder.properties)}"
+
+
+def _misspelt_notes(shape: Shape) -> Iterator[str]:
+    """A plain schema may carry another tool's annotations, so only a near miss counts."""
+    for key, value in shape.schema.items():
+        if choices := _NOTES.get(key):
+            if value not in choices:
+                yield f"{key} cannot be {value!r}{suggest(str(value), map(str, choices))}"
+        elif key.startswith("x-") and key not in _NOTES:
+            near = suggest(key[2:], (known[2:] for known in _NOTES))
+            yield from [f"{key} is not known{near}"] if near else ()
