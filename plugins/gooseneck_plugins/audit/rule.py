@@ -12,6 +12,8 @@ from gooseneck_plugins.settings.components import Declared
 from gooseneck_plugins.settings.keywords import checking_keywords
 from gooseneck_plugins.settings.kinds import require_fitting
 
+__all__ = ["SEVERITIES", "Finding", "Project", "Severity", "rule"]
+
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 

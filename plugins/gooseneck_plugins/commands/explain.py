@@ -30,6 +30,7 @@ from gooseneck_plugins.sources.globals import places_searched
 @parameters_option
 @engine_options
 @pairs_option("--assume", "assumed", help="Settle a variable that would be unknown.")
+@click.option("--argument", "arguments", multiple=True, help="An argument that the run would get.")
 @click.option("--trace", type=FILE, help="Explain the run that this records, in place of FILE.")
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
 def explain(words: tuple[str, ...], trace: Path | None, form: str, **options: Any) -> int:
@@ -55,11 +56,12 @@ def _foresee(
     names: tuple[str, ...],
     parameters: dict[str, str],
     assumed: dict[str, str],
+    arguments: tuple[str, ...],
     **options: Any,
 ) -> Data:
     def work(inspector: Inspector) -> Data:
         engine = inspector.engine
-        journal = inspector.follow(engine.load(file), parameters)
+        journal = inspector.follow(engine.load(file), parameters, arguments=arguments)
         return Answerer(journal, engine.secrets, places_searched(engine)).answer(names)
 
     return inspect(work, Policy(assumed=assumed), open_engine, file=file, **options)

@@ -140,7 +140,7 @@ class Inspector:
             message = f"parameter {name} is ignored, because it is not declared"
             error = GooseneckError(message + suggest(name, declared), definition.location)
             self.report("undeclared", error, ())
-        if search_of(self.engine).takes_arguments:
+        if search_of(self.engine).takes_arguments and not arguments:
             marker = self.causes.marker(definition.location, "its arguments are not known")
             call.arguments = [marker] * len(ARGUMENT_NAMES)
         if caller_unknown:

@@ -36,6 +36,8 @@ class Declared(Component):
         traits: Mapping[str, object] = {},
     ) -> None:
         super().__init__(kind, name, implementation, replaces=replaces)
+        if not (check is None or callable(check)):
+            raise PluginError(f"{self}: check must be a function")
         self.check = check
         self._code = implementation
         self._settings = settings
