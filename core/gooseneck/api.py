@@ -58,7 +58,7 @@ def run(
     engine = Engine(options)
     try:
         with engine:
-            definition = file.copy() if isinstance(file, Definition) else engine.load(path)
+            definition = engine.adapt(file) if isinstance(file, Definition) else engine.load(path)
             call = engine.root_call(definition, _texts(parameters), arguments)
             result = engine.supervise(lambda: engine.execute(call))
     except GooseneckError as error:

@@ -1,5 +1,6 @@
 """A job or transformation as plain data, whichever file format it came from."""
 
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -42,11 +43,15 @@ class Configured:
     """What the loader keeps, so that saving loses nothing."""
     cache: dict[object, Any] = field(default_factory=dict, repr=False)
     """What plugins derive from the rest. So edit only a copy that has not been used yet."""
+    elsewhere: Mapping[SettingPath, Location] = field(default_factory=dict, repr=False)
+    """The places of settings that another file gives."""
 
     def locate(self, path: SettingPath) -> Location:
         """Where a setting stands, or else the nearest thing that holds it."""
-        while path and path not in self.lines:
+        while path and path not in self.lines and path not in self.elsewhere:
             path = path[:-1]
+        if path in self.elsewhere:
+            return self.elsewhere[path]
         return self.location._replace(line=self.lines[path]) if path else self.location
 
 

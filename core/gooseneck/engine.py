@@ -101,7 +101,23 @@ class Engine:
         return loader
 
     def load(self, path: Path) -> Definition:
-        """The definition in a file, read once for each version of it. Do not edit it."""
+        """The definition in a file, as it runs: plugins may have adapted it. Do not edit it."""
+        written = self.read(path)
+        if not self.registry.hears("gooseneck_adapt_definition"):
+            return written
+        if self not in written.cache:
+            written.cache[self] = self.adapt(written)
+        adapted: Definition = written.cache[self]
+        return adapted
+
+    def adapt(self, definition: Definition) -> Definition:
+        """A copy of a definition, with the changes that plugins make before it runs."""
+        copy = definition.copy()
+        self.registry.notify("gooseneck_adapt_definition", engine=self, definition=copy)
+        return copy
+
+    def read(self, path: Path) -> Definition:
+        """The definition as it is written, read once for each version. Edit and save a copy."""
         try:
             status = path.stat()
             version = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

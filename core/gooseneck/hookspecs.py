@@ -17,6 +17,7 @@ import pluggy
 if TYPE_CHECKING:
     from gooseneck.component import Component
     from gooseneck.context import Context, Place, Read
+    from gooseneck.definition import Definition
     from gooseneck.engine import Engine
     from gooseneck.lifecycle import Result, Run
     from gooseneck.log import LogRecord
@@ -42,6 +43,16 @@ def gooseneck_configure(engine: Engine) -> None:
 
     Called once for each engine; a plugin registered meanwhile is called at once. Hand
     `engine.resources` whatever must be closed at the end.
+    """
+
+
+@hookspec
+def gooseneck_adapt_definition(engine: Engine, definition: Definition) -> None:
+    """Change a job or transformation in place, before it is run or inspected. An error refuses it.
+
+    Called by `Engine.load` once for each version of a file, children included, and for a definition
+    that a program hands over to be run. It gets a copy, so what is saved never has the changes.
+    Set `gooseneck_effect` too, or the check before a run sees children as they are written.
     """
 
 

@@ -22,6 +22,9 @@ class Listener:
         self.heard.append("configure")
         engine.resources.callback(self.heard.append, "closed")
 
+    def gooseneck_adapt_definition(self, engine, definition):
+        self.heard.append(f"adapt {definition.name}")
+
     def gooseneck_variables_inherited(self, space, values):
         if space.kind == "job" and "G" in values:
             self.heard.append("inherited G")
@@ -61,6 +64,7 @@ def test_every_hook_fires_in_its_turn(kit):
     assert listener.heard == [
         "components",
         "configure",
+        "adapt main",
         "inherited G",
         "written P=p by default",
         "prepare main P=p",

@@ -30,7 +30,7 @@ def convert(source: Path, target: Path, **options: Any) -> int:
     """
     source, target = absolute(source), absolute(target)
     with open_engine(file=source, extra={WITHOUT_SOURCES: True}, **options) as engine:
-        loader, definition = engine.loader(target), engine.load(source)
+        loader, definition = engine.loader(target), engine.read(source)
         suffix = Path(target.name.lower().removesuffix(".toml")).suffix
         if _KINDS.get(suffix, definition.kind) != definition.kind:
             message = f"this is a {definition.kind}, and {suffix} is for a {_KINDS[suffix]}"

@@ -40,7 +40,7 @@ def inject(
     if not (output or diff or listing):
         raise click.UsageError("give -o, --diff or --list")
     with open_engine(file=template, **options) as engine:
-        document = Document(engine, engine.load(template))
+        document = Document(engine, engine.read(template))
         before = document.dump()
         learn_secrets(document)
         if values:

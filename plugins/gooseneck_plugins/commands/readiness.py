@@ -14,7 +14,7 @@ from gooseneck_plugins.database.checks import connection_problems
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.project.files import project_files
-from gooseneck_plugins.project.graph import NoStartError
+from gooseneck_plugins.project.graph import NoStartError, graph_of
 from gooseneck_plugins.project.problems import file_problems
 from gooseneck_plugins.sources.globals import source_problems
 
@@ -82,6 +82,15 @@ class Readiness:
                 if isinstance(problem, UnsupportedError)
             )
         ).most_common()
+
+    def first_of_unknown_type(self) -> Location | None:
+        """The first node that would run, and whose type no loaded plugin provides."""
+        definitions = (report.definition for report in self.files if report.definition)
+        nodes = (node for definition in definitions for node in graph_of(definition).nodes)
+        registry = self._engine.registry
+        # One that is replaced already waits only for its plugin.
+        unknown = (one for one in nodes if not (registry.find(one.kind, one.type) or one.elsewhere))
+        return next((node.location for node in unknown), None)
 
     def _report(self, path: Path) -> FileReport:
         if path not in self._reports:

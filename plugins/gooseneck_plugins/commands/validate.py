@@ -71,6 +71,7 @@ def _as_lines(readiness: Readiness) -> Iterator[str]:
     if blockers := readiness.blockers():
         yield "\nWhat blocks the most files:"
         yield from (f"  {count:5}  {blocker}" for blocker, count in blockers[:BLOCKERS_SHOWN])
+        yield from _ways_to_replace(readiness.first_of_unknown_type())
         if plugins := readiness.unloaded_plugins:
             given = " ".join(f"--plugin {shlex.quote(short(Path(name)))}" for name in plugins)
             yield f"\nThe project's own plugins are not loaded here. To count them, add: {given}"
@@ -82,6 +83,14 @@ def _as_lines(readiness: Readiness) -> Iterator[str]:
         f" ({counts['unsupported']} unsupported, {counts['invalid']} invalid);"
         f" {whole} of {len(readiness.roots)} root jobs can run whole."
     )
+
+
+def _ways_to_replace(at: Location | None) -> Iterator[str]:
+    if at:
+        node = shlex.join([str(_shown(at).file), at.node or ""])
+        yield "\nA type that is not supported can be written in Python. To begin:"
+        yield f"  gooseneck new step NAME --from {node}"
+        yield "A [[replace]] table in gooseneck.toml swaps in any type, with no edit to the file."
 
 
 def _verdict(root: RootReport) -> str:

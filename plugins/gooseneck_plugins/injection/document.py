@@ -56,7 +56,7 @@ class Document:
 
     def validate(self) -> list[GooseneckError]:
         """All that would keep it from running."""
-        return file_problems(self.engine.registry, self.definition.copy())
+        return file_problems(self.engine.registry, self.engine.adapt(self.definition))
 
     def dump(self, path: Path | None = None) -> bytes:
         """The content of a file at `path`, whose name decides the format."""
@@ -89,4 +89,4 @@ def load(
     """Open a job or transformation. `plugins` and `config` are as for `gooseneck.run`."""
     path = to_path(os.fspath(file))
     with Engine(Options(path, plugins=plugins, config=Path(config) if config else None)) as engine:
-        return Document(engine, engine.load(path))
+        return Document(engine, engine.read(path))

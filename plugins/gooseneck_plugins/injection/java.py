@@ -20,7 +20,7 @@ from gooseneck_plugins.settings.passwords import reveal
 class _FileMeta:
     def __init__(self, context: Context, file: str, *_: Any) -> None:
         self._context = context
-        self._document = Document(context.engine, context.engine.load(to_path(file)))
+        self._document = Document(context.engine, context.engine.read(to_path(file)))
 
     def get_name(self) -> str:
         return self._document.definition.name

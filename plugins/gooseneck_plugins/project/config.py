@@ -79,6 +79,14 @@ def gooseneck_configure(engine: Engine) -> None:
     if config.path:
         _load_plugins(config)
         config.check()
+    if config.whole.settings.get("replace"):
+        from gooseneck_plugins.project.replacing import Replacements
+
+        tables = config.section("replace").replace
+        may_lack_types = bool(config.unloaded_plugins)
+        engine.registry.add(
+            Replacements(engine, tables, config.whole, config.folder, may_lack_types)
+        )
     for key in engine.options.extra:
         if not engine.registry.find("option", key):
             known = (option.name for option in engine.registry.components("option"))

@@ -14,4 +14,18 @@ class ProjectSection(Settings):
     sources: list[dict[str, Any]] = setting(doc="Each has a `type`; later ones win.")
 
 
+class Replacement(Settings):
+    """Gives one step or entry another type, with no change to its file."""
+
+    file: Raw = setting(required=True, doc="The job or transformation, relative to this file.")
+    node: Raw = setting(required=True, doc="The name of the step or entry.")
+    type: Raw = setting(required=True, doc="The type that runs in its place.")
+    settings: dict[str, Any] = setting(doc="They win over what the type reads from the node.")
+
+
+class ReplaceSection(Settings):
+    replace: list[Replacement] = setting(doc="Nodes that run as another type.")
+
+
 project_section = declare("section", "project")(ProjectSection)
+replace_section = declare("section", "replace")(ReplaceSection)

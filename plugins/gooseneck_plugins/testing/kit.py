@@ -92,7 +92,7 @@ class Kit:
         with Engine(chosen) as engine:
             result, space = Result(success=False, errors=1), engine.globals
             try:
-                loaded = file.copy() if isinstance(file, Definition) else engine.load(path)
+                loaded = engine.adapt(file) if isinstance(file, Definition) else engine.load(path)
                 call = engine.root_call(loaded, parameters, arguments)
                 call.previous, space = previous or call.previous, call.space
                 result = engine.execute(call)

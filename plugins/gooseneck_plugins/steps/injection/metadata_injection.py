@@ -1,3 +1,5 @@
+from itertools import product
+
 from gooseneck import Result
 from gooseneck.errors import suggest
 from gooseneck_plugins.base.paths import to_path
@@ -15,9 +17,14 @@ from gooseneck_plugins.sdk import GooseneckError, Layout, Step, step
 @step("MetaInject", effect="pure", effect_if={"target_file": "writes"}, sets=(), calls=INJECTION)
 async def metadata_injection(settings: Injection, step: Step) -> None:
     """ETL Metadata Injection: fills in a template's settings, then runs it or saves it."""
-    template = Document(step.engine, load_child(step, settings, "transformation"))
+    loaded = load_child(step, settings, "transformation")
+    # What runs has the project's replacements, and what is saved has not.
+    to_run = None if settings.only_write else Document(step.engine, loaded)
+    is_saved = settings.target_file or settings.only_write
+    to_save = Document(step.engine, step.engine.read(loaded.path)) if is_saved else None
+    templates = [template for template in (to_run, to_save) if template]
     mappings = [mapping for mapping in settings.mappings if mapping.source_field]
-    for mapping in mappings:
+    for template, mapping in product(templates, mappings):
         target_of(template, mapping)
     stream = (
         step.input_from(settings.stream_from)
@@ -34,19 +41,19 @@ async def metadata_injection(settings: Injection, step: Step) -> None:
         for name, source in sources.items()
     }
     # Constants come last, so that they fill lists as long as the rows have made them.
-    for mapping in sorted(mappings, key=lambda one: not one.source_step):
+    mappings.sort(key=lambda one: not one.source_step)
+    for template, mapping in product(templates, mappings):
         inject(template, mapping, records.get(mapping.source_step.lower()))
 
-    if settings.target_file:
-        _save(template, settings.target_file)
-    if not settings.only_write:
-        await _run(settings, step, template, stream)
+    if to_save and settings.target_file:
+        _save(to_save, settings.target_file)
+    if to_run:
+        await _run(settings, step, to_run, stream)
 
 
 def _save(template: Document, file: str) -> None:
-    saved = Document(template.engine, template.definition)
-    saved.definition.name = to_path(file).name.removesuffix(".ktr")
-    saved.save(file)
+    template.definition.name = to_path(file).name.removesuffix(".ktr")
+    template.save(file)
 
 
 async def _run(settings: Injection, step: Step, template: Document, stream: Input | None) -> None:

@@ -70,6 +70,14 @@ class KettleLoader:
         body = etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=False)
         return b'<?xml version="1.0" encoding="UTF-8"?>\n' + body + b"\n"
 
+    def element_of(self, node: Node) -> Element:
+        """A node's tags as they would be saved, whichever format it came from."""
+        element = etree.Element("node")
+        self._write_node(
+            SKELETONS["job" if node.kind == "entry" else "transformation"], node, element
+        )
+        return element
+
     def _node(self, skeleton: Skeleton, element: Element, path: Path) -> Node:
         outline = Reader().read_object(skeleton.node_outline, element)
         name = outline.get("name", "")

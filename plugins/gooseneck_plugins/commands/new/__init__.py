@@ -1,0 +1,1 @@
+"""`gooseneck new`: writing the first version of a plugin."""
