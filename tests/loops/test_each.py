@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.loops.each import each_rows, spread
+from gooseneck_plugins.loops.each import each_rows, listed_values
 
 
 @pytest.mark.parametrize(
@@ -19,11 +19,11 @@ from gooseneck_plugins.loops.each import each_rows, spread
     ],
 )
 def test_spread(text, values):
-    assert spread(text) == values
+    assert listed_values(text) == values
 
 
 def test_a_range_can_end_yesterday():
-    assert spread("2010-01-01..yesterday")[-1] == str(date.today() - timedelta(1))
+    assert listed_values("2010-01-01..yesterday")[-1] == str(date.today() - timedelta(1))
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_a_range_can_end_yesterday():
 )
 def test_a_bad_range_is_refused(text, reason):
     with pytest.raises(GooseneckError, match=reason):
-        spread(text)
+        listed_values(text)
 
 
 @pytest.mark.parametrize("content", ["A,B\n1,é\n", "\ufeffA; B;\r\n\r\n1; é;\r\n;;\r\n"])

@@ -72,7 +72,7 @@ class _Opaque:
 
 
 def _use_permit(name: str, function: Callable[..., Any], given: _Opaque) -> Any:
-    """Dask starts a task again when its worker dies, even a finished one; a permit works once."""
+    """Call the function at most once, though Dask restarts the tasks of a worker that dies."""
     import distributed
 
     dask: Any = distributed

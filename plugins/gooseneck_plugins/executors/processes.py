@@ -40,17 +40,17 @@ class _Pool(Executor):
         self._threads.shutdown(wait=False, cancel_futures=True)
         workers = list(self._workers.values())
         for worker in workers:
-            _hang_up(worker)
+            _close_input(worker)
         for worker in workers:
             with suppress(subprocess.TimeoutExpired):
                 worker.wait(STOP_SECONDS)
             worker.kill()
         self._threads.shutdown()
         for worker in self._workers.values():
-            _dispose(worker)
+            _kill(worker)
 
     def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        worker = self._own_worker()
+        worker = self._worker_of_thread()
         assert worker.stdin
         assert worker.stdout
         try:
@@ -58,7 +58,7 @@ class _Pool(Executor):
             worker.stdin.flush()
             value, error = pickle.load(worker.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            _hang_up(worker)
+            _close_input(worker)
             code = worker.wait()
             how = f"was killed by signal {-code}" if code < 0 else f"ended with code {code}"
             raise GooseneckError(f"the worker {how}; its row may be partly done") from None
@@ -66,10 +66,10 @@ class _Pool(Executor):
             raise error
         return value
 
-    def _own_worker(self) -> subprocess.Popen[bytes]:
+    def _worker_of_thread(self) -> subprocess.Popen[bytes]:
         thread = threading.current_thread()
         if thread in self._workers and self._workers[thread].poll() is not None:
-            _dispose(self._workers.pop(thread))
+            _kill(self._workers.pop(thread))
         if thread not in self._workers:
             # Started afresh, since Polars hangs after a fork.
             self._workers[thread] = subprocess.Popen(
@@ -81,13 +81,13 @@ class _Pool(Executor):
         return self._workers[thread]
 
 
-def _hang_up(worker: subprocess.Popen[bytes]) -> None:
+def _close_input(worker: subprocess.Popen[bytes]) -> None:
     assert worker.stdin
     with suppress(OSError):
         worker.stdin.close()
 
 
-def _dispose(worker: subprocess.Popen[bytes]) -> None:
-    _hang_up(worker)
+def _kill(worker: subprocess.Popen[bytes]) -> None:
+    _close_input(worker)
     with worker:
         worker.kill()

@@ -10,12 +10,13 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO
 
-from gooseneck_plugins.loops import remote
+from gooseneck_plugins.loops import worker_engine
 
 STOP_SECONDS = 1.0
 
 
 def serve() -> None:
+    """Answer the pickled calls on standard input until it closes."""
     requests, replies = _claim_pipes()
     # Ctrl-C reaches the whole process group; the main process decides what follows.
     signal.signal(signal.SIGINT, lambda *_: None)
@@ -26,10 +27,10 @@ def serve() -> None:
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             queue.put(pickle.load(requests))
-    remote.stop_all()
+    worker_engine.stop_all()
     queue.put(None)
     worker.join(STOP_SECONDS)
-    remote.close_all()
+    worker_engine.close_all()
     gc.freeze()
 
 
@@ -47,7 +48,7 @@ def _work(queue: SimpleQueue[Any], replies: BinaryIO) -> None:
 
 
 def _claim_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Keep plugins and the programs that they start away from the pipes."""
+    """Move the pipes off standard input and output, which plugins and programs may use."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(sys.stderr.fileno(), 1)

@@ -38,6 +38,7 @@ def parallel_entries(engine: Engine) -> dict[str, Configured]:
 
 
 def choose(place: Place) -> Choice:
+    """The executor and its settings for the loop at a place."""
     engine = place.engine
     name = place.node.name if isinstance(place, Context) else EACH
     chosen = parallel_entries(engine).get(name.lower()) if engine.allows("writes") else None
@@ -49,6 +50,7 @@ def choose(place: Place) -> Choice:
 
 
 def warn_of_unused(engine: Engine) -> None:
+    """Warn of each name given to `--parallel` under which no loop ran."""
     looped = engine.state.get(choose, ())
     for name in engine.options.extra.get("parallel") or {}:
         if name != EACH and name.lower() not in map(str.lower, looped):

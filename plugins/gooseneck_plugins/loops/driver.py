@@ -8,7 +8,7 @@ from gooseneck_plugins.calls.logs import open_log
 from gooseneck_plugins.calls.loop import LogFile, Loop, attempt
 from gooseneck_plugins.calls.result_files import ResultFile, merge_files
 from gooseneck_plugins.loops.choice import choose
-from gooseneck_plugins.loops.tally import IN_A_LOOP, Tally
+from gooseneck_plugins.loops.progress import IN_A_LOOP, Progress
 
 
 def run_loop(loop: Loop, result: Result) -> None:
@@ -17,45 +17,45 @@ def run_loop(loop: Loop, result: Result) -> None:
     with ExitStack() as resources:
         if loop.log_file and isinstance(place, Context) and place.engine.allows("writes"):
             _log_to_file(loop.log_file, place, result, resources)
-        tally = Tally(loop, result)
+        progress = Progress(loop, result)
         if not loop.per_row:
-            _run_here(tally)
+            _run_here(progress)
         elif loop.turns:
-            activity = Activity(loop.child.name, lambda: tally.settled, len(loop.turns))
+            activity = Activity(loop.child.name, lambda: progress.finished, len(loop.turns))
             activities(place.engine).append(activity)
             resources.callback(activities(place.engine).remove, activity)
-            _run_rows(tally)
-        tally.close()
+            _run_rows(progress)
+        progress.close()
 
 
-def _run_rows(tally: Tally) -> None:
-    place = tally.loop.context
+def _run_rows(progress: Progress) -> None:
+    place = progress.loop.context
     executor, settings = choose(place)
     workers = getattr(settings, "workers", 1)
     if workers < 1:
         raise GooseneckError(f"a loop cannot run on {workers} workers")
     pool = executor.implementation(settings, place)
     if pool is None:
-        _run_here(tally)
+        _run_here(progress)
         return
 
     from gooseneck_plugins.loops.parallel import run_on
 
     try:
-        run_on(pool, workers, tally)
+        run_on(pool, workers, progress)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _run_here(tally: Tally) -> None:
-    loop = tally.loop
-    for turn in tally.turns():
+def _run_here(progress: Progress) -> None:
+    loop = progress.loop
+    for turn in progress.turns():
         call = loop.call(turn.row)
         if turn.row is not None:
             call.memory[IN_A_LOOP] = True
         result = attempt(loop.context.engine, call)
-        tally.ended(turn, result)
-        tally.fold(result)
+        progress.ended(turn, result)
+        progress.add_result(result)
 
 
 def _log_to_file(log: LogFile, context: Context, result: Result, resources: ExitStack) -> None:

@@ -48,7 +48,7 @@ def each_rows(assignments: Sequence[str], file: Path | None) -> list[Record]:
     ]
 
 
-def spread(text: str) -> list[str]:
+def listed_values(text: str) -> list[str]:
     """The values that a list such as `a,b`, `1..12,20` or `2010-01-01..yesterday` stands for."""
     return list(_values(text))
 

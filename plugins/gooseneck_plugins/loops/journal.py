@@ -43,13 +43,13 @@ class Journal:
             self._write({"format": FORMAT, "version": VERSION, "job": job_name, "salt": self._salt})
 
     def key(self, entries: Sequence[str], row: Record) -> str:
-        """`entries` lead from the root to the loop."""
+        """A digest of a row's values and of the entries that lead from the root to its loop."""
         pairs = zip(row.layout.names, row.values, strict=True)
         values = [(name, None if value is None else str(value)) for name, value in pairs]
         return self._digest(list(entries), sorted(values, key=itemgetter(0)))
 
     def begin(self, settings: Mapping[str, str], place: Place) -> None:
-        """Note a run's parameters. Others than before may mend a failed run, but not redo one."""
+        """Record a run's parameters. A change warns, or is an error if the last run finished."""
         new = {name: self._digest(settings[name]) for name in settings if not is_secret_name(name)}
         old = new if self._settings is None else self._settings
         if changed := ", ".join(sorted({name for name, _ in new.items() ^ old.items()})):
@@ -141,7 +141,7 @@ def _take(counts: Counter[str], key: str) -> bool:
 
 
 def _parse(line: bytes) -> dict[str, Any]:
-    """Nothing, for a line that a crash cut short."""
+    """The record on a line; empty if a crash cut the line short."""
     with suppress(ValueError):
         if isinstance(record := json.loads(line), dict):
             return record
@@ -149,7 +149,7 @@ def _parse(line: bytes) -> dict[str, Any]:
 
 
 def _relative(job: Path, folder: Path) -> str:
-    """So that a project can move together with its journal."""
+    """The job's path from the journal's folder, so that the two can move together."""
     with suppress(ValueError):
         return Path(os.path.relpath(job.resolve(), folder.resolve())).as_posix()
     return job.as_posix()

@@ -10,25 +10,26 @@ from itertools import islice
 
 from gooseneck import Result, Space
 from gooseneck.errors import as_error
-from gooseneck_plugins.loops.parcel import (
+from gooseneck_plugins.loops.forwarding import in_worker, outbox, receivers
+from gooseneck_plugins.loops.messages import (
     Changes,
-    Parcel,
-    Receipt,
+    RowReply,
+    RowRequest,
     contexts_above,
-    pack_surroundings,
+    pickled_setup,
 )
-from gooseneck_plugins.loops.relay import in_worker, outbox, receivers
-from gooseneck_plugins.loops.remote import run_parcel
-from gooseneck_plugins.loops.tally import Tally, Turn
+from gooseneck_plugins.loops.progress import Progress, Turn
+from gooseneck_plugins.loops.worker_engine import run_row
 
 LOOK_AHEAD = 1000
 """How many ended rows may wait for a slow one before them."""
 
 
-def run_on(pool: Executor, workers: int, tally: Tally) -> None:
-    run = _ParallelRun(pool, tally)
-    turns = tally.turns()
-    while not tally.loop.stopped:
+def run_on(pool: Executor, workers: int, progress: Progress) -> None:
+    """Run a loop's rows on a pool, at most `workers` at a time."""
+    run = _ParallelRun(pool, progress)
+    turns = progress.turns()
+    while not progress.loop.stopped:
         room = workers - len(run.running) if len(run.in_order) < workers + LOOK_AHEAD else 0
         for turn in islice(turns, room):
             run.start(turn)
@@ -39,45 +40,47 @@ def run_on(pool: Executor, workers: int, tally: Tally) -> None:
 
 
 class _ParallelRun:
-    def __init__(self, pool: Executor, tally: Tally) -> None:
+    def __init__(self, pool: Executor, progress: Progress) -> None:
         self._pool = pool
-        self._tally = tally
-        self._place = place = tally.loop.context
-        self._surroundings = pack_surroundings(place)
+        self._progress = progress
+        self._place = place = progress.loop.context
+        self._setup = pickled_setup(place)
         above = [context.run.space for context in contexts_above(place)]
         self._writes: dict[Space, Changes] = {one: {} for one in (place.engine.globals, *above)}
-        self.running: dict[Future[Receipt], Turn] = {}
-        self.in_order: deque[tuple[Turn, Future[Receipt]]] = deque()
+        self.running: dict[Future[RowReply], Turn] = {}
+        self.in_order: deque[tuple[Turn, Future[RowReply]]] = deque()
 
     def start(self, turn: Turn) -> None:
         # Making a call writes its mappings into the entry's table, which the next must not see.
         table = self._place.space
         before = table.snapshot()
-        parcel = Parcel.of(self._surroundings, self._tally.loop.call(turn.row))
+        request = RowRequest.of(self._setup, self._progress.loop.call(turn.row))
         table.restore(before)
-        future = self._pool.submit(run_parcel, parcel)
+        future = self._pool.submit(run_row, request)
         self.running[future] = turn
         self.in_order.append((turn, future))
 
     def collect(self) -> None:
+        """Wait briefly for a row to end, then apply the replies that are next in row order."""
         for future in wait(self.running, 0.1, FIRST_COMPLETED).done:
-            self._tally.ended(self.running.pop(future), _receipt(future).result)
+            self._progress.ended(self.running.pop(future), _reply(future).result)
         while self.in_order and self.in_order[0][1] not in self.running:
             self._apply(*self.in_order.popleft())
 
     def apply_writes(self) -> None:
+        """Write what the rows have set into the spaces above the loop."""
         for space, changes in self._writes.items():
             for name in [name for name, value in changes.items() if value is None]:
                 if old := space.values.get(name):
                     space.set(name, None, old.origin)
             space.inherit({name: value for name, value in changes.items() if value})
 
-    def _apply(self, turn: Turn, future: Future[Receipt]) -> None:
-        place, receipt = self._place, _receipt(future)
+    def _apply(self, turn: Turn, future: Future[RowReply]) -> None:
+        place, reply = self._place, _reply(future)
         engine = place.engine
-        for secret in receipt.secrets:
+        for secret in reply.secrets:
             engine.secrets.add(secret)
-        for record in receipt.log:
+        for record in reply.log:
             # Each worker warns once; the loop should too.
             if not record.message.startswith("WARNING") or engine.first_time(record.message):
                 for sink in place.sinks:
@@ -85,15 +88,15 @@ class _ParallelRun:
         if error := future.exception():
             assert isinstance(error, Exception)
             place.log_error(as_error(error).at(place.location))
-        for topic, data in receipt.relayed:
+        for topic, data in reply.forwarded:
             if in_worker(engine):
                 outbox(engine).append((topic, data))
             else:
                 receivers(engine)[topic](data)
-        for changes, written in zip(self._writes.values(), receipt.changes, strict=False):
+        for changes, written in zip(self._writes.values(), reply.changes, strict=False):
             changes.update(written)
-        self._tally.fold(receipt.result)
+        self._progress.add_result(reply.result)
 
 
-def _receipt(future: Future[Receipt]) -> Receipt:
-    return Receipt(Result(success=False, errors=1)) if future.exception() else future.result()
+def _reply(future: Future[RowReply]) -> RowReply:
+    return RowReply(Result(success=False, errors=1)) if future.exception() else future.result()

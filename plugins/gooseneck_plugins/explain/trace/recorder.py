@@ -18,7 +18,7 @@ from gooseneck_plugins.explain.trace.format import (
 )
 from gooseneck_plugins.inspection.journal import label, reading_of
 from gooseneck_plugins.inspection.showing import redacted
-from gooseneck_plugins.loops.relay import in_worker, outbox, receivers
+from gooseneck_plugins.loops.forwarding import in_worker, outbox, receivers
 from gooseneck_plugins.sources.globals import places_searched
 
 TOPIC = "trace"

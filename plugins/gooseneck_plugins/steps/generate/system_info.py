@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from gooseneck import GooseneckError, Run
 from gooseneck_plugins.database.log_tables import logged_values
-from gooseneck_plugins.loops.relay import in_worker
+from gooseneck_plugins.loops.forwarding import in_worker
 from gooseneck_plugins.rows import Type
 from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.sdk import Batch, Field, Raw, Settings, Step, setting, step

@@ -1,4 +1,4 @@
-"""Lets a plugin in a worker hand data to its twin in the main process, in row order."""
+"""Sending data from a plugin in a worker to the same plugin in the main process, in row order."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""A call and all that surrounds it, as plain data that can travel to a worker and back."""
+"""What is sent to a worker for each row, and what comes back, as data that can be pickled."""
 
 import os
 import pickle
@@ -27,7 +27,9 @@ from gooseneck.parameters import Candidates
 Changes = dict[str, Value | None]
 
 
-class Table(NamedTuple):
+class SpaceCopy(NamedTuple):
+    """The variables of a space, without its links to other spaces."""
+
     kind: str
     name: str
     linked: bool
@@ -35,7 +37,7 @@ class Table(NamedTuple):
     values: dict[str, Value]
 
     @classmethod
-    def of(cls, space: Space) -> "Table":
+    def of(cls, space: Space) -> "SpaceCopy":
         return cls(space.kind, space.name, space.linked, space.parent is not None, space.snapshot())
 
 
@@ -44,11 +46,11 @@ class Ancestor(NamedTuple):
 
     definition: Definition
     node: Node
-    table: Table
+    variables: SpaceCopy
     given: dict[str, Value]
 
 
-class Surroundings(NamedTuple):
+class LoopSetup(NamedTuple):
     """What is the same for every row of a loop."""
 
     options: Options
@@ -59,33 +61,35 @@ class Surroundings(NamedTuple):
     """From the root down."""
 
 
-class Parcel(NamedTuple):
-    surroundings: bytes
-    """Pickled once; a worker keeps its engine for as long as these stay the same."""
+class RowRequest(NamedTuple):
+    """The call that a worker makes for one row."""
+
+    setup: bytes
+    """A pickled `LoopSetup`. A worker keeps its engine for as long as this stays the same."""
     path: Path
-    table: Table
+    variables: SpaceCopy
     candidates: Candidates
     level: Level
     arguments: Sequence[str | None]
     previous: Result
 
     @classmethod
-    def of(cls, surroundings: bytes, call: Call) -> "Parcel":
-        table, path = Table.of(call.space), call.definition.path
+    def of(cls, setup: bytes, call: Call) -> "RowRequest":
+        variables, path = SpaceCopy.of(call.space), call.definition.path
         details = call.candidates, call.level, call.arguments, call.previous
-        return cls(surroundings, path, table, *details)
+        return cls(setup, path, variables, *details)
 
 
 @dataclass
-class Receipt:
-    """What a row did."""
+class RowReply:
+    """The result of a row, and the logs, writes and secrets that the main process takes over."""
 
     result: Result
     log: list[LogRecord] = field(default_factory=list)
     changes: list[Changes] = field(default_factory=list)
     """To the globals, then to each ancestor."""
     secrets: frozenset[str] = frozenset()
-    relayed: list[tuple[str, Any]] = field(default_factory=list)
+    forwarded: list[tuple[str, Any]] = field(default_factory=list)
 
 
 def contexts_above(place: Place) -> list[Context]:
@@ -98,7 +102,8 @@ def contexts_above(place: Place) -> list[Context]:
     return chain[::-1]
 
 
-def pack_surroundings(place: Place) -> bytes:
+def pickled_setup(place: Place) -> bytes:
+    """What a worker needs to rebuild the engine and the runs above a loop."""
     engine = place.engine
     globals_ = engine.globals.snapshot()
     options = replace(
@@ -113,14 +118,14 @@ def pack_surroundings(place: Place) -> bytes:
         Ancestor(
             replace(context.run.definition, nodes=[], hops=[], source=None, cache={}),
             replace(context.node, source=None, cache={}),
-            Table.of(context.run.space),
+            SpaceCopy.of(context.run.space),
             context.run.given,
         )
         for context in contexts_above(place)
     ]
     try:
         return pickle.dumps(
-            Surroundings(options, os.getcwd(), engine.secrets.known, globals_, ancestors)
+            LoopSetup(options, os.getcwd(), engine.secrets.known, globals_, ancestors)
         )
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         advice = "give it by the name of its file or module"

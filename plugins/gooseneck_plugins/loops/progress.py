@@ -10,17 +10,19 @@ from gooseneck_plugins.rows import Record
 
 
 class Turn(NamedTuple):
+    """One run of the child: its row, and that row's key in the journal."""
+
     number: int
     row: Record | None
     key: str = ""
 
 
-class Tally:
-    """Hands out turns until one fails, and folds their results into the entry's."""
+class Progress:
+    """Hands out turns until one fails, and adds their results to the entry's."""
 
     def __init__(self, loop: Loop, result: Result) -> None:
         self.loop = loop
-        self.settled = 0
+        self.finished = 0
         """How many rows have ended, or were done by an earlier run."""
         self._result = result
         self._files = {file.path: file for file in result.files}
@@ -33,6 +35,7 @@ class Tally:
             self._journal = journal_of(loop.context.engine)
 
     def turns(self) -> Iterator[Turn]:
+        """Yield the turns that are still to run, noting each in the journal as started."""
         for number, row in enumerate(self.loop.turns, 1):
             if self.loop.stopped or (self._failed and not self._keep_going):
                 return
@@ -42,7 +45,7 @@ class Tally:
             key = self._journal.key(self._entries or (), row)
             if self._journal.take_done(key):
                 self._skipped += 1
-                self.settled += 1
+                self.finished += 1
                 continue
             if self._journal.take_interrupted(key):
                 message = "was under way when an earlier run ended, and now runs again"
@@ -51,16 +54,16 @@ class Tally:
             yield Turn(number, row, key)
 
     def ended(self, turn: Turn, result: Result) -> None:
-        """Call as soon as a turn ends."""
-        self.settled += 1
+        """Count a turn and write it to the journal. Call it as soon as the turn ends."""
+        self.finished += 1
         if not result.success:
             self._failed.append(turn)
         # A job that is told to stop ends quietly between two entries, with its work half done.
         if self._journal and not self.loop.stopped:
             self._journal.ended(turn.key, success=result.success)
 
-    def fold(self, result: Result) -> None:
-        """Call in row order. As in Kettle, only the last turn's rows remain."""
+    def add_result(self, result: Result) -> None:
+        """Add a turn's result to the entry's, in row order. As in Kettle, the last rows win."""
         own = self._result
         own.errors += result.errors + (not result.success and self.loop.child.kind == "job")
         own.rows, own.counts = result.rows, result.counts
@@ -68,6 +71,7 @@ class Tally:
             self._files[file.path] = file
 
     def close(self) -> None:
+        """Complete the entry's result, and log the rows that were skipped or failed."""
         loop, log = self.loop, self.loop.context.log
         self._result.files = list(self._files.values())
         self._result.success = not self._result.errors
@@ -75,7 +79,7 @@ class Tally:
             log(f"{self._skipped} rows were done by an earlier run", Level.MINIMAL)
         if self._failed and loop.per_row:
             summary = f"{len(self._failed)} of {len(loop.turns)} rows failed"
-            if left := len(loop.turns) - self.settled:
+            if left := len(loop.turns) - self.finished:
                 summary += f", and {left} did not start"
             failed = sorted(self._failed, key=lambda turn: turn.number)
             rows = (f"row {number}: {loop.describe(row)}" for number, row, _ in failed if row)
@@ -87,7 +91,10 @@ IN_A_LOOP = "in a loop"
 
 
 def _entries_leading_to(loop: Loop) -> list[str] | None:
-    """None for a loop inside another loop or an executor step, whose row the journal stands for."""
+    """The names of the entries from the root down to a loop.
+
+    None inside another loop or an executor step, since the journal records only the outer rows.
+    """
     if not isinstance(loop.context, Context):
         return []
     run: Run | None = loop.context.run

@@ -1,0 +1,110 @@
+"""Running a row in a worker, on copies of the spaces above it."""
+
+import os
+import pickle
+import threading
+from collections.abc import Mapping
+
+from gooseneck import Call, Context, Engine, LogRecord, Run, Space, Value
+from gooseneck.errors import as_error
+from gooseneck_plugins.calls.loop import attempt
+from gooseneck_plugins.loops.forwarding import outbox
+from gooseneck_plugins.loops.messages import Changes, LoopSetup, RowReply, RowRequest, SpaceCopy
+from gooseneck_plugins.loops.progress import IN_A_LOOP
+
+
+class _WorkerEngine:
+    """An engine, set up like the one that the loop runs in."""
+
+    def __init__(self, pickled: bytes) -> None:
+        self.pickled = pickled
+        self.setup: LoopSetup = pickle.loads(pickled)
+        os.chdir(self.setup.folder)
+        self.engine = Engine(self.setup.options)
+        for secret in self.setup.secrets:
+            self.engine.secrets.add(secret)
+        self.reported_secrets = self.setup.secrets
+
+
+_workers: dict[threading.Thread, _WorkerEngine] = {}
+
+
+def run_row(request: RowRequest) -> RowReply:
+    """Run one row in this thread's engine, which is opened anew if the setup has changed."""
+    worker = _workers.get(threading.current_thread())
+    try:
+        if worker is None or worker.pickled != request.setup:
+            _close(_workers.pop(threading.current_thread(), None))
+            worker = _WorkerEngine(request.setup)
+            worker.engine.__enter__()
+            _workers[threading.current_thread()] = worker
+        return _run(worker, request)
+    except Exception as error:
+        raise worker.engine.secrets.redact_error(as_error(error)) if worker else error from None
+
+
+def stop_all() -> None:
+    """Tell the rows that are running in this process to stop."""
+    for worker in list(_workers.values()):
+        worker.engine.stopped = True
+
+
+def close_all() -> None:
+    """Close the engines of this process."""
+    while _workers:
+        _close(_workers.popitem()[1])
+
+
+def _close(worker: _WorkerEngine | None) -> None:
+    if worker:
+        worker.engine.__exit__()
+
+
+def _run(worker: _WorkerEngine, request: RowRequest) -> RowReply:
+    engine, setup = worker.engine, worker.setup
+    log: list[LogRecord] = []
+    sinks = (log.append,)
+    engine.globals.restore(setup.globals)
+    before = [(engine.globals, setup.globals)]
+
+    caller: Context | None = None
+    for definition, node, variables, given in setup.ancestors:
+        space = _space(engine, variables, caller)
+        run = Run(engine, Call(definition, space, {}, request.level, sinks, caller=caller))
+        run.given = given
+        caller = Context(run, node, space, node.name)
+        before.append((space, variables.values))
+
+    outbox(engine).clear()
+    call = Call(
+        engine.load(request.path),
+        _space(engine, request.variables, caller),
+        request.candidates,
+        request.level,
+        sinks,
+        request.arguments,
+        request.previous,
+        caller,
+        {IN_A_LOOP: True},
+    )
+    result = attempt(engine, call)
+    changes = [_changes(old, space.values) for space, old in before]
+    known = engine.secrets.known
+    secrets, worker.reported_secrets = known - worker.reported_secrets, known
+    return RowReply(result, log, changes, secrets, list(outbox(engine)))
+
+
+def _space(engine: Engine, variables: SpaceCopy, caller: Context | None) -> Space:
+    space = Space(
+        variables.kind,
+        variables.name,
+        engine,
+        caller.space if caller and variables.has_parent else None,
+    )
+    space.linked = variables.linked
+    space.restore(variables.values)
+    return space
+
+
+def _changes(old: Mapping[str, Value], new: Mapping[str, Value]) -> Changes:
+    return {name: new.get(name) for name in old.keys() | new if old.get(name) is not new.get(name)}
