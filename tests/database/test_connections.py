@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from gooseneck import Engine, Options
 from gooseneck_plugins.database.jdbc import parse_url
 from gooseneck_plugins.database.names import quote_field
 from gooseneck_plugins.runners.settings import Attribute, Connection
@@ -17,18 +18,21 @@ STORED = "<connection><name>db</name><type>SQLITE</type><database>{}</database><
 @pytest.mark.parametrize(
     ("url", "expected"),
     [
-        ("jdbc:postgresql://h:1/d?ssl", ("postgresql", "h", "1", "d", {"ssl": "true"})),
-        ("jdbc:postgresql:d", ("postgresql", "", "", "d", {})),
-        ("jdbc:mariadb://[::1]/d", ("mysql", "::1", "", "d", {})),
-        ("jdbc:sqlite:/a/b.db", ("sqlite", "", "", "/a/b.db", {})),
-        ("jdbc:oracle:thin:@//h:1/s", ("oracle", "h", "1", "/s", {})),
-        ("jdbc:oracle:thin:u/p@h:1:s", ("oracle", "h", "1", ":s", {"user": "u", "password": "p"})),
-        ("jdbc:jtds:sqlserver://h/d;instance=i", ("mssql", "h", "", "d", {"instance": "i"})),
+        ("jdbc:postgresql://h:1/d?ssl", ("POSTGRESQL", "h", "1", "d", {"ssl": "true"})),
+        ("jdbc:postgresql:d", ("POSTGRESQL", "", "", "d", {})),
+        ("jdbc:mariadb://[::1]/d", ("MARIADB", "::1", "", "d", {})),
+        ("jdbc:sqlite:/a/b.db", ("SQLITE", "", "", "/a/b.db", {})),
+        ("jdbc:oracle:thin:@//h:1/s", ("ORACLE", "h", "1", "/s", {})),
+        ("jdbc:oracle:thin:u/p@h:1:s", ("ORACLE", "h", "1", ":s", {"user": "u", "password": "p"})),
+        ("jdbc:oracle:thin:@tns", ("ORACLE", "", "", "tns", {})),
+        ("jdbc:sqlserver://h;encrypt=true", ("MSSQLNATIVE", "h", "", "", {"encrypt": "true"})),
+        ("jdbc:jtds:sqlserver://h/d;instance=i", ("MSSQL", "h", "", "d", {"instance": "i"})),
     ],
 )
 def test_jdbc_urls(url, expected):
-    dialect, *rest, _ = parse_url(url)
-    assert (dialect.name, *rest) == expected
+    with Engine(Options()) as engine:
+        dialect, *rest, _ = parse_url(url, engine.registry)
+    assert (dialect.component.name, *rest) == expected
 
 
 @pytest.mark.parametrize(

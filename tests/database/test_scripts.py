@@ -1,21 +1,21 @@
 import pytest
 
-from gooseneck_plugins.database.dialects import MYSQL, POSTGRESQL
-from gooseneck_plugins.database.scripts import statements_of
+from gooseneck_plugins.base.sql import statements_of
 
 AWKWARD = "\\'); --"
+MYSQL, POSTGRESQL = ["backticks", "backslashes", "hash-comments"], ["escape-strings"]
 
 
 @pytest.mark.parametrize(
-    ("dialect", "script", "expected"),
+    ("syntax", "script", "expected"),
     [
         (POSTGRESQL, "a ';\\'; b E'\\';'; -- it's\r\n;", ["a ';\\'", "b E'\\';'"]),
         (MYSQL, "select 5--3;--it's\nb", ["select 5--3", "b"]),
         (MYSQL, "a '\\';' `;` /*! x; */; # it's\nb /* ; */", ["a '\\';' `;` /*! x; */", "b"]),
     ],
 )
-def test_splitting(dialect, script, expected):
-    assert statements_of(script, dialect) == expected
+def test_splitting(syntax, script, expected):
+    assert statements_of(script, syntax) == expected
 
 
 @pytest.mark.parametrize("how", ["bind", "quote_strings"])

@@ -100,6 +100,25 @@ def inferred(name: str, values: Sequence[Any], stamp: Type) -> Column:
     return Column(Field(name), str)
 
 
+def described_by(
+    driver: Any, described: Sequence[Any], values: Sequence[Any], stamp: Type
+) -> Column:
+    """By its first values, or if those are null, by the DB-API's coarse kinds."""
+    name, code, _, _, digits, scale = described[:6]
+
+    def is_a(kind: str) -> bool:
+        return code is not None and code == getattr(driver, kind, None)
+
+    if all(value is None for value in values):
+        if is_a("NUMBER") or is_a("DECIMAL"):
+            return decimal(name, digits or 0, scale or 0)
+        if is_a("DATETIME"):
+            return moment(name, stamp)
+        if is_a("BINARY"):
+            return Column(Field(name, "Binary"), bytes)
+    return inferred(name, values, stamp)
+
+
 def whole(number: Any) -> int:
     """Refuses to drop a fraction."""
     if int(number) != number:

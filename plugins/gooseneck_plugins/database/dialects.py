@@ -1,71 +1,70 @@
-"""How the kinds of database spell SQL. No driver is imported here."""
+"""What a type of database states in its schema. No driver is imported here."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
-from pathlib import Path
+from typing import Literal
+
+from gooseneck import Component
+from gooseneck.registry import Registry
+from gooseneck_plugins.base.sql import Syntax
+
+Located = Literal["server", "file", "url"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False)
 class Dialect:
-    name: str
-    backend: str = "alchemy:Alchemy"
-    """`module:class` under `backends`."""
-    needs: Mapping[str, str] = field(default_factory=lambda: {"sqlalchemy": "SQLAlchemy"})
-    quote: str = '"'
-    reserved_like: str = "postgresql"
-    truncate: str = "TRUNCATE TABLE {}"
-    next_value: str = "SELECT NEXT VALUE FOR {}"
-    generates_keys: bool = True
-    first_generated_key: int = 0
-    """The key of a dimension's unknown row, where the database generates the keys."""
+    """The keywords of `kind.database`."""
+
+    component: Component
+    """Its implementation is the backend."""
+    needs: Mapping[str, str]
+    jdbc: Sequence[str]
+    schemes: Sequence[str]
+    any_driver: bool
+    located: Located
+    url_forms: Sequence[str]
+    options_after: str
+    options: Sequence[str]
+    override_options: Mapping[str, str]
+    unsupported: Mapping[str, str]
+    quote: str
+    reserved: str
+    folds_to: str
+    syntax: Sequence[Syntax]
+    truncate: str
+    truncate_commits: bool
+    prefers_delete: bool
+    next_value: str
+    generated_keys: str
+    first_generated_key: int
 
     @cached_property
-    def reserved(self) -> frozenset[str]:
-        """The words that Kettle quotes, in lower case. Quoting makes a name's case matter."""
-        words = Path(__file__).with_name("reserved") / f"{self.reserved_like}.txt"
-        return frozenset(words.read_text("ascii").split())
+    def reserved_words(self) -> frozenset[str]:
+        return frozenset(self.reserved.split())
 
 
-POSTGRESQL = Dialect(
-    "postgresql", "postgres:Postgres", {"psycopg": "psycopg[binary]", "tzlocal": "tzlocal"}
-)
-MYSQL = Dialect(
-    "mysql",
-    "mysql:MySQL",
-    {"pymysql": "PyMySQL"},
-    quote="`",
-    reserved_like="mysql",
-    first_generated_key=1,
-)
-SQLITE = Dialect("sqlite", "sqlite:SQLite", {}, truncate="DELETE FROM {}", first_generated_key=1)
-ORACLE = Dialect(
-    "oracle",
-    needs={"sqlalchemy": "SQLAlchemy", "oracledb": "oracledb"},
-    reserved_like="oracle",
-    next_value="SELECT {}.nextval FROM dual",
-    generates_keys=False,
-)
-MSSQL = Dialect(
-    "mssql", needs={"sqlalchemy": "SQLAlchemy", "pymssql": "pymssql"}, reserved_like="mssql"
-)
-OTHER = Dialect("other", truncate="DELETE FROM {}", first_generated_key=1)
+def dialect_of(component: Component) -> Dialect:
+    if Dialect not in component.cache:
+        traits = (component.trait(one.name.replace("_", "-")) for one in fields(Dialect)[1:])
+        component.cache[Dialect] = Dialect(component, *traits)
+    dialect: Dialect = component.cache[Dialect]
+    return dialect
 
-BY_KETTLE_TYPE = {
-    "POSTGRESQL": POSTGRESQL,
-    "MYSQL": MYSQL,
-    "MARIADB": MYSQL,
-    "SQLITE": SQLITE,
-    "ORACLE": ORACLE,
-    "MSSQL": MSSQL,
-    "MSSQLNATIVE": MSSQL,
-}
-BY_SCHEME = {
-    "postgresql": POSTGRESQL,
-    "mysql": MYSQL,
-    "mariadb": MYSQL,
-    "sqlite": SQLITE,
-    "oracle": ORACLE,
-    "mssql": MSSQL,
-    "sqlserver": MSSQL,
-}
+
+def dialects_in(registry: Registry) -> list[Dialect]:
+    return [dialect_of(component) for component in registry.components("database")]
+
+
+def by_type(registry: Registry, code: str) -> Dialect | None:
+    component = registry.find("database", code.upper())
+    return dialect_of(component) if component else None
+
+
+def by_scheme(registry: Registry, scheme: str) -> Dialect | None:
+    return next((one for one in dialects_in(registry) if scheme in one.schemes), None)
+
+
+def catch_all(registry: Registry) -> Dialect:
+    """The type that takes the URLs which no other does."""
+    return next(one for one in dialects_in(registry) if "*" in one.schemes)

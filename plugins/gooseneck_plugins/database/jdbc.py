@@ -7,15 +7,13 @@ from urllib.parse import parse_qsl, unquote
 
 from gooseneck import GooseneckError, Place
 from gooseneck.errors import UnsupportedError, suggest
+from gooseneck.registry import Registry
 from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.properties import read_properties
-from gooseneck_plugins.database.dialects import BY_SCHEME, MSSQL, ORACLE, SQLITE, Dialect
+from gooseneck_plugins.database.dialects import Dialect, dialects_in
 
-_SCHEME = re.compile(r"jdbc:(?:jtds:)?(\w+):(.*)", re.IGNORECASE | re.DOTALL)
-_SERVER = re.compile(
-    r"(?://(?P<host>\[.*\]|[^/:,]*)(?::(?P<port>\d*))?(?:/|$))?(?P<database>[^/]*)"
-)
-_ORACLE_SERVER = re.compile(r"(?://)?(?P<host>[^/:()]+)(?::(?P<port>\d+))?(?P<database>[/:].*)")
+_SCHEME = re.compile(r"jdbc:(\w+):", re.IGNORECASE)
+_SERVER = r"(?://(?P<host>\[.*\]|[^/:,]*)(?::(?P<port>\d*))?(?:/|$))?(?P<database>[^/]*)"
 
 
 class Address(NamedTuple):
@@ -37,44 +35,45 @@ class Address(NamedTuple):
         return "/".join(filter(None, (server, self.database)))
 
 
-def parse_url(url: str) -> Address:
+def parse_url(url: str, registry: Registry) -> Address:
     """Messages never quote the URL, which may hold a password."""
-    parts = _SCHEME.fullmatch(url.strip())
-    if not parts:
+    url = url.strip()
+    if not (named := _SCHEME.match(url)):
         raise GooseneckError("its URL does not start with jdbc: and the name of a driver")
-    dialect, rest = BY_SCHEME.get(parts[1].lower()), parts[2]
-    if dialect is None:
-        raise UnsupportedError(f"jdbc:{parts[1]} URLs are not supported")
-    if dialect is ORACLE:
-        return _oracle(rest)
-    if dialect is MSSQL:
-        rest, *pairs = rest.split(";")
-        options = {name: value for name, _, value in (one.partition("=") for one in pairs) if name}
-    else:
-        rest, _, query = rest.partition("?")
-        options = options_in(query)
-    if dialect is SQLITE:
+    for dialect in dialects_in(registry):
+        for start in (f"jdbc:{scheme}:".lower() for scheme in dialect.jdbc):
+            if url.lower().startswith(start):
+                return _read(url[len(start) :], dialect, start)
+    raise UnsupportedError(f"jdbc:{named[1]} URLs are not supported")
+
+
+def _read(rest: str, dialect: Dialect, start: str) -> Address:
+    rest, options = split_options(rest, dialect)
+    if dialect.located == "file" and not dialect.url_forms:
         return Address(dialect, database=rest, options=options)
-    server = _SERVER.fullmatch(rest)
-    if not server:
-        raise UnsupportedError(f"only jdbc:{parts[1]}://host:port/database URLs are supported")
-    host, database = (server["host"] or "").strip("[]"), unquote(server["database"])
-    return Address(dialect, host, server["port"] or "", database, options)
+    for form in dialect.url_forms or [_SERVER]:
+        if found := re.fullmatch(form, rest, re.DOTALL):
+            parts = found.groupdict("")
+            host, port, database = (parts.pop(one, "") for one in ("host", "port", "database"))
+            return Address(dialect, host.strip("[]"), port, unquote(database), options).plus(parts)
+    raise UnsupportedError(f"only {start}//host:port/database URLs are supported")
+
+
+def split_options(text: str, dialect: Dialect) -> tuple[str, dict[str, str]]:
+    """The text before the options, and the options."""
+    if not dialect.options_after:
+        return text, {}
+    head, _, rest = text.partition(dialect.options_after)
+    if dialect.options_after == "?":
+        return head, options_in(rest)
+    pairs = (one.partition("=") for one in rest.split(";"))
+    return head, {name: value for name, _, value in pairs if name}
 
 
 def options_in(query: str) -> dict[str, str]:
     """A bare `ssl` asks for TLS."""
     pairs = parse_qsl(query, keep_blank_values=True)
     return {name: value or "true" for name, value in pairs if value or name == "ssl"}
-
-
-def _oracle(rest: str) -> Address:
-    login, _, place = rest.partition(":")[2].rpartition("@")
-    user, _, password = login.partition("/")
-    address = Address(ORACLE, database=place)
-    if server := _ORACLE_SERVER.fullmatch(place):
-        address = Address(ORACLE, server["host"], server["port"] or "", server["database"])
-    return address.plus({"user": user, "password": password})
 
 
 def look_up_jndi(name: str, place: Place) -> Address:
@@ -89,4 +88,4 @@ def look_up_jndi(name: str, place: Place) -> Address:
     if f"{name}/url" not in keys:
         raise GooseneckError(f"{path} has no {name}/url{suggest(f'{name}/url', keys)}")
     login = {key: keys.get(f"{name}/{key}", "") for key in ("user", "password")}
-    return parse_url(keys[f"{name}/url"]).plus(login)
+    return parse_url(keys[f"{name}/url"], place.engine.registry).plus(login)

@@ -1,9 +1,12 @@
 """Quoting the names of tables and columns, as Kettle does."""
 
 import re
+from functools import cache
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.database.dialects import BY_KETTLE_TYPE, OTHER, POSTGRESQL, Dialect
+from gooseneck.registry import Registry
+from gooseneck_plugins.database.dialects import Dialect, by_type, catch_all
+from gooseneck_plugins.project import catalogue
 from gooseneck_plugins.runners.settings import Connection
 
 _PLAIN = re.compile(r"[\w$#]+")
@@ -33,9 +36,9 @@ class Names:
         quote = self._dialect.quote
         if quote in name and self._well_quoted.fullmatch(name):
             return name
-        if name.lower() in self._dialect.reserved:
+        if name.lower() in self._dialect.reserved_words:
             if not self._keep_reserved_case:
-                name = name.lower() if self._dialect is POSTGRESQL else name.upper()
+                name = name.lower() if self._dialect.folds_to == "lower" else name.upper()
         elif not self._quote_all and _PLAIN.fullmatch(name):
             return name
         return quote + name.replace(quote, quote * 2) + quote
@@ -47,6 +50,17 @@ class Names:
         return self._separator.join(map(self.field, parts))
 
 
-def quote_field(connection: Connection, name: str) -> str:
-    """A name as Kettle writes it for this connection. No database is reached."""
-    return Names(connection, BY_KETTLE_TYPE.get(connection.type.upper(), OTHER)).field(name)
+def quote_field(connection: Connection, name: str, registry: Registry | None = None) -> str:
+    """A name as Kettle writes it for this connection. No database is reached.
+
+    Without an engine's registry, only the built-in types are known.
+    """
+    registry = registry or _built_in()
+    return Names(connection, by_type(registry, connection.type) or catch_all(registry)).field(name)
+
+
+@cache
+def _built_in() -> Registry:
+    registry = Registry()
+    registry.add(catalogue)
+    return registry

@@ -8,20 +8,6 @@ from gooseneck_plugins.database.dialects import Dialect
 CONNECT_SECONDS = 30
 """The limit for making a connection, unless an option sets another."""
 
-_TRANSLATED = {
-    "postgresql": """
-        ApplicationName connectTimeout currentSchema loginTimeout options prepareThreshold ssl
-        sslcert sslfactory sslkey sslmode sslpassword sslrootcert stringtype""",
-    "mysql": """
-        allowLoadLocalInfile allowMultiQueries connectionCollation connectionTimeZone
-        connectTimeout jdbcCompliantTruncation requireSSL serverSslCert serverTimezone
-        sessionVariables socketTimeout sslMode tinyInt1isBit trustServerCertificate
-        useAffectedRows useSSL verifyServerCertificate yearIsDateType zeroDateTimeBehavior""",
-    "sqlite": "busy_timeout date_class foreign_keys journal_mode synchronous",
-    "oracle": "loginTimeout",
-    "mssql": "databaseName domain encrypt instance instanceName loginTimeout",
-}
-
 # Fetch sizes, caches and buffers; encodings, since text always travels as Unicode; reconnecting,
 # which could write twice; and options that the Java drivers themselves ignore.
 _HARMLESS = """
@@ -36,6 +22,6 @@ _HARMLESS = """
 
 
 def require_known(dialect: Dialect, names: Iterable[str]) -> None:
-    known = f"user password {_TRANSLATED.get(dialect.name, '')} {_HARMLESS}".lower().split()
+    known = f"user password {' '.join(dialect.options)} {_HARMLESS}".lower().split()
     if refused := [name for name in names if name.lower() not in known]:
         raise UnsupportedError(f"the option {', '.join(refused)} is not supported")

@@ -4,17 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from pkgutil import resolve_name
 from threading import RLock
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.database.backends.base import Backend
-from gooseneck_plugins.database.scripts import (
+from gooseneck_plugins.base.sql import (
     around_marks,
     statements_of,
     verb_of,
     without_comments,
 )
+from gooseneck_plugins.database.backends.base import Backend
 from gooseneck_plugins.database.statements import Convert, Slot, Statement, binder
 from gooseneck_plugins.database.streams import Stream
 from gooseneck_plugins.database.target import Target
@@ -55,7 +54,7 @@ class Session:
         """Each question mark is bound to the slot of its position."""
         if not slots:
             return Statement(sql, (), sql, ())
-        pieces = around_marks(sql, self.dialect)
+        pieces = around_marks(sql, self.dialect.syntax)
         if len(pieces) - 1 != len(slots):
             counts = f"{len(pieces) - 1} question marks, but {len(slots)} values are given"
             raise GooseneckError(f"the SQL has {counts}")
@@ -64,7 +63,7 @@ class Session:
 
     def user_query(self, sql: str, slots: Sequence[Slot] = ()) -> Statement:
         """A query as people type it, with comments and perhaps a final semicolon."""
-        sql = without_comments(sql, self.dialect).rstrip("; \t\r\n")
+        sql = without_comments(sql, self.dialect.syntax).rstrip("; \t\r\n")
         if not sql:
             raise GooseneckError("no SQL is given")
         return self.statement(sql, [slot._replace(column="") for slot in slots])
@@ -74,9 +73,9 @@ class Session:
     ) -> Callable[[Row], Counter[str]]:
         """Prepare users' SQL. Running it gives the lines read, output, updated and deleted."""
         if whole and not slots:
-            texts = list(filter(None, [without_comments(script, self.dialect)]))
+            texts = list(filter(None, [without_comments(script, self.dialect.syntax)]))
         else:
-            texts = statements_of(script, self.dialect, bodies=whole)
+            texts = statements_of(script, self.dialect.syntax, bodies=whole)
         statements = list(self._sharing(texts, slots))
         kinds = [_COUNTED_AS.get(verb_of(text), "") for text in texts]
         together = self.transaction if whole and len(texts) > 1 else self.guarded
@@ -231,7 +230,9 @@ class Session:
 
     def _sharing(self, texts: Sequence[str], slots: Sequence[Slot]) -> Iterator[Statement]:
         """Statements take the values in turn if there are that many, and else each takes all."""
-        counts = [len(around_marks(text, self.dialect)) - 1 if slots else 0 for text in texts]
+        counts = [
+            len(around_marks(text, self.dialect.syntax)) - 1 if slots else 0 for text in texts
+        ]
         start = 0
         for text, count in zip(texts, counts, strict=True):
             in_turn = sum(counts) == len(slots) or not count
@@ -240,7 +241,7 @@ class Session:
 
 
 def _open(target: Target) -> Backend:
-    kind = resolve_name(f"gooseneck_plugins.database.backends.{target.address.dialect.backend}")
+    kind = target.address.dialect.component.implementation
     try:
         backend: Backend = kind(target)
     except Exception as error:

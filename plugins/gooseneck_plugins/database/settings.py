@@ -10,7 +10,7 @@ ConnectionName = Annotated[Raw, setting(holds="connection")]
 
 
 class Redirect(Settings):
-    url: str = setting(required=True, doc="A SQLAlchemy URL, used instead of the file's own.")
+    url: str = setting(required=True, doc="A URL as in SQLAlchemy, used instead of the file's own.")
 
 
 class ConnectionsSection(Settings):

@@ -65,15 +65,14 @@ class Table:
         typed = [slot._replace(native=native) for slot, native in zip(slots, natives, strict=True)]
         return self.session.statement(sql, typed)
 
-    def truncate(self) -> None:
-        # On some databases TRUNCATE would commit the open transaction.
-        session = self.session
-        deletes = session.is_shared or (
-            session.backend.in_transaction and session.dialect.name == "mysql"
-        )
-        session.script(
-            ("DELETE FROM {}" if deletes else session.dialect.truncate).format(self.name)
-        )(())
+    def truncate(self, *, insist: bool = False) -> None:
+        """`insist` is for a database on which Kettle would otherwise rather delete the rows."""
+        sql = "DELETE FROM {}" if self._deletes(insist) else self.session.dialect.truncate
+        self.session.script(sql.format(self.name))(())
+
+    def _deletes(self, insist: bool = False) -> bool:
+        """A truncation could commit the one transaction of a whole transformation."""
+        return self.session.is_shared or (self.session.dialect.prefers_delete and not insist)
 
     def finder(
         self, columns: Sequence[str], where: Sequence[Clause], order: str = "", limit: int = 1

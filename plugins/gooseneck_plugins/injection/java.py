@@ -151,7 +151,7 @@ class DatabaseMeta:
         return reveal(self._connection().password, self._context)
 
     def quote_field(self, name: str) -> str:
-        return quote_field(self._connection(), name)
+        return quote_field(self._connection(), name, self._context.engine.registry)
 
     def get_quoted_schema_table_combination(self, schema: str | None, table: str) -> str:
         return ".".join(map(self.quote_field, filter(None, (schema, table))))

@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from gooseneck.errors import UnsupportedError
-from gooseneck_plugins.database.columns import Column, layout_of, read_rows
+from gooseneck_plugins.database.columns import Column, described_by, layout_of, read_rows
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, Type
@@ -33,9 +35,14 @@ class Call(NamedTuple):
 
 
 class Backend(ABC):
-    """Commits each statement on its own, unless `begin` was called. Raises the driver's errors."""
+    """A subclass gives `driver` and `connect`. Methods raise the driver's errors."""
 
-    errors: tuple[type[Exception], ...] = ()
+    driver: Any
+    """The DB-API module."""
+    autocommits = False
+    """Whether the connection commits each statement until a BEGIN, and has savepoints."""
+    probe = "SELECT 1"
+    """A query that fails only if the connection or its transaction is lost."""
     errors_abort_transaction = False
     readers_block_writers = True
     compares_text_exactly = False
@@ -45,21 +52,37 @@ class Backend(ABC):
         self.target = target
         self.dialect = target.address.dialect
         self.stamp: Type = "Timestamp" if target.has_timestamps else "Date"
-        self.server: object = self.dialect.name
+        self.server: object = type(self)
         """Equal for connections that may wait for each other's locks."""
         self.in_transaction = False
         self.connection = self.connect()
 
     @abstractmethod
-    def connect(self) -> Any: ...
+    def connect(self) -> Any:
+        """Open a DB-API connection to `self.target`."""
 
-    @abstractmethod
+    @cached_property
+    def errors(self) -> tuple[type[Exception], ...]:
+        return (self.driver.Error,)
+
     def columns(self, cursor: Any, statement: Statement, rows: Sequence[Row]) -> list[Column]:
         """The columns of a cursor's result, of which `rows` are the first."""
+        return [
+            self.column(described, [row[at] for row in rows])
+            for at, described in enumerate(cursor.description)
+        ]
 
-    @abstractmethod
+    def column(self, described: Sequence[Any], values: Sequence[Any]) -> Column:
+        return described_by(self.driver, described, values, self.stamp)
+
     def is_fatal(self, error: Exception) -> bool:
         """Whether the connection or its whole transaction is gone, and not just one statement."""
+        try:
+            self.settle(failed=True)
+            self.execute(self.probe).close()
+        except self.errors:
+            return True
+        return False
 
     def explain(self, error: Exception) -> str:
         return str(error)
@@ -69,10 +92,17 @@ class Backend(ABC):
 
     def text_of(self, pieces: Sequence[str], slots: Sequence[Slot]) -> str:
         """SQL in the driver's style, from the text around its question marks."""
-        return "?".join(pieces)
+        style = self.driver.paramstyle
+        if style in ("format", "pyformat"):
+            return "%s".join(piece.replace("%", "%%") for piece in pieces)
+        if style == "qmark":
+            return "?".join(pieces)
+        return pieces[0] + "".join(f":{at}{piece}" for at, piece in enumerate(pieces[1:], 1))
 
     def adapter(self, slot: Slot) -> Convert | None:
         """For values that the driver does not take as they are."""
+        if slot.field.type == "Timestamp":
+            return lambda stamp: datetime.combine(stamp, stamp.time())
         return None
 
     def execute(self, text: str, values: Row = (), cursor: Any = None) -> Any:
@@ -81,7 +111,8 @@ class Backend(ABC):
         return cursor
 
     def begin(self) -> None:
-        self.execute("BEGIN")
+        if self.autocommits:
+            self.execute("BEGIN")
         self.in_transaction = True
 
     def end(self, *, commit: bool) -> None:
@@ -89,10 +120,14 @@ class Backend(ABC):
         self.connection.commit() if commit else self.connection.rollback()
 
     def mark(self, action: Literal["", "RELEASE", "ROLLBACK TO"], name: str) -> None:
-        self.execute(f"{action} SAVEPOINT {name}")
+        """Without savepoints, rows that may be refused are written one by one."""
+        if self.autocommits:
+            self.execute(f"{action} SAVEPOINT {name}")
 
-    def settle(self, *, failed: bool) -> None:  # noqa: B027
-        """Called after each use, for a driver that does not commit statements by itself."""
+    def settle(self, *, failed: bool) -> None:
+        """Called after each use. Outside a transaction, each statement stands on its own."""
+        if not (self.autocommits or self.in_transaction):
+            self.end(commit=not failed)
 
     def limit_lock_waits(self) -> None:  # noqa: B027
         """For a database that would wait for a lock for ever."""
@@ -176,6 +211,8 @@ class Backend(ABC):
             return getattr(cursor, "lastrowid", None) or None
 
     def next_values(self, sequence: str, count: int) -> list[int]:
+        if not self.dialect.next_value:
+            raise UnsupportedError("this database has no sequences")
         sql = self.dialect.next_value.format(sequence)
         return [int(self.execute(sql).fetchall()[0][0]) for _ in range(count)]
 

@@ -3,6 +3,7 @@
 import ssl
 from collections.abc import Generator, Sequence
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import partial
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -14,7 +15,9 @@ from pymysql.cursors import SSCursor
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.database.backends.base import Backend, Call, Traits
+from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column, decimal, integer, moment, to_datetime
+from gooseneck_plugins.database.kind import database
 from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.target import Target
@@ -53,10 +56,18 @@ _TRAITS = """
     FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
     WHERE t.table_schema = {0} AND t.table_name = %(table)s
 """.format("COALESCE(%(schema)s, DATABASE())")
+_OPTIONS = """
+    allowLoadLocalInfile allowMultiQueries connectionCollation connectionTimeZone connectTimeout
+    jdbcCompliantTruncation requireSSL serverSslCert serverTimezone sessionVariables socketTimeout
+    sslMode tinyInt1isBit trustServerCertificate useAffectedRows useSSL verifyServerCertificate
+    yearIsDateType zeroDateTimeBehavior"""
 
 
 class MySQL(Backend):
-    errors = (pymysql.Error,)
+    """MySQL or MariaDB, through PyMySQL."""
+
+    driver = pymysql
+    autocommits = True
 
     def connect(self) -> Any:
         target, address = self.target, self.target.address
@@ -93,9 +104,6 @@ class MySQL(Backend):
     def close(self) -> None:
         if self.connection.open:
             self.connection.close()
-
-    def text_of(self, pieces: Sequence[str], slots: Sequence[Slot]) -> str:
-        return "%s".join(piece.replace("%", "%%") for piece in pieces)
 
     def adapter(self, slot: Slot) -> Convert | None:
         if slot.field.type not in TEMPORAL:
@@ -203,6 +211,20 @@ class MySQL(Backend):
         if behaviour not in ("converttonull", "round"):
             raise ValueError(f"{text} is no date; set zeroDateTimeBehavior to convertToNull")
         return datetime.min if behaviour == "round" else None
+
+
+_family = partial(
+    database,
+    needs={"pymysql": "PyMySQL"},
+    options=_OPTIONS.split(),
+    quote="`",
+    reserved=words_of("mysql"),
+    syntax=["backticks", "backslashes", "hash-comments"],
+    truncate="TRUNCATE TABLE {}",
+    truncate_commits=True,
+)
+mysql = _family("MYSQL", schemes=["mysql", "mysql+pymysql"], prefers_delete=True)(MySQL)
+mariadb = _family("MARIADB", schemes=["mariadb", "mariadb+pymysql"])(MySQL)
 
 
 def _session_variables(target: Target) -> list[str]:

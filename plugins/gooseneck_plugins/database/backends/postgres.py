@@ -10,12 +10,13 @@ from typing import Any
 import psycopg
 from tzlocal import get_localzone_name
 
+from gooseneck_plugins.base.sql import Syntax, around_marks, statements_of, verb_of
 from gooseneck_plugins.database.backends.base import Backend, Call, Traits, chunks_of
 from gooseneck_plugins.database.backends.postgres_types import adapters, as_text, cast_of, column_of
+from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column
-from gooseneck_plugins.database.dialects import POSTGRESQL
+from gooseneck_plugins.database.kind import database
 from gooseneck_plugins.database.options import CONNECT_SECONDS
-from gooseneck_plugins.database.scripts import around_marks, statements_of, verb_of
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.streams import read_ahead
 from gooseneck_plugins.database.target import Target
@@ -49,10 +50,30 @@ _GENERATED = """
     SELECT quote_ident(attname) FROM pg_attribute
     WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped
     ORDER BY pg_get_serial_sequence($1, attname) IS NULL, attnum LIMIT 1"""
+_OPTIONS = """
+    ApplicationName connectTimeout currentSchema loginTimeout options prepareThreshold ssl sslcert
+    sslfactory sslkey sslmode sslpassword sslrootcert stringtype"""
 
 
+@database(
+    "POSTGRESQL",
+    needs={"psycopg": "psycopg[binary]", "tzlocal": "tzlocal"},
+    schemes=["postgresql", "postgresql+psycopg"],
+    options=_OPTIONS.split(),
+    # The job was written for another database, so let this one work out what text stands for.
+    override_options={"stringtype": "unspecified"},
+    reserved=words_of("postgresql"),
+    folds_to="lower",
+    syntax=["escape-strings", "dollar-quotes", "nested-comments"],
+    truncate="TRUNCATE TABLE {}",
+    next_value="SELECT nextval('{}')",
+    first_generated_key=0,
+)
 class Postgres(Backend):
-    errors = (psycopg.Error,)
+    """PostgreSQL, through psycopg."""
+
+    driver = psycopg
+    autocommits = True
     errors_abort_transaction = True
     readers_block_writers = False
     compares_text_exactly = True
@@ -115,7 +136,7 @@ class Postgres(Backend):
 
     def stream(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
         text, values = statement.text, statement.values(row)
-        if not _fits_a_cursor(text):
+        if not _fits_a_cursor(text, self.dialect.syntax):
             with self.execute(text, values) as whole:
                 while whole.description is None and whole.nextset():
                     pass
@@ -195,7 +216,7 @@ class Postgres(Backend):
 
     def _from_given(self, sql: str, statement: Statement) -> str:
         """SQL whose question marks are columns of the relation that `_for_all` provides."""
-        first, *rest = around_marks(sql, self.dialect)
+        first, *rest = around_marks(sql, self.dialect.syntax)
         return first + "".join(f"given_{at}{piece}" for at, piece in enumerate(rest))
 
     def _for_all(self, sql: str, statement: Statement, values: Sequence[Row]) -> Any:
@@ -213,8 +234,8 @@ class Postgres(Backend):
         return self.connection.execute(text, (_json(values),), prepare=False)
 
 
-def _fits_a_cursor(sql: str) -> bool:
-    if len(statements_of(sql, POSTGRESQL, bodies=True)) > 1:
+def _fits_a_cursor(sql: str, syntax: Sequence[Syntax]) -> bool:
+    if len(statements_of(sql, syntax, bodies=True)) > 1:
         return False
     verb = verb_of(sql)
     return verb in ("SELECT", "VALUES", "TABLE") or (verb == "WITH" and not _WRITES.search(sql))

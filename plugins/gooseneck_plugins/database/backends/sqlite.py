@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from gooseneck import GooseneckError
 from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.sql import around_marks, literal
 from gooseneck_plugins.database.backends.base import Backend, Traits
+from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column, inferred, moment, whole
+from gooseneck_plugins.database.kind import database
 from gooseneck_plugins.database.options import CONNECT_SECONDS
-from gooseneck_plugins.database.scripts import around_marks, literal
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.rows import Field, Row
 from gooseneck_plugins.rows.fields import TEMPORAL
@@ -25,8 +26,20 @@ _TRAITS = """
     FROM sqlite_master t WHERE type = 'table' AND name = ? COLLATE NOCASE"""
 
 
+@database(
+    "SQLITE",
+    located="file",
+    options=["busy_timeout", "date_class", "foreign_keys", "journal_mode", "synchronous"],
+    override_options={"date_class": "text"},
+    reserved=words_of("postgresql"),
+    syntax=["backticks", "brackets"],
+    next_value="",
+)
 class SQLite(Backend):
-    errors = (sqlite3.Error,)
+    """SQLite, through the standard library."""
+
+    driver = sqlite3
+    autocommits = True
 
     def connect(self) -> sqlite3.Connection:
         name = self.target.address.database
@@ -38,7 +51,7 @@ class SQLite(Backend):
             connection.execute("PRAGMA schema_version")
             for pragma in ("foreign_keys", "journal_mode", "synchronous"):
                 if value := self.target.option(pragma):
-                    connection.execute(f"PRAGMA {pragma} = {literal(value, self.dialect)}")
+                    connection.execute(f"PRAGMA {pragma} = {literal(value, self.dialect.syntax)}")
         except sqlite3.Error:
             connection.close()
             raise
@@ -85,13 +98,10 @@ class SQLite(Backend):
         finally:
             self.mark("RELEASE", "finding")
 
-    def next_values(self, sequence: str, count: int) -> list[int]:
-        raise GooseneckError("SQLite has no sequences")
-
     def _declared_types_of(self, sql: str) -> list[str]:
         """Python's driver does not tell them, but a view of the query does."""
         with suppress(sqlite3.Error):
-            query = "NULL".join(around_marks(sql, self.dialect))
+            query = "NULL".join(around_marks(sql, self.dialect.syntax))
             self.execute(f"CREATE TEMP VIEW gooseneck_described AS {query}")
             try:
                 described = self.execute("PRAGMA temp.table_info(gooseneck_described)").fetchall()

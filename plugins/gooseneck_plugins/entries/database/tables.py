@@ -63,8 +63,8 @@ def truncate_tables(settings: TruncateTables, entry: Entry) -> bool:
         if not listed:
             return True
     with connect(entry, settings.connection) as session:
-        named = [Table(session, schema, name) for name, schema, *_ in listed if name]
-        for done, table in enumerate(named, 1):
-            table.truncate()
+        named = [(schema, name) for name, schema, *_ in listed if name]
+        for done, (schema, name) in enumerate(named, 1):
+            Table(session, schema, name).truncate(insist=not schema)
             entry.result.counts = {**entry.result.counts, "deleted": done}
     return True

@@ -211,7 +211,7 @@ class _History(_Versions):
         present = f"SELECT 1 FROM {table.name} WHERE {key} = {self.unknown_key}"
         if not len(session.query(session.statement(present), limit=1)):
             columns, values = f"{key}, {version}", f"{self.unknown_key}, 1"
-            if settings.is_generated(table) and session.dialect.name == "mssql":
+            if settings.is_generated(table) and session.dialect.generated_keys == "always":
                 columns, values = version, "1"
             session.query(
                 session.statement(f"INSERT INTO {table.name} ({columns}) VALUES ({values})")

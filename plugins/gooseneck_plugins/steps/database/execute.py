@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.sql import literal
 from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.database.connecting import connect
-from gooseneck_plugins.database.scripts import literal
 from gooseneck_plugins.database.session import Session
 from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Slot
@@ -92,7 +92,7 @@ def _pasting(
     def text(slot: Slot, row: Row) -> str:
         pasted = formatter(slot.field)(row[slot.at]) or ""
         is_quoted = settings.quote_strings and slot.field.type == "String"
-        return literal(pasted, session.dialect) if is_quoted else pasted
+        return literal(pasted, session.dialect.syntax) if is_quoted else pasted
 
     def run(row: Row) -> Counter[str]:
         if len(pieces) > len(slots):

@@ -36,7 +36,7 @@ class WithTechnicalKey(Settings):
     )
 
     def is_generated(self, table: Table) -> bool:
-        return self.key_creation == "autoinc" and table.session.dialect.generates_keys
+        return self.key_creation == "autoinc" and table.session.dialect.generated_keys != "none"
 
 
 def keyed_inserter(

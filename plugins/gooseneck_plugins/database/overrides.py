@@ -1,0 +1,47 @@
+"""The URLs that `gooseneck.toml` gives to connections."""
+
+import re
+from dataclasses import replace
+from urllib.parse import parse_qsl, unquote
+
+from gooseneck import Engine, GooseneckError
+from gooseneck_plugins.database.dialects import by_scheme, catch_all
+from gooseneck_plugins.database.jdbc import Address
+from gooseneck_plugins.database.options import require_known
+from gooseneck_plugins.database.settings import Redirect
+from gooseneck_plugins.project.config import config_of
+
+# Unlike in a web address, a password may hold any sign but `@`.
+_URL = re.compile(
+    r"(?P<scheme>[\w+]+)://(?:(?P<user>[^:/]*)(?::(?P<password>[^@]*))?@)?"
+    r"(?P<host>\[[^/?]+\]|[^/:?]*)(?::(?P<port>\d*))?(?:/(?P<database>[^?]*))?(?:\?(?P<query>.*))?"
+)
+
+
+def overrides_of(engine: Engine) -> dict[str, Redirect]:
+    overrides: dict[str, Redirect] = config_of(engine).section("connections").connections
+    return overrides
+
+
+def override_for(name: str, engine: Engine) -> Redirect | None:
+    overrides = overrides_of(engine)
+    return next((overrides[key] for key in overrides if key.lower() == name.lower()), None)
+
+
+def parse_override(text: str, engine: Engine) -> Address:
+    if not (found := _URL.fullmatch(text)):
+        raise GooseneckError("gooseneck.toml does not give it a URL such as scheme://host/database")
+    url, registry = found.groupdict(""), engine.registry
+    own, other = by_scheme(registry, url["scheme"]), catch_all(registry)
+    dialect = own or by_scheme(registry, url["scheme"].partition("+")[0]) or other
+    query = dict(parse_qsl(url["query"]))
+    address = Address(dialect, url["host"].strip("[]"), url["port"], unquote(url["database"]))
+    address = address.plus({key: unquote(url[key]) for key in ("user", "password")} | query)
+    if not own or own.any_driver:
+        opener = dialect if dialect.any_driver else other
+        foreign = replace(dialect, component=opener.component, needs=other.needs)
+        return address._replace(dialect=foreign, url=text)
+    require_known(dialect, query)
+    if dialect.located == "file" and address.database:
+        address = address._replace(database=str(config_of(engine).folder / address.database))
+    return address._replace(options={**dialect.override_options, **address.options})
