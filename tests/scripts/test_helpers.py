@@ -78,6 +78,15 @@ def test_a_program_is_run_without_a_shell(text_of):
     )
 
 
+def test_a_calendar_of_a_bare_language_counts_its_own_weeks(text_of):
+    calendar = "java.util.Calendar.getInstance(new java.util.Locale('de'))"
+    assert text_of(f"{calendar}.getFirstDayOfWeek()") == "2"
+
+
+def test_the_last_day_of_all_is_in_a_first_week(text_of):
+    assert text_of("week(new Date(9999, 11, 31))") == "1"
+
+
 def test_mail_goes_to_the_named_server(text_of):
     received = []
 

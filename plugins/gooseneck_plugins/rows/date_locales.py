@@ -37,13 +37,25 @@ class Weeks(NamedTuple):
         return self._start(date(year, month, self.least_days))
 
     def year(self, day: date) -> int:
-        return date.fromordinal(self._start(day) + 7 - self.least_days).year
+        """The year that a day's week counts for."""
+        return self._year_and_week(day)[0]
 
     def of_year(self, day: date) -> int:
-        return (self._start(day) - self.first_start(self.year(day))) // 7 + 1
+        return self._year_and_week(day)[1]
+
+    def count_in(self, year: int) -> int:
+        # This day is always in the year's last week.
+        return self.of_year(date(year, 12, 24 + self.least_days))
 
     def of_month(self, day: date) -> int:
         return (self._start(day) - self.first_start(day.year, day.month)) // 7 + 1
+
+    def _year_and_week(self, day: date) -> tuple[int, int]:
+        # The calendar repeats every 400 years. Near 2000, no week runs past Python's last date.
+        alike = date(2000 + day.year % 400, day.month, day.day)
+        deciding = date.fromordinal(self._start(alike) + 7 - self.least_days)
+        days_before = deciding.toordinal() - date(deciding.year, 1, 1).toordinal()
+        return day.year + deciding.year - alike.year, days_before // 7 + 1
 
     def _start(self, day: date) -> int:
         return day.toordinal() - (day.weekday() - self.first_day) % 7

@@ -2,14 +2,15 @@ from __future__ import annotations
 
 from calendar import isleap, monthrange
 from copy import copy
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 from gooseneck import Context
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.expressions.classes import Boxed, Int, java_class, require_real_run
-from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, week_rule_of
+from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone
 from gooseneck_plugins.expressions.values import compare, text_of
 from gooseneck_plugins.rows import instants
+from gooseneck_plugins.rows.date_locales import Weeks, weeks_in
 from gooseneck_plugins.rows.instants import from_millis, months_later, nanos_of, to_millis
 
 
@@ -99,7 +100,8 @@ class Calendar:
         self._context = context
         self._zone = next((one for one in given if isinstance(one, TimeZone)), TimeZone())
         locale = next((one for one in given if isinstance(one, Locale)), Locale.US)
-        self._first_day, self._minimal_days = week_rule_of(locale.to_string())
+        weeks = weeks_in(locale.to_string())
+        self._first_day, self._minimal_days = (weeks.first_day + 1) % 7 + 1, weeks.least_days
         self._millis: int | None = None
         # As in Java, what is set rolls over only when something is asked.
         self._pending: dict[int, int] = {}
@@ -146,10 +148,9 @@ class Calendar:
     def get(self, field: Int) -> Int:
         moment = self._wall_clock()
         if field == self.WEEK_OF_YEAR:
-            weeks = (self._week(moment, date(moment.year + step, 1, 1)) for step in (1, 0, -1))
-            return next(week for week in weeks if week > 0)
+            return self._weeks().of_year(moment)
         if field == self.WEEK_OF_MONTH:
-            return self._week(moment, moment.replace(day=1))
+            return self._weeks().of_month(moment)
         if field in (self.ZONE_OFFSET, self.DST_OFFSET):
             raw = self._zone.get_raw_offset()
             return raw if field == self.ZONE_OFFSET else self._offset() - raw
@@ -195,12 +196,10 @@ class Calendar:
     def get_actual_maximum(self, field: Int) -> Int:
         moment = self._wall_clock()
         if field == self.WEEK_OF_YEAR:
-            return self._week(date(moment.year + 1, 1, 1), date(moment.year, 1, 1)) - (
-                self._week(date(moment.year + 1, 1, 1), date(moment.year + 1, 1, 1))
-            )
+            return self._weeks().count_in(moment.year)
         last = moment.replace(day=monthrange(moment.year, moment.month)[1])
         days = {self.DATE: last.day, self.DAY_OF_YEAR: 365 + isleap(moment.year)}
-        return (_LIMITS | days | {self.WEEK_OF_MONTH: self._week(last, last.replace(day=1))})[field]
+        return (_LIMITS | days | {self.WEEK_OF_MONTH: self._weeks().of_month(last)})[field]
 
     @staticmethod
     def is_leap_year(year: Int) -> bool:
@@ -234,11 +233,9 @@ class Calendar:
     def _move_to(self, wall_clock: datetime) -> None:
         self.set_time_in_millis(to_millis(wall_clock.replace(tzinfo=self._zone.zone)))
 
-    def _week(self, day: date, first: date) -> int:
-        """The week of a day in the year or month that begins at `first`; 0 is before week 1."""
-        lead = (first.isoweekday() + 1 - self._first_day) % 7
-        weeks = (day.toordinal() - first.toordinal() + lead) // 7
-        return weeks + (7 - lead >= self._minimal_days)
+    def _weeks(self) -> Weeks:
+        """Java counts the days of the week from Sunday as 1, and lets any number be set."""
+        return Weeks((self._first_day - 2) % 7, min(max(self._minimal_days, 1), 7))
 
 
 def now(context: Context) -> datetime:

@@ -93,14 +93,6 @@ def symbols_of(locale: str) -> tuple[str, str]:
     return symbols["decimal"], symbols["group"].replace("\u202f", "\xa0")
 
 
-def week_rule_of(locale: str) -> tuple[int, int]:
-    """The first day of a week, Sunday being 1, and how many days the first week needs."""
-    if "_" not in locale or locale == "en_US":
-        return 1, 1
-    data = _data(locale)
-    return (data.first_week_day + 1) % 7 + 1, data.min_week_days
-
-
 def _data(locale: str) -> babel.Locale:
     import babel
 

@@ -1,5 +1,5 @@
 // Kettle's helpers for dates.
-({ host, library }) => {
+({ host, library, remembered }) => {
   const { orElse } = library("nulls");
   const { copyOf, date, isDate } = library("date");
   const { readDate, writeDate } = library("masks");
@@ -62,11 +62,9 @@
     return unit === "wm" ? Math.ceil(moment.getDate() / 7) : dayOfYear(moment);
   }
 
-  // A week counts for the year in which its Saturday falls.
-  function week(moment) {
-    addDays(moment, 6 - moment.getDay());
-    return Math.ceil(dayOfYear(moment) / 7);
-  }
+  const weekOfDay = remembered("helper", "calendar", "week");
+  const week = (moment) =>
+    isNaN(moment) ? NaN : weekOfDay(moment.getFullYear(), moment.getMonth() + 1, moment.getDate());
 
   function truncDate(given, level) {
     const moment = copyOf(given);

@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from gooseneck_plugins.rows import Field, parser
+from gooseneck_plugins.rows.date_locales import Weeks
 from gooseneck_plugins.rows.instants import from_millis, months_later, to_millis
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant
 from gooseneck_plugins.sdk import RowError
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 _SECOND, _MINUTE, _HOUR, _DAY = 1000, 60_000, 3_600_000, 86_400_000
 _MILLISECOND = timedelta(milliseconds=1)
 _CENTURY_DAYS = 36_500
-_LAST_DAY = date.max.toordinal()
 
 Calculate = Callable[[Operands], Term]
 
@@ -38,13 +38,8 @@ def _hour(x: Operands) -> Term:
     return apply("Integer", int, x.a.to("Date").described(hours).to("String"))
 
 
-def _week(day: date) -> int:
-    """Weeks start on Sunday, and the first holds 1 January."""
-    saturday = date.fromordinal(min(day.toordinal() + 6 - day.isoweekday() % 7, _LAST_DAY))
-    return (saturday.timetuple().tm_yday + 6) // 7
-
-
 def _weeks(days: Any) -> Any:
+    """The shortcut for columns of `Weeks().of_year`."""
     saturdays = (days.date().cast(int) + 6 - days.weekday() % 7).cast(int).cast(date)
     return (saturdays.dt.ordinal_day() + 6) // 7
 
@@ -139,7 +134,7 @@ FUNCTIONS: Functions = {
     "YEAR_OF_DATE_ISO8601": _part(lambda day: day.isocalendar().year, lambda days: days.iso_year()),
     "QUARTER_OF_DATE": _part(lambda day: (day.month + 2) // 3, lambda days: days.quarter()),
     "MONTH_OF_DATE": _part(lambda day: day.month, lambda days: days.month()),
-    "WEEK_OF_YEAR": _part(_week, _weeks),
+    "WEEK_OF_YEAR": _part(Weeks().of_year, _weeks),
     "WEEK_OF_YEAR_ISO8601": _part(lambda day: day.isocalendar().week, lambda days: days.week()),
     "DAY_OF_YEAR": _part(lambda day: day.timetuple().tm_yday, lambda days: days.ordinal_day()),
     "DAY_OF_MONTH": _part(lambda day: day.day, lambda days: days.day()),
