@@ -28,16 +28,16 @@ class Target(NamedTuple):
         return "".join(parts)[1:]
 
 
-def leaves(shape: Shape, path: tuple[Part, ...] = (), depth: int = 0) -> Iterator[Target]:
+def leaves(root: Shape) -> Iterator[Target]:
     """Every single value or column that a type has. Lists within lists end at three levels."""
-    if shape.type == "array":
-        if depth < 3:
-            yield from leaves(shape.item, (*path, EVERY), depth + 1)
-    elif shape.type == "object":
-        for name, member in shape.properties.items():
-            yield from leaves(member, (*path, name), depth)
-    else:
-        yield Target(path, shape)
+    parts = root.outline(
+        lambda part: (
+            part.path.count(EVERY) < 3 if part.shape.type == "array" else not part.shape.is_table
+        )
+    )
+    return (
+        Target(path, shape) for path, shape, _ in parts if shape.type not in ("array", "object")
+    )
 
 
 def keys_of(root: Shape, target: Target) -> list[str]:

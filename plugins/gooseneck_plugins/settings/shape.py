@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import EllipsisType
 from typing import Any, NamedTuple
 
 from gooseneck.component import Component, Schema
@@ -87,18 +88,23 @@ class Shape:
         value = self.value_of(name, data)
         return (value in choices.split("|") if choices else bool(value)) != (condition[0] == "!")
 
+    def outline(
+        self,
+        enters: Callable[["Part"], bool] = lambda part: not part.is_recursion,
+        path: tuple[str | EllipsisType, ...] = (),
+        above: tuple["Shape", ...] = (),
+    ) -> Iterator["Part"]:
+        """All that the schema describes, parents before the contents of those that it `enters`."""
+        yield (part := Part(path, self, above))
+        if not self.is_scalar and enters(part):
+            if self.type == "array" or self.is_table:
+                yield from self.item.outline(enters, (*path, ...), (*above, self))
+            for name, member in self.properties.items():
+                yield from member.outline(enters, (*path, name), (*above, self))
+
     def members(self) -> Iterator[tuple["Shape", "Shape"]]:
-        """Every setting that the schema describes, at any depth, after the object that has it."""
-        pending, seen = [self], set()
-        for shape in pending:
-            if (reference := shape.schema.get("$ref", id(shape))) in seen:
-                continue
-            seen.add(reference)
-            if shape.type == "array" or shape.is_table:
-                pending.append(shape.item)
-            for member in shape.properties.values():
-                yield shape, member
-                pending.append(member)
+        """Every named setting, at any depth, after the object that has it."""
+        return ((part.above[-1], part.shape) for part in self.outline() if part.is_named)
 
     def walk(
         self, data: Any, path: SettingPath = (), expands: bool = True, switch: str = ""
@@ -132,6 +138,25 @@ class Shape:
     def _default_texts(self) -> dict[str, str]:
         texts = {name: one.default for name, one in self.properties.items() if not one.choices}
         return {name: text for name, text in texts.items() if text and isinstance(text, str)}
+
+
+class Part(NamedTuple):
+    """A place in a schema. In its path, `...` stands for every item of a list or a table."""
+
+    path: tuple[str | EllipsisType, ...]
+    shape: Shape
+    above: tuple[Shape, ...]
+    """What holds it, from the outermost in."""
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.path) and self.path[-1] is not ...
+
+    @property
+    def is_recursion(self) -> bool:
+        """Whether it is of the same type as something that holds it."""
+        reference = self.shape.schema.get("$ref")
+        return bool(reference) and any(one.schema.get("$ref") == reference for one in self.above)
 
 
 class Found(NamedTuple):

@@ -6,26 +6,19 @@ from collections.abc import Iterator
 from gooseneck_plugins.settings.shape import Shape
 
 
-def setting_rows(
-    shape: Shape, prefix: str = "", enclosing: tuple[str, ...] = ()
-) -> Iterator[tuple[str, ...]]:
+def setting_rows(shape: Shape) -> Iterator[tuple[str, ...]]:
     """For each setting: its path, type, default, XML tag and notes."""
-    for name, member in shape.properties.items():
-        xml = member.note("xml", name)
+    parts = shape.outline(lambda part: not (part.is_recursion or part.shape.is_table))
+    for path, member, above in (part for part in parts if part.is_named):
+        xml = member.note("xml", member.name)
         default = json.dumps(member.default, ensure_ascii=False) if member.is_scalar else ""
         yield (
-            prefix + name,
+            "".join("[]" if name is ... else f".{name}" for name in path)[1:],
             _type_of(member),
-            "required" if name in shape.schema.get("required", ()) else default,
+            "required" if member.name in above[-1].schema.get("required", ()) else default,
             xml if isinstance(xml, str) else xml[0],
             " ".join(_notes(member)),
         )
-        is_list = member.type == "array"
-        inner = member.item if is_list else member
-        reference = inner.schema.get("$ref")
-        if reference not in enclosing:
-            within = (*enclosing, reference) if reference else enclosing
-            yield from setting_rows(inner, f"{prefix}{name}{'[]' * is_list}.", within)
 
 
 def _type_of(shape: Shape) -> str:
