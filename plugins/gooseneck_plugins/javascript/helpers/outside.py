@@ -1,12 +1,8 @@
-import smtplib
 import socket
-import subprocess
-from email.message import EmailMessage
 
-from gooseneck import Context
+from gooseneck import Context, GooseneckError
+from gooseneck_plugins.base.programs import run_program
 from gooseneck_plugins.expressions.classes import Boxed, box, require_real_run
-
-_TIMEOUT_SECONDS = 60
 
 
 class Outside:
@@ -16,8 +12,11 @@ class Outside:
     def exec_process(context: Context, command: str) -> str:
         """As in Java, the command is split at spaces and no shell reads it."""
         require_real_run(context, "running a program")
-        done = subprocess.run(command.split(), stdin=subprocess.DEVNULL, capture_output=True)
-        return done.stdout.decode(errors="replace").replace("\r", "").replace("\n", "")
+        if not command.split():
+            raise GooseneckError("the command is empty")
+        lines: list[str] = []
+        run_program(context.run, command.split(), lines.append, lambda _: None)
+        return "".join(lines)
 
     @staticmethod
     def resolve_ip(context: Context, host: str, given: str) -> str:
@@ -32,12 +31,17 @@ class Outside:
     def send_mail(
         context: Context, server: str, sender: str, recipients: str, subject: str, text: str
     ) -> None:
+        from gooseneck_plugins.network.mail.message import Letter, compose_plain
+        from gooseneck_plugins.network.mail.sending import Postman, Server
+
         require_real_run(context, "sending mail")
-        message = EmailMessage()
-        message["From"], message["To"], message["Subject"] = sender, recipients, subject
-        message.set_content(text)
-        with smtplib.SMTP(server, local_hostname="localhost", timeout=_TIMEOUT_SECONDS) as smtp:
-            smtp.send_message(message)
+        host, _, port = server.partition(":")
+        if not port.isdecimal():
+            host, port = server, "0"
+        letter = Letter(sender, to=recipients, subject=subject, comment=text)
+        Postman(None, context).send(
+            Server(host, int(port), "", ""), compose_plain(letter), letter.recipients
+        )
 
     @staticmethod
     def fire_to_db(context: Context, connection: str, sql: str) -> list[object]:

@@ -4,7 +4,8 @@ import html
 import io
 import mimetypes
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from email import policy, utils
 from email.errors import MessageError
 from email.headerregistry import Address
@@ -33,15 +34,15 @@ class Letter(NamedTuple):
     """Several addresses are parted by spaces, commas or semicolons."""
 
     sender: str
-    sender_name: str
-    to: str
-    cc: str
-    bcc: str
-    reply_to: str
-    subject: str
-    comment: str
-    contact_person: str
-    contact_phone: str
+    sender_name: str = ""
+    to: str = ""
+    cc: str = ""
+    bcc: str = ""
+    reply_to: str = ""
+    subject: str = ""
+    comment: str = ""
+    contact_person: str = ""
+    contact_phone: str = ""
 
     @property
     def recipients(self) -> list[str]:
@@ -56,11 +57,7 @@ def compose(
     settings: MailSettings, letter: Letter, attachments: Iterable[Attachment], facts: Facts
 ) -> EmailMessage:
     """`facts` are listed below the comment."""
-    message = EmailMessage(_POLICY)
-    try:
-        for name, value in _headers(settings, letter).items():
-            if value:
-                message[name] = value
+    with _writing(letter, _priority(settings)) as message:
         text = _text(settings, letter, facts)
         message.set_content(text, "html" if settings.html else "plain")
         for image in settings.images:
@@ -71,13 +68,31 @@ def compose(
                 )
         for name, content in attachments:
             message.add_attachment(content, *_type(name), filename=_one_line(name))
+    return message
+
+
+def compose_plain(letter: Letter) -> EmailMessage:
+    """A message of the comment alone, as plain text."""
+    with _writing(letter, {}) as message:
+        message.set_content(letter.comment)
+    return message
+
+
+@contextmanager
+def _writing(letter: Letter, more_headers: dict[str, object]) -> Iterator[EmailMessage]:
+    """Yields a message to fill, and then checks the headers of all its parts."""
+    message = EmailMessage(_POLICY)
+    try:
+        for name, value in (_headers(letter) | more_headers).items():
+            if value:
+                message[name] = value
+        yield message
     except (ValueError, MessageError) as error:
         raise RowError(f"cannot write the mail: {error}") from None
     # An encoded word, such as =?utf-8?q?=0A?=, is decoded when its header is set.
     for name, value in (header for part in message.walk() for header in part.items()):
         if _one_line(value) != value:
             raise RowError(f"the mail's {name} holds an encoded line break")
-    return message
 
 
 def addresses(text: str) -> list[Address]:
@@ -104,13 +119,13 @@ def attach_files(paths: Sequence[Path], zip_name: str | None) -> list[Attachment
     return [Attachment(Path(zip_name).name or "attachments.zip", packed.getvalue())]
 
 
-def _headers(settings: MailSettings, letter: Letter) -> dict[str, object]:
+def _headers(letter: Letter) -> dict[str, object]:
     senders = addresses(letter.sender)
     if len(senders) != 1:
         raise RowError("a mail needs one sender's address")
     sender = senders[0]
     name = _one_line(letter.sender_name) or sender.display_name
-    headers: dict[str, object] = {
+    return {
         "From": Address(name, sender.username, sender.domain),
         "To": addresses(letter.to),
         "Cc": addresses(letter.cc),
@@ -119,10 +134,16 @@ def _headers(settings: MailSettings, letter: Letter) -> dict[str, object]:
         "Date": utils.localtime(),
         "Message-ID": utils.make_msgid(domain=sender.domain or "localhost"),
     }
-    if settings.use_priority:
-        headers["X-Priority"] = _PRIORITIES.get(settings.priority, "1")
-        headers |= {"Importance": settings.importance, "Sensitivity": settings.sensitivity}
-    return headers
+
+
+def _priority(settings: MailSettings) -> dict[str, object]:
+    if not settings.use_priority:
+        return {}
+    return {
+        "X-Priority": _PRIORITIES.get(settings.priority, "1"),
+        "Importance": settings.importance,
+        "Sensitivity": settings.sensitivity,
+    }
 
 
 def _text(settings: MailSettings, letter: Letter, facts: Facts) -> str:

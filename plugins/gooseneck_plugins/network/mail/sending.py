@@ -29,10 +29,11 @@ class Server(NamedTuple):
 class Postman:
     """A failure is a `RowError`. Nothing is tried again, so no mail is sent twice."""
 
-    def __init__(self, settings: MailSettings, context: Context) -> None:
+    def __init__(self, settings: MailSettings | None, context: Context) -> None:
+        """With no settings it neither logs in nor encrypts."""
         self._context = context
-        self._logs_in = settings.log_in
-        self._security = settings.security if settings.secure else None
+        self._logs_in = bool(settings and settings.log_in)
+        self._security = settings.security if settings and settings.secure else None
 
     def send(self, server: Server, message: EmailMessage, recipients: Sequence[str]) -> None:
         host = server.host.strip()
