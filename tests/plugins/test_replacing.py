@@ -136,6 +136,15 @@ def test_an_inspection_reads_the_tables_settings_and_not_the_old_xml(kit, file, 
         assert "OLD" not in printed
 
 
+def test_an_audit_follows_a_reference_that_the_table_holds(kit, file, gooseneck):
+    sets = node("SetVariable", variables=[{"field": "n", "variable": "LATE"}])
+    kit.save("etl/t.ktr", node("Acme", "Java"), sets, node("Dummy"))
+    configure(kit, 'settings.message = "${LATE}"', node="Dummy", type="WriteToLog")
+    _, printed = gooseneck("audit", "etl")
+    assert "gooseneck.toml:6" in printed
+    assert "LATE" in printed
+
+
 def test_what_is_saved_has_the_old_node(kit, file, gooseneck):
     configure(kit, "settings.by = 10")
     gooseneck("convert", file, "converted.ktr")

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from gooseneck import Component
 from gooseneck.errors import PluginError, as_error
 from gooseneck.secrets import is_secret_name
+from gooseneck.substitution import has_markers
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import SEVERITIES, Finding
 from gooseneck_plugins.audit.section import Ignored
 from gooseneck_plugins.audit.suppression import is_suppressed
+from gooseneck_plugins.inspection.secrets import secrets_in
 from gooseneck_plugins.settings.passwords import hide
 
 
@@ -50,7 +52,10 @@ def _rank(finding: Finding) -> tuple[int, int]:
 def _learn_secrets(project: Project) -> None:
     """Also those of files and connections that no run uses, since reports quote any file."""
     engine = project.engine
-    texts = [site.text for scan in project.scans() for site in scan.secrets]
+    found = (
+        one for file in project.definitions.values() for one in secrets_in(engine.registry, file)
+    )
+    texts = [secret.text for secret in found if not has_markers(secret.text)]
     texts += [key.text for key in project.property_keys() if is_secret_name(key.name)]
     for text in set(texts):
         hide(text, engine)

@@ -10,13 +10,13 @@ from typing import Any
 
 from gooseneck import Location, Origin
 from gooseneck.secrets import MASK, Redactor, is_secret_name
-from gooseneck.substitution import references, substitute
+from gooseneck.substitution import substitute
+from gooseneck_plugins.inspection.secrets import mask_secret_settings
 from gooseneck_plugins.inspection.unknown import legible
 
 EXCERPT_WIDTH = 120
 
 _NODE_END = re.compile(r"</(?:step|entry|connection)>")
-_SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)")
 _REFERENCE = re.compile(r"""(?:\$\{|%%|etVariable\s*\(\s*["'])(?=([^}%"']+)[}%"'])""")
 _WITH_VALUES = {"value", "stored", "message", "fix", "reason"}
 _OPENS = re.compile(r"<(?:entry|step|field|parameter)>\s*$")
@@ -119,7 +119,7 @@ class Sources:
         if _OPENS.search(line):
             line += following
         line = secrets.redact(html.unescape(line))
-        line = " ".join(_without_secret_settings(line).split())
+        line = " ".join(mask_secret_settings(line).split())
         start = max(line.find(name) - EXCERPT_WIDTH // 2, 0) if len(line) > EXCERPT_WIDTH else 0
         end = start + EXCERPT_WIDTH
         return one_line("..." * bool(start) + line[start:end] + "..." * (end < len(line)))
@@ -130,15 +130,3 @@ class Sources:
             with suppress(OSError):
                 self._lines[file] = file.read_text("utf-8-sig", "replace").split("\n")
         return self._lines[file]
-
-
-def _without_secret_settings(line: str) -> str:
-    """Hides what looks like a password even in a file that could not be loaded."""
-    position = 0
-    while match := _SETTING.search(line, position):
-        group = match.lastindex or 0
-        is_secret = is_secret_name(match[group - 1])
-        if is_secret and not (references(match[group]) and match[group].strip().endswith("}")):
-            line = line[: match.start(group)] + MASK + line[match.end(group) :]
-        position = match.start(group)
-    return line

@@ -9,6 +9,7 @@ from gooseneck.secrets import Redactor, embedded_passwords, is_secret_name
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
+from gooseneck_plugins.inspection.secrets import secrets_in
 
 _SIGNS = b"@", b"&#x40;", b"assword=", b"assword&", b"ASSWORD"
 # A shell's variable, a piece that a script joins in, or an example.
@@ -38,18 +39,9 @@ def secret_in_file(project: Project) -> Iterator[Finding]:
 
 
 def _in_definitions(project: Project) -> Iterator[tuple[Location, str, str]]:
-    for scan in project.scans():
-        for site in scan.secrets:
-            yield site.location, "", site.text
     for definition in project.definitions.values():
+        yield from secrets_in(project.engine.registry, definition)
         yield from _in_lines(definition)
-        for name, default, _, location in definition.parameters:
-            if is_secret_name(name):
-                yield location, name, default
-        for node in definition.nodes:
-            for one in project.scan(node).assignments:
-                if is_secret_name(one.name):
-                    yield one.location, one.name, one.value
 
 
 def _in_properties(project: Project) -> Iterator[tuple[Location, str, str]]:
