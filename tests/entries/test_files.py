@@ -144,7 +144,7 @@ def test_a_move_to_a_full_disk_keeps_both_files(kit, tree, monkeypatch):
         return fail
 
     kit.write("out/a.csv", "old")
-    monkeypatch.setattr("pathlib.Path.replace", failing(errno.EXDEV))
+    monkeypatch.setattr("os.replace", failing(errno.EXDEV))
     monkeypatch.setattr("shutil.copyfileobj", failing(errno.ENOSPC))
     report = kit.entry("MOVE_FILES", {"files": [ROUTE], "if_exists": "overwrite_file"})
     assert "No space left" in report.error

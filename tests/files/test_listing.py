@@ -1,6 +1,7 @@
 import pytest
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.files.listing import find_files
 
 
@@ -12,8 +13,8 @@ def found(tmp_path):
     (tmp_path / "sub/loop").symlink_to(tmp_path)
 
     def found(*args, under="", **options):
-        paths = find_files(tmp_path / under, *args, **options)
-        return [path.relative_to(tmp_path).as_posix() for path in paths]
+        paths = find_files(FilePath.of(tmp_path / under), *args, **options)
+        return [path.pure.relative_to(tmp_path).as_posix() for path in paths]
 
     return found
 

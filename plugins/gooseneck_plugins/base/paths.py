@@ -16,20 +16,35 @@ _NO_CHARACTER = r"[\0\ud800-\udc7f\udd00-\udfff]"
 _EMPTY = "\0"
 
 
-def to_path(name: str, folder: Path | str = "") -> Path:
-    """The absolute path for a plain name or a `file://` URL, with either kind of slash.
+def scheme_of(name: str) -> str:
+    """The scheme of a URL, in small letters; "file" for a plain name."""
+    scheme = _SCHEME.match(name.replace("\\", "/"))
+    return scheme[0][:-1].lower() if scheme else "file"
 
-    A relative name is taken from `folder`, by default the working folder.
-    """
-    if not name.strip():
-        raise GooseneckError("no file name is given")
+
+def plain_name(name: str) -> str:
+    """A local file's name as `open` takes it. It is not tidied, since more may be added to it."""
+    if scheme_of(name) != "file":
+        return name
     name = name.replace("\\", "/")
     if url := _FILE_URL.match(name):
         name = _DRIVE_AFTER_SLASH.sub("", unquote(name[url.end() :]))
         if os.sep == "/":
             name = "/" + name.lstrip("/")
-    elif scheme := _SCHEME.match(name):
-        raise UnsupportedError(f"only local files are supported, not {scheme[0]} addresses")
+    return name
+
+
+def to_path(name: str, folder: Path | str = "") -> Path:
+    """The absolute path of a project's own file, by a plain name or a `file://` URL.
+
+    A relative name is taken from `folder`, by default the working folder. For the files that
+    jobs work on, there is `resolve_path`.
+    """
+    if not name.strip():
+        raise GooseneckError("no file name is given")
+    if (scheme := scheme_of(name)) != "file":
+        raise UnsupportedError(f"only local files can be used here, not {scheme}: addresses")
+    name = plain_name(name)
     if not name.isprintable() and (odd := re.search(_NO_CHARACTER, name)):
         raise GooseneckError(f"a file name cannot hold the character {odd[0]!r}")
     return Path(os.path.abspath(os.path.join(folder, name)))

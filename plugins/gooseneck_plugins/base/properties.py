@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gooseneck import GooseneckError, Location
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.base.text import read_config_text
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -17,7 +18,7 @@ class Property(NamedTuple):
     location: Location
 
 
-def read_properties(path: Path) -> list[Property]:
+def read_properties(path: FilePath | Path) -> list[Property]:
     """A file's keys in order. Where one is repeated, the last wins."""
     import javaproperties
 
@@ -26,15 +27,15 @@ def read_properties(path: Path) -> list[Property]:
     try:
         for part in javaproperties.parse(read_config_text(path)):
             if isinstance(part, javaproperties.KeyValue):
-                found[part.key] = Property(part.key, part.value, Location(path, line))
+                found[part.key] = Property(part.key, part.value, location_in(path, line))
             line += len(_LINE_END.findall(part.source))
     except javaproperties.InvalidUEscapeError:
         message = r"\u must be followed by four hex digits; write a backslash as \\"
-        raise GooseneckError(message, Location(path, line)) from None
+        raise GooseneckError(message, location_in(path, line)) from None
     return list(found.values())
 
 
-def read_ini(text: str, path: Path) -> dict[str, list[Property]]:
+def read_ini(text: str, path: FilePath | Path) -> dict[str, list[Property]]:
     """The keys of each section. Those before the first are in a section named `?`."""
     import configparser
 
@@ -45,9 +46,9 @@ def read_ini(text: str, path: Path) -> dict[str, list[Property]]:
         parser.read_file(["[?]", *(line.strip() for line in _LINE_END.split(text))])
     except configparser.ParsingError as error:
         line = error.errors[0][0] - 1
-        raise GooseneckError("this line has no key", Location(path, line)) from None
+        raise GooseneckError("this line has no key", location_in(path, line)) from None
     return {
-        name: [Property(key, value or "", Location(path)) for key, value in parser.items(name)]
+        name: [Property(key, value or "", location_in(path)) for key, value in parser.items(name)]
         for name in parser.sections()
         if name != "?" or parser.options(name)
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.file_path import FilePath
 
 CONFIG_SIZE_LIMIT = 256 * 2**20
 
@@ -52,7 +53,7 @@ def open_text(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(buffered, codec, MARK_UNREADABLE, newline="")
 
 
-def read_config_text(path: Path) -> str:
+def read_config_text(path: FilePath | Path) -> str:
     """A settings file that declares no encoding: Unicode, with or without a BOM, or Latin-1."""
     from charset_normalizer import from_bytes
 

@@ -1,22 +1,43 @@
-"""Copying and moving a file, so that the target is never partial and the source never lost."""
+"""Copying, moving and deleting, so that a target is never partial and a source never lost."""
 
 import errno
-import os
 import shutil
+import time
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
+from typing import IO, TYPE_CHECKING
 
+from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
 
-Opener = Callable[[Path], OutputFile]
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+Opener = Callable[[FilePath], OutputFile]
+
+_ZIP_EPOCH = 1980, 1, 1, 0, 0, 0
 
 
-def copy_file(source: Path, target: Path, opener: Opener = OutputFile) -> None:
+def copy_stream(source: IO[bytes], target: IO[bytes]) -> None:
+    shutil.copyfileobj(source, target)
+
+
+def digest_of(stream: IO[bytes], algorithm: str) -> str:
+    import hashlib
+
+    digest = hashlib.new(algorithm)
+    while chunk := stream.read(1 << 18):
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+def copy_file(source: FilePath, target: FilePath, opener: Opener = OutputFile) -> None:
     with source.open("rb") as content, opener(target) as output:
-        shutil.copyfileobj(content, output.stream)
+        copy_stream(content, output.stream)
 
 
-def move_file(source: Path, target: Path, opener: Opener = OutputFile) -> None:
+def move_file(source: FilePath, target: FilePath, opener: Opener = OutputFile) -> None:
     """Replaces the target, unless it is the source under another name."""
     if is_same(source, target):
         return
@@ -26,16 +47,52 @@ def move_file(source: Path, target: Path, opener: Opener = OutputFile) -> None:
         if error.errno != errno.EXDEV:
             raise
         copy_file(source, target, opener)
-        shutil.copystat(source, target)
-        make_durable(target)
+        _copy_times(source, target)
+        target.sync()
         source.unlink()
 
 
-def is_same(source: Path, target: Path) -> bool:
+def is_same(source: FilePath, target: FilePath) -> bool:
     return target.exists() and target.samefile(source)
 
 
-def make_durable(path: Path) -> None:
-    """Have a file on the disk before the only other copy of its content is deleted."""
-    with path.open("rb" if os.name == "posix" else "r+b") as file:
-        os.fsync(file.fileno())
+def remove_one(path: FilePath) -> None:
+    """Delete a file, a link or an empty folder."""
+    (path.rmdir if path.is_dir() and not path.is_symlink() else path.unlink)()
+
+
+def remove_tree(folder: FilePath) -> None:
+    """Delete a folder with all that it holds. A link goes itself, never what it leads to."""
+    if folder.is_symlink():
+        folder.unlink()
+    elif folder.local:
+        # Unlike the walk below, this holds when a folder is swapped for a link meanwhile.
+        folder.mount.for_writing(folder)
+        shutil.rmtree(folder)
+    else:
+        for path, kind in folder.children().items():
+            (remove_tree if kind == "folder" else FilePath.unlink)(path)
+        folder.rmdir()
+
+
+def add_to_zip(archive: "ZipFile", path: FilePath, name: str) -> None:
+    from zipfile import ZipInfo
+
+    if local := path.local:
+        archive.write(local, name)
+        return
+    info = path.stat()
+    member = ZipInfo(name, max(time.localtime(info.st_mtime_ns / 1e9)[:6], _ZIP_EPOCH))
+    member.file_size, member.compress_type = info.st_size, archive.compression
+    # Python offers no other way to give both a time and a level for a stream.
+    member._compresslevel = archive.compresslevel  # type: ignore[attr-defined]
+    with path.open() as content, archive.open(member, "w") as packed:
+        copy_stream(content, packed)
+
+
+def _copy_times(source: FilePath, target: FilePath) -> None:
+    if source.local and target.local:
+        shutil.copystat(source, target)
+    elif modified := source.stat().st_mtime_ns:
+        with suppress(UnsupportedError):
+            target.set_modified(modified)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gooseneck import GooseneckError
+from gooseneck import GooseneckError, Place
 from gooseneck.log import LogRecord, LogSink
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.settings.declaration import Settings, setting
 from gooseneck_plugins.settings.levels import LevelName
 
@@ -21,29 +22,35 @@ class OwnLog(Settings):
     log_level: LevelName = setting("loglevel")
     log_append: bool = setting("set_append_logfile")
 
-    def log_path(self) -> Path:
+    def log_path(self, place: Place) -> FilePath:
         stamp = time.strftime("_%Y%m%d" * self.log_add_date + "_%H%M%S" * self.log_add_time)
         extension = f".{self.log_extension}" if self.log_extension else ""
-        return to_path(self.log_file and self.log_file + stamp + extension)
+        return resolve_path(place, self.log_file and self.log_file + stamp + extension)
 
 
 @contextmanager
-def open_log(path: Path, *, append: bool, create_folder: bool) -> Iterator[LogSink]:
+def open_log(path: FilePath | Path, *, append: bool, create_folder: bool) -> Iterator[LogSink]:
     """A line that cannot be written does not cut the work short, but is an error at its end."""
     if create_folder:
         path.parent.mkdir(parents=True, exist_ok=True)
     failures: list[OSError] = []
 
     def write(record: LogRecord) -> None:
-        rest = f"{record}\n".encode(errors="backslashreplace")
         try:
-            while rest and not file.closed:
-                rest = rest[file.write(rest) :]
+            if not file.closed:
+                file.write(f"{record}\n".encode(errors="backslashreplace"))
+                # At once, so that it can be followed, and whole lines come from parallel entries.
+                file.flush()
         except OSError as error:
             failures[:] = [error]
 
-    # Unbuffered, so that it can be followed, and whole lines come from parallel entries.
-    with path.open("ab" if append else "wb", buffering=0) as file:
+    file = FilePath.of(path).open("ab" if append else "wb")
+    try:
         yield write
+    finally:
+        try:
+            file.close()
+        except OSError as error:
+            failures[:] = [error]
     if failures:
         raise GooseneckError(f"the log in {path} is incomplete: {failures[0].strerror}")

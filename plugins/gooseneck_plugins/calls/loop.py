@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from gooseneck import Call, Context, Definition, Engine, GooseneckError, Level, Place, Result
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows import Record
 
 
 class LogFile(NamedTuple):
-    path: Path
+    path: FilePath
     level: Level
     append: bool
     create_folder: bool

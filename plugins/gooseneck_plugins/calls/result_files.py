@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gooseneck import Context
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.rows.instants import now
 
 
 class ResultFile(NamedTuple):
-    path: Path
+    path: FilePath
     type: str
     """GENERAL, LOG, ERRORLINE, ERROR or WARNING."""
     run: str
@@ -20,9 +22,10 @@ class ResultFile(NamedTuple):
 
     @classmethod
     def of(
-        cls, context: Context, path: Path, type_: str = "GENERAL", comment: str = ""
+        cls, context: Context, path: FilePath | Path, type_: str = "GENERAL", comment: str = ""
     ) -> "ResultFile":
-        return cls(path, type_, context.run.definition.name, context.node.name, comment, now())
+        file = path if isinstance(path, FilePath) else resolve_path(context, path)
+        return cls(file, type_, context.run.definition.name, context.node.name, comment, now())
 
 
 def merge_files(old: Iterable[ResultFile], new: Iterable[ResultFile]) -> list[ResultFile]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Generic, TypeVar
 
-from gooseneck import Context, Effect, GooseneckError
+from gooseneck import Context, Effect
 from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.effects import require_allowed
 from gooseneck_plugins.settings.components import Declared
 
 KIND = "java-class"
@@ -18,10 +19,6 @@ Promoted = Annotated[float, "promoted"]
 """A result of the widest numeric type among the arguments."""
 
 T = TypeVar("T")
-
-
-class ExternalError(GooseneckError):
-    """In an inspection or a preview, a node tried something that the engine does not allow."""
 
 
 class Boxed(Generic[T]):
@@ -54,5 +51,4 @@ def unknown_class(name: str) -> UnsupportedError:
 
 def require_real_run(context: Context, action: str, effect: Effect = "writes") -> None:
     """Call this before a change outside; with "external", before reading the clock or a network."""
-    if not context.engine.allows(effect):
-        raise ExternalError(f"{action} is left to a real run")
+    require_allowed(context.engine, effect, action)

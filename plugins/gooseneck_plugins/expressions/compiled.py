@@ -6,7 +6,7 @@ from typing import Any
 
 from gooseneck import GooseneckError, Location
 from gooseneck.errors import UnsupportedError
-from gooseneck_plugins.expressions.classes import ExternalError
+from gooseneck_plugins.base.effects import ExternalError
 from gooseneck_plugins.rows import Field, Layout, Row, RowError
 from gooseneck_plugins.rows.terms import Term, constant
 

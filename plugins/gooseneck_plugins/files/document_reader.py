@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby, islice
-from pathlib import Path
 from types import NoneType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from gooseneck import GooseneckError, Level
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.files.listing import list_files
 from gooseneck_plugins.rows import (
@@ -130,10 +129,12 @@ class DocumentReader(Generic[S]):
         while settings.from_field and not self._is_full() and (batch := await step.input.read()):
             await self._emit(self._documents_in(batch))
 
-    def listed_files(self) -> list[Path]:
-        files = list_files(self.settings.files)
+    def listed_files(self) -> list[FilePath]:
+        files = list_files(self.step, self.settings.files)
         if not files:
-            places = ", ".join(str(to_path(one.name)) for one in self.settings.files if one.name)
+            places = ", ".join(
+                str(self.step.path(one.name)) for one in self.settings.files if one.name
+            )
             message = f"no file was found at {places}" if places else "no file is listed"
             if not self.settings.allow_no_files:
                 raise GooseneckError(message)
@@ -158,7 +159,7 @@ class DocumentReader(Generic[S]):
             if not self.settings.field_is_file:
                 yield Document(None, text, row)
             elif text:
-                path = to_path(self.step.expand(text) if self.expands_file_names else text)
+                path = self.step.path(self.step.expand(text) if self.expands_file_names else text)
                 yield Document(path, "", row)
             else:
                 raise GooseneckError(f"field {name!r} should name a file, but it is empty")
@@ -179,7 +180,7 @@ class DocumentReader(Generic[S]):
             if self._is_full():
                 return
 
-    def _admits(self, path: Path) -> bool:
+    def _admits(self, path: FilePath) -> bool:
         settings = self.settings
         if not path.exists():
             if settings.skip_missing_files:

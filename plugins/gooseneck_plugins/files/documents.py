@@ -1,9 +1,8 @@
 """The documents that a step reads, from files or from a field: XML, JSON, workbooks and so on."""
 
-from pathlib import Path
 from typing import NamedTuple
 
-from gooseneck import Location
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.text import UNREADABLE, codec_name, open_text
 from gooseneck_plugins.files.file_fields import FileFields
 from gooseneck_plugins.files.listing import FileSpec
@@ -41,12 +40,12 @@ class DocumentInput(FileFields):
 class Document(NamedTuple):
     """A file, or else the text of a field; and the incoming row that it came with."""
 
-    path: Path | None
+    path: FilePath | None
     text: str = ""
     row: Row = ()
 
     @property
-    def file(self) -> Path:
+    def file(self) -> FilePath:
         assert self.path is not None
         return self.path
 
@@ -63,4 +62,4 @@ class Document(NamedTuple):
     def place(self, line: int | None = None) -> str:
         if self.path is None:
             return f"line {line} of the incoming text" if line else "the incoming text"
-        return str(Location(self.path, line))
+        return f"{self.path}:{line}" if line else str(self.path)

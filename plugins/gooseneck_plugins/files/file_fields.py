@@ -1,32 +1,31 @@
 """The "additional output fields" with which input steps describe the file that a row came from."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from gooseneck_plugins.base.paths import to_url
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows import Field, Row, Type
 from gooseneck_plugins.rows.instants import from_millis
 from gooseneck_plugins.settings.declaration import Settings, setting
 
 
-def _extension(path: Path) -> str:
+def _extension(path: FilePath) -> str:
     return path.suffix.removeprefix(".")
 
 
-def _modified(path: Path) -> Any:
+def _modified(path: FilePath) -> Any:
     return from_millis(path.stat().st_mtime_ns // 10**6)
 
 
-FILE_FACTS: dict[str, tuple[Type, int, Callable[[Path], Any]]] = {
+FILE_FACTS: dict[str, tuple[Type, int, Callable[[FilePath], Any]]] = {
     "short_name": ("String", 100, lambda path: path.name),
     "extension": ("String", 100, _extension),
     "folder": ("String", 100, lambda path: str(path.parent)),
     "size": ("Integer", 9, lambda path: path.stat().st_size),
     "hidden": ("Boolean", -1, lambda path: path.name.startswith(".")),
     "modified": ("Date", -1, _modified),
-    "uri": ("String", 100, to_url),
-    "root_uri": ("String", 100, lambda path: to_url(Path(path.anchor))),
+    "uri": ("String", 100, lambda path: path.url),
+    "root_uri": ("String", 100, lambda path: path.top.url),
 }
 """Each fact's type, length and source, in the order in which Kettle adds them."""
 
@@ -48,7 +47,7 @@ class FileFields(Settings):
     def file_fields(self) -> list[Field]:
         return [Field.made(name, *FILE_FACTS[fact][:2]) for fact, name in self._wanted().items()]
 
-    def file_values(self, path: Path | None) -> Row:
+    def file_values(self, path: FilePath | None) -> Row:
         """The values of `file_fields`; nulls for rows that come from no file."""
         return tuple(path and FILE_FACTS[fact][2](path) for fact in self._wanted())
 

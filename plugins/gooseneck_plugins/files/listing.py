@@ -1,13 +1,12 @@
 """The list of files and wildcards that input steps share."""
 
-import os
 from collections.abc import AsyncIterator, Iterable, Iterator
-from pathlib import Path
 from typing import Literal
 
-from gooseneck import GooseneckError, Location
+from gooseneck import GooseneckError, Location, Place
 from gooseneck.errors import NOWHERE
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.base.wildcards import name_filter
 from gooseneck_plugins.rows import Row, formatter
 from gooseneck_plugins.runners.flow.ports import Input
@@ -27,17 +26,20 @@ class FileSpec(Settings):
 
 
 def list_files(
-    specs: Iterable[FileSpec], kind: Kind = "files", missing: list[Path] | None = None
-) -> list[Path]:
+    place: Place,
+    specs: Iterable[FileSpec],
+    kind: Kind = "files",
+    missing: list[FilePath] | None = None,
+) -> list[FilePath]:
     """The files that exist, in Kettle's order: as listed, but a folder sorts all found so far.
 
     A required spec that finds nothing is an error, unless there is a `missing` list to add it to.
     """
-    files: list[Path] = []
+    files: list[FilePath] = []
     for spec in specs:
         if not spec.name.strip():
             continue
-        path = to_path(spec.name)
+        path = resolve_path(place, spec.name)
         found = find_files(
             path, spec.wildcard, spec.exclude, subfolders=spec.subfolders, kind=kind, at=spec.at()
         )
@@ -52,14 +54,14 @@ def list_files(
 
 
 def find_files(
-    path: Path,
+    path: FilePath,
     wildcard: str = "",
     exclude: str = "",
     *,
     subfolders: bool = False,
     kind: Kind = "files",
     at: Location = NOWHERE,
-) -> list[Path]:
+) -> list[FilePath]:
     """What matches in a folder, by name. A path that is a file is found whatever the wildcard."""
     if not path.is_dir():
         return [path] if path.exists() else []
@@ -79,31 +81,22 @@ async def names_in_field(source: Input, field: str) -> AsyncIterator[tuple[str, 
             yield name, row
 
 
-async def files_in_field(source: Input, field: str) -> AsyncIterator[tuple[Path, Row]]:
-    """The path that each incoming row names, with that row. It may not exist."""
-    async for name, row in names_in_field(source, field):
-        yield to_path(name), row
-
-
-def _within(folder: Path, subfolders: bool, kind: Kind) -> Iterator[Path]:
-    with os.scandir(folder) as scan:
-        entries = list(scan)
-    for entry in entries:
-        path = Path(entry.path)
-        if entry.is_dir():
+def _within(folder: FilePath, subfolders: bool, kind: Kind) -> Iterator[FilePath]:
+    for path, found in folder.children().items():
+        if found == "folder":
             if kind != "files":
                 yield path
             if subfolders and not _leads_back(path):
                 yield from _within(path, subfolders, kind)
-        elif kind != "folders" and (entry.is_file() or path.exists()):
+        elif kind != "folders" and (found == "file" or path.exists()):
             yield path
 
 
-def _leads_back(folder: Path) -> bool:
+def _leads_back(folder: FilePath) -> bool:
     return folder.is_symlink() and any(folder.samefile(parent) for parent in folder.parents)
 
 
-def _nothing_at(path: Path, wildcard: str) -> str:
+def _nothing_at(path: FilePath, wildcard: str) -> str:
     if not path.is_dir():
         return f"the required file {path} does not exist"
     return f"no file matches {wildcard!r} in {path}" if wildcard else f"no file is in {path}"

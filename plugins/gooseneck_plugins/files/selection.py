@@ -1,29 +1,30 @@
 """The files that a job entry works on: choosing them, and adding them to its result."""
 
 import errno
-import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
-from gooseneck import Context, GooseneckError
-from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck import Context, GooseneckError, Place
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.filesystem import os_error
+from gooseneck_plugins.base.paths import expand_path
+from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.calls.result_files import ResultFile, merge_files
 from gooseneck_plugins.files.listing import Kind, find_files
 from gooseneck_plugins.rows import Record
 from gooseneck_plugins.runners.job.entry import Entry
 
 
-def existing(name: str) -> Path:
-    path = to_path(name)
+def existing(place: Place, name: str) -> FilePath:
+    path = resolve_path(place, name)
     if not path.exists():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+        raise os_error(errno.ENOENT, path)
     return path
 
 
 def files_inside(
-    folder: Path, wildcard: str = "", *, subfolders: bool, kind: Kind = "files"
-) -> Iterator[Path]:
+    folder: FilePath, wildcard: str = "", *, subfolders: bool, kind: Kind = "files"
+) -> Iterator[FilePath]:
     """What `find_files` finds, less all behind links to folders: for deleting and moving."""
     root = folder.resolve()
     for path in find_files(folder, wildcard, subfolders=subfolders, kind=kind):
@@ -38,7 +39,7 @@ def leading_texts(record: Record, *meanings: str) -> list[str]:
     return [text or "" for text in record.texts()[: len(meanings)]]
 
 
-def target_folder(path: Path, *, create: bool) -> Path:
+def target_folder(path: FilePath, *, create: bool) -> FilePath:
     if create and not path.exists():
         path.mkdir(parents=True, exist_ok=True)
     if not path.is_dir():
@@ -60,6 +61,11 @@ def guard_deletion(context: Context, *setting: str | int) -> None:
     expand_path(context, as_written(context, *setting), "delete", context.node.locate(setting))
 
 
-def add_to_result(entry: Entry, paths: Iterable[Path], type_: str = "GENERAL") -> None:
+def result_paths(entry: Entry) -> list[FilePath]:
+    """The files that the result names, of which some may have come from a loop's workers."""
+    return [entry.path(file.path) for file in entry.result.files]
+
+
+def add_to_result(entry: Entry, paths: Iterable[FilePath], type_: str = "GENERAL") -> None:
     added = (ResultFile.of(entry, path, type_) for path in paths)
     entry.result.files = merge_files(entry.result.files, added)

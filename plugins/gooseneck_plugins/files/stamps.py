@@ -2,8 +2,8 @@
 
 import os
 from datetime import datetime
-from pathlib import Path
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
@@ -27,9 +27,9 @@ def with_time(name: str, mask: str, before_extension: bool, moment: datetime | N
     return stem + date_mask(mask).format(moment or now()) + extension
 
 
-def unused_path(path: Path, mask: str, before_extension: bool) -> Path:
+def unused_path(path: FilePath, mask: str, before_extension: bool) -> FilePath:
     """A name with the time in it, which must include milliseconds, that no file has."""
     unused = path
-    while os.path.lexists(unused):
+    while unused.is_taken():
         unused = path.with_name(with_time(path.name, mask, before_extension))
     return unused

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, TypeVar
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.effects import ExternalError
 from gooseneck_plugins.runners.job.entry import Entry
 
 Item = TypeVar("Item")
@@ -34,6 +35,8 @@ class Tally:
                 return
             try:
                 work(item)
+            except ExternalError:
+                raise
             except (GooseneckError, OSError) as error:
                 self.entry.log_error(error)
                 self.errors += 1

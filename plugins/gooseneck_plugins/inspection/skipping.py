@@ -10,8 +10,9 @@ from gooseneck import Context, GooseneckError
 from gooseneck.context import MissingAncestorError, UndefinedError
 from gooseneck.errors import InvalidError, UnsupportedError, as_error
 from gooseneck.substitution import SubstitutionError, has_markers, substitute
+from gooseneck_plugins.base.effects import ExternalError
 from gooseneck_plugins.base.paths import expand_path, to_path
-from gooseneck_plugins.expressions.classes import ExternalError
+from gooseneck_plugins.base.resolving import mount_of
 from gooseneck_plugins.inspection.children import find_child
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import Reading
@@ -124,7 +125,7 @@ def unreadable_marker(inspector: Inspector, context: Context, file: NamedFile) -
     path = file.path
     if path is None and has_markers(file.text) and not inspector.auditing:
         return marker_in(file.text) or inspector.last_skipped
-    if path is None:
+    if path is None or not _may_read_local_files(context):
         return marker_in(file.text) or because("its file's name is not known, or not local")
     for changed, marker in inspector.changed_files.items():
         # A written name often lacks its extension, or a date.
@@ -145,6 +146,7 @@ def report_missing(inspector: Inspector, context: Context, file: NamedFile) -> N
     path = file.path
     if (
         path
+        and _may_read_local_files(context)
         and not os.path.exists(path)
         and not any(map(str(path).startswith, _changed(inspector)))
     ):
@@ -164,6 +166,11 @@ def failure_marker(inspector: Inspector, context: Context, error: Exception) -> 
     """The marker of a node whose code gave up, for a reason that need not stop a real run."""
     reason = legible(as_error(error).message).partition("\n")[0]
     return inspector.causes.marker(context.location, reason)
+
+
+def _may_read_local_files(context: Context) -> bool:
+    """A plugin may have put an external file system in their place."""
+    return context.engine.allows(mount_of(context.engine, "file").effect)
 
 
 def _changed(inspector: Inspector) -> list[str]:

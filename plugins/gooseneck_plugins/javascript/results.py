@@ -9,7 +9,7 @@ from typing import Any
 
 import gooseneck
 from gooseneck import Context
-from gooseneck_plugins.base.paths import to_path, to_url
+from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.calls import result_files
 from gooseneck_plugins.expressions.classes import Int, java_class
 from gooseneck_plugins.expressions.jdk.containers import ArrayList, HashMap
@@ -27,7 +27,9 @@ class ResultFile:
     FILE_TYPE_ERROR, FILE_TYPE_WARNING = range(3, 5)
 
     def __init__(self, context: Context, type_: Int, file: object, run: str, node: str) -> None:
-        own = result_files.ResultFile.of(context, to_path(text_of(file)), _FILE_TYPES[type_])
+        own = result_files.ResultFile.of(
+            context, resolve_path(context, text_of(file)), _FILE_TYPES[type_]
+        )
         self.file = own._replace(run=run, node=node)
 
     def get_file(self) -> FileObject:
@@ -55,7 +57,7 @@ class ResultFile:
         return self.file.time
 
     def to_string(self) -> str:
-        return to_url(self.file.path)
+        return self.file.path.url
 
 
 def _count(name: str) -> tuple[Callable[..., int], Callable[..., None]]:

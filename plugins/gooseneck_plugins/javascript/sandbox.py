@@ -12,7 +12,7 @@ import _quickjs
 
 from gooseneck import Context, GooseneckError
 from gooseneck.errors import UnsupportedError, as_error
-from gooseneck_plugins.expressions.classes import ExternalError
+from gooseneck_plugins.base.effects import ExternalError
 from gooseneck_plugins.javascript.bridge import Bridge
 from gooseneck_plugins.javascript.sources import Script, Sources
 

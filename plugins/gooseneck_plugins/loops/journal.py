@@ -18,7 +18,7 @@ from typing import Any, BinaryIO
 
 from gooseneck import Engine, GooseneckError, Location, Place
 from gooseneck.secrets import is_secret_name
-from gooseneck_plugins.base.output import NamedFile
+from gooseneck_plugins.base.local_files import NamedFile
 from gooseneck_plugins.rows import Record
 
 FORMAT, VERSION = "gooseneck-journal", 1

@@ -1,11 +1,16 @@
 """What a plugin author imports. The built-in steps and entries are written with it too."""
 
-from gooseneck import Effect, GooseneckError, Level, Scope, hookimpl
+from gooseneck import Effect, GooseneckError, Level, Place, Scope, hookimpl
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.filesystem import FileInfo, FileKind, FileSystem
+from gooseneck_plugins.base.local_files import LocalFiles
+from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.calls.caller import Caller
 from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.loop import attempt
 from gooseneck_plugins.calls.rules import Rules
 from gooseneck_plugins.calls.settings import ChildSettings, ParameterMapping
+from gooseneck_plugins.project.filesystem import filesystem
 from gooseneck_plugins.project.source import Source, source
 from gooseneck_plugins.rows import Batch, Field, Layout, Record, Row, RowError
 from gooseneck_plugins.runners.declaring import entry, row_step, step
@@ -23,12 +28,18 @@ __all__ = [
     "Effect",
     "Entry",
     "Field",
+    "FileInfo",
+    "FileKind",
+    "FilePath",
+    "FileSystem",
     "GooseneckError",
     "Late",
     "Layout",
     "Level",
+    "LocalFiles",
     "NamedRow",
     "ParameterMapping",
+    "Place",
     "Raw",
     "Record",
     "Row",
@@ -42,9 +53,11 @@ __all__ = [
     "declare",
     "entry",
     "expanded",
+    "filesystem",
     "hookimpl",
     "load_child",
     "option",
+    "resolve_path",
     "row_step",
     "setting",
     "source",

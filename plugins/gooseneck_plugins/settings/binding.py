@@ -8,7 +8,7 @@ from gooseneck.component import dotted
 from gooseneck.definition import Configured, Data, SettingPath
 from gooseneck.errors import InvalidError
 from gooseneck.substitution import has_markers
-from gooseneck_plugins.base.paths import expand_path
+from gooseneck_plugins.base.paths import expand_path, plain_name
 from gooseneck_plugins.settings.declaration import Settings
 from gooseneck_plugins.settings.problems import options_of, problems_of
 from gooseneck_plugins.settings.schema import class_within, hints_of
@@ -106,7 +106,7 @@ class _Planner:
         varies = expands and has_markers(value)
         if varies or (value and shape.note("secret")):
             return _Varying(_reader(shape, value, path, self.configured.locate(path), varies))
-        return value
+        return plain_name(value) if expands and shape.note("path") else value
 
     def plan_object(
         self, shape: Shape, cls: type[Settings], data: Data, path: SettingPath, expands: bool
@@ -137,6 +137,7 @@ def _reader(
     shape: Shape, text: str, path: SettingPath, at: Location, expands: bool
 ) -> Callable[[Place], Any]:
     purpose, is_secret = shape.note("path", "read"), shape.note("secret")
+    is_path = expands and shape.note("path")
     number = {"integer": int, "number": float}.get(shape.type)
 
     def read(place: Place) -> Any:
@@ -144,7 +145,7 @@ def _reader(
         if is_secret:
             place.engine.secrets.add(expanded)
         if number is None:
-            return expanded
+            return plain_name(expanded) if is_path else expanded
         try:
             return number(expanded) if expanded.strip() else shape.default
         except ValueError:

@@ -69,6 +69,7 @@ _PARAMETERS = {
     "entry": ("settings", "entry"),
     "source": ("settings", "source"),
     "executor": ("settings", "place"),
+    "filesystem": ("place",),
     "loader": ("registry",),
     "runner": ("run",),
     "rule": ("project",),

@@ -61,7 +61,7 @@ def _loop(settings: CallEntry, entry: Entry, rules: Rules, child: Definition) ->
         return caller.call(row, previous, arguments)
 
     turns = entry.result.rows if settings.each_row else [None]
-    log_file = _log_file(settings) if settings.log_to_file else None
+    log_file = _log_file(settings, entry) if settings.log_to_file else None
     fields = {mapping.name: mapping.field for mapping in settings.parameters if mapping.field}
     return Loop(context, child, turns, call, log_file, fields)
 
@@ -79,6 +79,6 @@ def _scratch_table(entry: Entry, rules: Rules) -> Space:
     return table
 
 
-def _log_file(settings: CallEntry) -> LogFile:
+def _log_file(settings: CallEntry, entry: Entry) -> LogFile:
     level = LEVELS[settings.log_level]
-    return LogFile(settings.log_path(), level, settings.log_append, settings.log_create_folder)
+    return LogFile(settings.log_path(entry), level, settings.log_append, settings.log_create_folder)

@@ -1,5 +1,4 @@
-from gooseneck import Location
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import location_in
 from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.settings import ConnectionName
@@ -22,9 +21,9 @@ def sql(settings: Sql, entry: Entry) -> bool | None:
     """SQL: runs a script. Each statement is committed on its own."""
     script = settings.sql
     if settings.from_file:
-        path = to_path(settings.filename)
+        path = entry.path(settings.filename)
         script = read_config_text(path).replace("\r\n", "\n")
-        script = entry.expand(script, Location(path)) if settings.substitute else script
+        script = entry.expand(script, location_in(path)) if settings.substitute else script
     elif not script:
         return None
     with connect(entry, settings.connection) as session:

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Literal
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.entries.evaluation.conditions import Compared, read_number
 from gooseneck_plugins.files.listing import find_files
-from gooseneck_plugins.files.selection import existing
+from gooseneck_plugins.files.selection import existing, result_paths
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
 
 _BYTES = {"bytes": 1, "kbytes": 2**10, "mbytes": 2**20, "gbytes": 2**30}
@@ -41,15 +41,15 @@ def files_metrics(settings: FilesMetrics, entry: Entry) -> bool:
     return settings.holds(total, read_number)
 
 
-def _files(settings: FilesMetrics, entry: Entry) -> Iterator[Path]:
+def _files(settings: FilesMetrics, entry: Entry) -> Iterator[FilePath]:
     if settings.source == "filenamesresult":
-        for file in entry.result.files:
-            if file.path.exists() and name_matches(file.path.name, settings.result_wildcard):
-                yield file.path
+        for path in result_paths(entry):
+            if path.exists() and name_matches(path.name, settings.result_wildcard):
+                yield path
         return
     for name, wildcard, subfolders in _places(settings, entry):
         try:
-            yield from find_files(existing(name), wildcard, subfolders=subfolders)
+            yield from find_files(existing(entry, name), wildcard, subfolders=subfolders)
         except FileNotFoundError as error:
             # The rest is still measured, and decides which hop is taken.
             entry.log_error(error)

@@ -3,15 +3,14 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.transfer import move_file
 from gooseneck_plugins.files.selection import target_folder
 from gooseneck_plugins.files.stamps import Stamp
-from gooseneck_plugins.sdk import GooseneckError, setting
+from gooseneck_plugins.sdk import Entry, GooseneckError, setting
 
 UNIQUE = "yyyyddMM_hhmmssSSS"
 
@@ -27,21 +26,21 @@ class Archiving(Stamp):
     afterwards: Afterwards = setting(doc="What becomes of the source.")
     create_move_folder: bool = False
 
-    def prepare_disposal(self) -> None:
+    def prepare_disposal(self, entry: Entry) -> None:
         if self.afterwards == "move":
-            target_folder(to_path(self.move_to), create=self.create_move_folder)
+            target_folder(entry.path(self.move_to), create=self.create_move_folder)
 
-    def dispose_of(self, source: Path) -> None:
+    def dispose_of(self, entry: Entry, source: FilePath) -> None:
         if self.afterwards == "delete":
             source.unlink()
         elif self.afterwards == "move":
-            move_file(source, to_path(self.move_to) / source.name)
+            move_file(source, entry.path(self.move_to) / source.name)
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[ZipFile]:
+def reading(path: FilePath) -> Iterator[ZipFile]:
     try:
-        with ZipFile(path, metadata_encoding="utf-8") as archive:
+        with path.open() as file, ZipFile(file, metadata_encoding="utf-8") as archive:
             yield archive
     # RuntimeError stands for a password, or a method of compression that Python lacks.
     except (BadZipFile, EOFError, RuntimeError, UnicodeDecodeError, zlib.error) as error:

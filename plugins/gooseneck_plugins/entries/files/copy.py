@@ -1,10 +1,10 @@
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from lxml.etree import SubElement
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.transfer import copy_file, is_same, move_file
 from gooseneck_plugins.entries.files.routes import ListedRoute, Route, Transfer
 from gooseneck_plugins.files.listing import Kind, find_files
@@ -46,14 +46,14 @@ def copy_files(settings: CopyFiles, entry: Entry) -> bool:
     if settings.remove_source and not settings.from_rows:
         for position in range(len(settings.files)):
             guard_deletion(entry, "files", position, "source")
-    tally, copies = Tally(entry), list[Path]()
+    tally, copies = Tally(entry), list[FilePath]()
 
     def follow(route: Route) -> None:
-        source, target = settings.ends(route)
+        source, target = settings.ends(entry, route)
         found = _sources(settings, source, route.wildcard)
         tally.each(found, lambda path: copy(path, target / path.relative_to(source)))
 
-    def copy(source: Path, target: Path) -> None:
+    def copy(source: FilePath, target: FilePath) -> None:
         if source.is_dir():
             target.mkdir(parents=True, exist_ok=True)
         elif target.is_dir():
@@ -72,7 +72,7 @@ def copy_files(settings: CopyFiles, entry: Entry) -> bool:
     return tally.outcome()
 
 
-def _sources(settings: CopyFiles, source: Path, wildcard: str) -> list[Path]:
+def _sources(settings: CopyFiles, source: FilePath, wildcard: str) -> list[FilePath]:
     with_folders = settings.subfolders and settings.empty_folders and not wildcard
     kind: Kind = "all" if with_folders else "files"
     find = files_inside if settings.remove_source else find_files

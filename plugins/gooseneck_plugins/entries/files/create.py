@@ -1,9 +1,7 @@
 """Making files and folders."""
 
-from pathlib import Path
-
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.selection import add_to_result
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
@@ -18,7 +16,7 @@ class CreateFile(Settings):
 @entry("CREATE_FILE", effect="writes", sets=())
 def create_file(settings: CreateFile, entry: Entry) -> bool:
     """Create file: makes an empty file and its folder. One that exists is left as it is."""
-    path = to_path(settings.filename)
+    path = entry.path(settings.filename)
     path.parent.mkdir(parents=True, exist_ok=True)
     is_new = True
     try:
@@ -38,7 +36,7 @@ class CreateFolder(Settings):
 @entry("CREATE_FOLDER", effect="writes", sets=())
 def create_folder(settings: CreateFolder, entry: Entry) -> bool:
     """Create a folder: makes a folder, and those above it that are missing."""
-    path = to_path(settings.folder)
+    path = entry.path(settings.folder)
     is_new = True
     try:
         path.mkdir(parents=True)
@@ -47,7 +45,7 @@ def create_folder(settings: CreateFolder, entry: Entry) -> bool:
     return _report(entry, path, is_new, settings.fail_if_exists)
 
 
-def _report(entry: Entry, path: Path, is_new: bool, must_be_new: bool) -> bool:
+def _report(entry: Entry, path: FilePath, is_new: bool, must_be_new: bool) -> bool:
     succeeded = is_new or not must_be_new
     message = f"Created {path}" if is_new else f"{path} already exists"
     entry.log(message, Level.BASIC if succeeded else Level.ERROR)
@@ -65,7 +63,11 @@ class WriteToFile(Settings):
 @entry("WRITE_TO_FILE", effect="writes", sets=())
 def write_to_file(settings: WriteToFile, entry: Entry) -> bool:
     """Write to file: writes a text, with no line end added."""
-    path, codec, text = to_path(settings.filename), codec_name(settings.encoding), settings.content
+    path, codec, text = (
+        entry.path(settings.filename),
+        codec_name(settings.encoding),
+        settings.content,
+    )
     try:
         # Java's UTF-16 is big-endian on every machine.
         content = f"\ufeff{text}".encode("utf-16-be") if codec == "utf-16" else text.encode(codec)

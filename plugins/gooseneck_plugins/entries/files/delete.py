@@ -1,12 +1,11 @@
 """Deleting files and folders. A link is deleted itself, never what it leads to."""
 
-import os
-import shutil
 from collections.abc import Iterator
-from pathlib import Path
 
 from gooseneck import Location
-from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.paths import expand_path
+from gooseneck_plugins.base.transfer import remove_one, remove_tree
 from gooseneck_plugins.files.selection import as_written, files_inside, leading_texts
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
@@ -20,12 +19,12 @@ class DeleteFile(Settings):
 @entry("DELETE_FILE", effect="writes", sets=())
 def delete_file(settings: DeleteFile, entry: Entry) -> bool:
     """Delete file: deletes one file, or an empty folder."""
-    path = to_path(settings.filename)
-    if not os.path.lexists(path):
+    path = entry.path(settings.filename)
+    if not path.is_taken():
         level = Level.ERROR if settings.fail_if_missing else Level.BASIC
         entry.log(f"{path} does not exist", level)
         return not settings.fail_if_missing
-    (path.rmdir if path.is_dir() and not path.is_symlink() else path.unlink)()
+    remove_one(path)
     entry.log(f"Deleted {path}")
     return True
 
@@ -49,7 +48,7 @@ def delete_files(settings: DeleteFiles, entry: Entry) -> bool:
     """Delete files: deletes files by name, or by wildcard in folders. The folders stay."""
     tally = Tally(entry)
 
-    def delete(file: Path) -> None:
+    def delete(file: FilePath) -> None:
         file.unlink(missing_ok=True)
         entry.log(f"Deleted {file}", Level.DETAILED)
 
@@ -57,7 +56,7 @@ def delete_files(settings: DeleteFiles, entry: Entry) -> bool:
         name, wildcard = place
         if name.strip():
             tally.each(
-                files_inside(to_path(name), wildcard, subfolders=settings.subfolders), delete
+                files_inside(entry.path(name), wildcard, subfolders=settings.subfolders), delete
             )
 
     tally.each(list(_places(settings, entry)), delete_matching)
@@ -95,9 +94,9 @@ def delete_folders(settings: DeleteFolders, entry: Entry) -> bool:
     tally = Tally(entry, settings.success_condition, settings.limit)
 
     def delete(name: str) -> None:
-        path = to_path(name)
+        path = entry.path(name)
         if path.is_dir():
-            (Path.unlink if path.is_symlink() else shutil.rmtree)(path)
+            remove_tree(path)
             entry.log(f"Deleted {path}")
         elif path.exists():
             raise GooseneckError(f"{path} is not a folder")

@@ -1,7 +1,6 @@
 """What files and folders hold."""
 
-from hashlib import file_digest
-
+from gooseneck_plugins.base.transfer import digest_of
 from gooseneck_plugins.files.listing import find_files
 from gooseneck_plugins.files.selection import add_to_result, existing
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, Settings, entry, setting
@@ -16,9 +15,9 @@ class FileCompare(Settings):
 @entry("FILE_COMPARE", effect="reads-files", sets=())
 def file_compare(settings: FileCompare, entry: Entry) -> bool:
     """File compare: whether two files hold the same bytes."""
-    paths = existing(settings.first), existing(settings.second)
+    paths = existing(entry, settings.first), existing(entry, settings.second)
     with paths[0].open("rb") as first, paths[1].open("rb") as second:
-        are_equal = file_digest(first, "sha256").digest() == file_digest(second, "sha256").digest()
+        are_equal = digest_of(first, "sha256") == digest_of(second, "sha256")
     if settings.add_to_result:
         add_to_result(entry, paths)
     return are_equal
@@ -34,7 +33,7 @@ class FolderIsEmpty(Settings):
 @entry("FOLDER_IS_EMPTY", effect="reads-files", sets=())
 def folder_is_empty(settings: FolderIsEmpty, entry: Entry) -> bool:
     """Check if a folder is empty: whether it holds no matching file. Folders do not count."""
-    folder = existing(settings.folder)
+    folder = existing(entry, settings.folder)
     if not folder.is_dir():
         raise GooseneckError(f"{folder} is not a folder", settings.at("folder"))
     wildcard = settings.wildcard if settings.use_wildcard else ""

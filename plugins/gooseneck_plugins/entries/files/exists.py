@@ -1,8 +1,5 @@
 """Whether files are there."""
 
-import os
-
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.sdk import Entry, Level, Settings, entry, setting
 
 
@@ -33,7 +30,7 @@ def files_exist(settings: FilesExist, entry: Entry) -> bool:
 
 
 def _exists(entry: Entry, name: str) -> bool:
-    path = to_path(name)
-    found = os.access(path, os.R_OK)
+    path = entry.path(name)
+    found = path.permits("read")
     entry.log(f"{path} {'exists' if found else 'does not exist'}", Level.DETAILED)
     return found

@@ -1,7 +1,6 @@
-from pathlib import Path
 from typing import Literal
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.transfer import is_same, move_file
 from gooseneck_plugins.entries.files.routes import ListedRoute, Route, Transfer
 from gooseneck_plugins.files.selection import add_to_result, files_inside, target_folder
@@ -45,7 +44,7 @@ class MoveFiles(Transfer, Stamp):
 def move_files(settings: MoveFiles, entry: Entry) -> bool:
     """Move files: moves or renames files, or the matching files of folders."""
     if settings.if_exists == "move_file":
-        target_folder(to_path(settings.aside.folder), create=settings.aside.create_folder)
+        target_folder(entry.path(settings.aside.folder), create=settings.aside.create_folder)
     mover = _Mover(settings, entry)
     mover.tally.each(settings.routes(entry, settings.files, removes=True), mover.follow)
     # Kettle names no files under these two policies, even those that met no obstacle.
@@ -59,17 +58,17 @@ class _Mover:
         self.settings = settings
         self.entry = entry
         self.tally = Tally(entry, settings.success_condition, settings.limit)
-        self.moved: list[Path] = []
+        self.moved: list[FilePath] = []
 
     def follow(self, route: Route) -> None:
         settings = self.settings
-        source, target = settings.ends(route)
+        source, target = settings.ends(self.entry, route)
         if not source.is_dir():
             if not self._move(source, target):
                 raise GooseneckError(f"{source} was not moved, because its target exists")
             return
 
-        def place_of(path: Path) -> Path:
+        def place_of(path: FilePath) -> FilePath:
             return target / (path.name if settings.flatten else path.relative_to(source))
 
         files = list(files_inside(source, route.wildcard, subfolders=settings.subfolders))
@@ -78,13 +77,13 @@ class _Mover:
             folders = list(files_inside(source, subfolders=True, kind="folders"))
             self.tally.each(folders[::-1], lambda one: self._move_if_empty(one, place_of(one)))
 
-    def _move_if_empty(self, folder: Path, target: Path) -> None:
+    def _move_if_empty(self, folder: FilePath, target: FilePath) -> None:
         if not (self.settings.simulate or folder.is_symlink() or any(folder.iterdir())):
             target.mkdir(parents=True, exist_ok=True)
             if not is_same(folder, target):
                 folder.rmdir()
 
-    def _move(self, source: Path, target: Path) -> bool:
+    def _move(self, source: FilePath, target: FilePath) -> bool:
         """Whether the source was dealt with, and not just left."""
         settings = self.settings
         target = target.parent / settings.stamped(target.name, settings.before_extension)
@@ -104,12 +103,12 @@ class _Mover:
         self.tally.done += 1
         return True
 
-    def _make_way(self, target: Path) -> Path | None:
+    def _make_way(self, target: FilePath) -> FilePath | None:
         """Where a file that is meant for `target` goes; None if it stays."""
         aside, policy = self.settings.aside, str(self.settings.if_exists)
         unique, before_extension = _UNIQUE, aside.before_extension
         if policy == "move_file" and target.exists():
-            target = to_path(aside.folder) / aside.stamped(target.name, before_extension)
+            target = self.entry.path(aside.folder) / aside.stamped(target.name, before_extension)
             policy, unique, before_extension = aside.if_exists, f"_{_UNIQUE}", False
         if policy == "overwrite_file" or not target.exists():
             return target

@@ -1,10 +1,10 @@
 """What Copy files and Move files share: a list of sources, each with its destination."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.files.selection import existing, leading_texts, target_folder
 from gooseneck_plugins.sdk import Entry, GooseneckError, Settings, setting
 
@@ -36,9 +36,9 @@ class Transfer(Settings):
             routes = list(_routes_in_rows(entry, "delete" if removes else "read"))
         return [route for route in routes if route.source and route.destination]
 
-    def ends(self, route: Route) -> tuple[Path, Path]:
+    def ends(self, entry: Entry, route: Route) -> tuple[FilePath, FilePath]:
         """The source, and what it becomes: a file for a file, a folder for a folder."""
-        source, destination = existing(route.source), to_path(route.destination)
+        source, destination = existing(entry, route.source), entry.path(route.destination)
         if self.destination_is_file and source.is_dir():
             raise GooseneckError(f"{source} is a folder, but the destination is said to be a file")
         if self.destination_is_file and not destination.is_dir():

@@ -1,16 +1,13 @@
 import operator
-import os
-import shutil
 import time
 from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
 from typing import Literal
 from zipfile import ZipFile, ZipInfo
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
-from gooseneck_plugins.base.paths import to_path, to_url
-from gooseneck_plugins.base.transfer import make_durable
+from gooseneck_plugins.base.transfer import copy_stream
 from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.entries.files.archives import (
     AFTERWARDS,
@@ -84,7 +81,7 @@ def unzip(settings: Unzip, entry: Entry) -> bool:
     elif settings.afterwards != "keep":
         guard_deletion(entry, "source")
     unpacker = _Unpacker(settings, entry)
-    settings.prepare_disposal()
+    settings.prepare_disposal(entry)
     unpacker.tally.each(sources, lambda source: unpacker.unpack_all(*source))
     if settings.add_to_result:
         add_to_result(entry, unpacker.written)
@@ -95,18 +92,18 @@ class _Unpacker:
     def __init__(self, settings: Unzip, entry: Entry) -> None:
         self.settings = settings
         self.entry = entry
-        self.folder = target_folder(to_path(settings.folder), create=settings.create_folder)
+        self.folder = target_folder(entry.path(settings.folder), create=settings.create_folder)
         self.tally = Tally(entry, settings.success_condition, settings.limit)
-        self.written: list[Path] = []
+        self.written: list[FilePath] = []
 
     def unpack_all(self, name: str, wildcard: str) -> None:
-        source = existing(name)
+        source = existing(self.entry, name)
         paths = find_files(source)
         if source.is_dir():
             paths = [path for path in paths if name_matches(path.as_posix(), wildcard)]
         self.tally.each(paths, self._unpack)
 
-    def _unpack(self, path: Path) -> None:
+    def _unpack(self, path: FilePath) -> None:
         folder = self.folder
         if self.settings.folder_per_archive:
             folder /= path.stem if path.stem.strip(".") else path.name
@@ -123,23 +120,23 @@ class _Unpacker:
             self.tally.each(wanted, lambda pair: self._extract(archive, *pair))
         if self.tally.errors == errors and not self.entry.run.stopped:
             self.entry.log(f"Unpacked {path} into {folder}")
-            self.settings.dispose_of(path)
+            self.settings.dispose_of(self.entry, path)
             self.tally.done += 1
 
-    def _is_wanted(self, path: Path, member: ZipInfo) -> bool:
-        address = f"zip:{to_url(path)}!/{_name(member)}"
+    def _is_wanted(self, path: FilePath, member: ZipInfo) -> bool:
+        address = f"zip:{path.url}!/{_name(member)}"
         return _is_folder(member) or name_matches(
             address, self.settings.wildcard, self.settings.exclude
         )
 
-    def _target(self, folder: Path, member: ZipInfo) -> Path:
+    def _target(self, folder: FilePath, member: ZipInfo) -> FilePath:
         name = _name(member)
         if not _is_folder(member):
             moment = _time_of(member) if self.settings.stamp_with_original_time else None
             name = self.settings.stamped(name, before_extension=True, moment=moment)
         return folder / name
 
-    def _extract(self, archive: ZipFile, member: ZipInfo, target: Path) -> None:
+    def _extract(self, archive: ZipFile, member: ZipInfo, target: FilePath) -> None:
         settings = self.settings
         if _is_folder(member):
             target.mkdir(parents=True, exist_ok=True)
@@ -153,11 +150,11 @@ class _Unpacker:
                 self.entry.log(f"{target} exists, so it is left as it is", Level.DETAILED)
                 return
         with archive.open(member) as content, OutputFile(target, create_folder=True) as output:
-            shutil.copyfileobj(content, output.stream)
+            copy_stream(content, output.stream)
         if settings.keep_times:
-            os.utime(target, (_time_of(member).timestamp(),) * 2)
+            target.set_modified(int(_time_of(member).timestamp()) * 10**9)
         if settings.afterwards == "delete":
-            make_durable(target)
+            target.sync()
         self.written.append(target)
 
 

@@ -1,7 +1,6 @@
 import math
 import time
 
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.selection import add_to_result
 from gooseneck_plugins.sdk import Entry, Settings, entry, setting
 
@@ -18,7 +17,7 @@ class WaitForFile(Settings):
 @entry("WAIT_FOR_FILE", effect="external", sets=())
 def wait_for_file(settings: WaitForFile, entry: Entry) -> bool:
     """Wait for file: looks for a file at intervals, until it is there or the time is up."""
-    path = to_path(settings.filename)
+    path = entry.path(settings.filename)
     pause = settings.check_seconds if settings.check_seconds > 0 else 60
     patience = settings.timeout_seconds if settings.timeout_seconds > 0 else math.inf
     deadline = time.monotonic() + patience

@@ -1,14 +1,13 @@
 import re
-import shutil
 from collections.abc import Iterator
 from copy import copy
-from pathlib import Path
 from typing import Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
-from gooseneck_plugins.base.paths import expand_path, to_path
-from gooseneck_plugins.base.transfer import is_same, make_durable
+from gooseneck_plugins.base.paths import expand_path
+from gooseneck_plugins.base.transfer import add_to_zip, copy_stream, is_same
 from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.entries.files.archives import (
     AFTERWARDS,
@@ -75,7 +74,7 @@ class _Order(NamedTuple):
 @entry("ZIP_FILE", effect="writes", sets=())
 def zip_file(settings: Zip, entry: Entry) -> bool:
     """Zip file: packs a file, or the matching files of a folder."""
-    settings.prepare_disposal()
+    settings.prepare_disposal(entry)
     for order in _orders(settings, entry):
         if entry.run.stopped:
             return False
@@ -89,7 +88,7 @@ def _orders(settings: Zip, entry: Entry) -> Iterator[_Order]:
     if not settings.from_rows:
         if settings.afterwards != "keep":
             guard_deletion(entry, "source")
-        filename = settings.stamped(to_path(settings.filename).as_posix(), before_extension=True)
+        filename = settings.stamped(str(entry.path(settings.filename)), before_extension=True)
         yield _Order(settings.source, settings.wildcard, settings.exclude, filename)
         return
     for record in entry.result.rows:
@@ -97,8 +96,8 @@ def _orders(settings: Zip, entry: Entry) -> Iterator[_Order]:
         yield order._replace(filename=expand_path(entry, order.filename, "write"))
 
 
-def _fill(settings: Zip, entry: Entry, order: _Order) -> Path:
-    source, path = existing(order.source), to_path(order.filename)
+def _fill(settings: Zip, entry: Entry, order: _Order) -> FilePath:
+    source, path = existing(entry, order.source), entry.path(order.filename)
     if path.exists() and settings.if_exists == "fail":
         raise GooseneckError(f"{path} already exists")
     if path.exists() and settings.if_exists == "do_nothing":
@@ -112,13 +111,13 @@ def _fill(settings: Zip, entry: Entry, order: _Order) -> Path:
     _write(settings, entry, path, members)
     entry.log(f"Packed {len(members)} files into {path}")
     if settings.afterwards != "keep":
-        make_durable(path)
+        path.sync()
         for file in members.values():
-            settings.dispose_of(file)
+            settings.dispose_of(entry, file)
     return path
 
 
-def _members(settings: Zip, source: Path, order: _Order) -> dict[str, Path]:
+def _members(settings: Zip, source: FilePath, order: _Order) -> dict[str, FilePath]:
     if not source.is_dir():
         # Spoon's choices read like "2 : work/transfer/input".
         digits = re.match(r"\d+", settings.path_depth) if settings.from_rows else None
@@ -136,7 +135,7 @@ def _members(settings: Zip, source: Path, order: _Order) -> dict[str, Path]:
     return {file.relative_to(source).as_posix(): file for file in named}
 
 
-def _write(settings: Zip, entry: Entry, path: Path, members: dict[str, Path]) -> None:
+def _write(settings: Zip, entry: Entry, path: FilePath, members: dict[str, FilePath]) -> None:
     level = _LEVELS[settings.compression]
     with (
         OutputFile(path, create_folder=True) as output,
@@ -149,13 +148,13 @@ def _write(settings: Zip, entry: Entry, path: Path, members: dict[str, Path]) ->
         for name, file in members.items():
             if entry.run.stopped:
                 raise GooseneckError(f"the run was stopped before {path} was complete")
-            archive.write(file, name)
+            add_to_zip(archive, file, name)
 
 
-def _carry_over(path: Path, archive: ZipFile, members: dict[str, Path]) -> None:
+def _carry_over(path: FilePath, archive: ZipFile, members: dict[str, FilePath]) -> None:
     with reading(path) as old:
         for member in old.infolist():
             if member.filename in members:
                 raise GooseneckError(f"{path} already holds {member.filename}")
             with old.open(member) as content, archive.open(copy(member), "w") as kept:
-                shutil.copyfileobj(content, kept)
+                copy_stream(content, kept)

@@ -1,14 +1,14 @@
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 from urllib.parse import urlsplit
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
-from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.paths import expand_path
+from gooseneck_plugins.base.transfer import copy_stream
 from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.files.selection import add_to_result
 from gooseneck_plugins.network.web.request import NEEDS, Access, Request
@@ -56,14 +56,14 @@ def download(settings: Download, entry: Entry) -> bool:
     for order in _orders(settings, entry):
         if entry.run.stopped:
             return False
-        path = _target(settings, order.target)
+        path = _target(settings, entry, order.target)
         if settings.append:
             # Nothing is appended until all of it has come.
             with TemporaryFile() as whole:
                 _fetch(settings, entry, order, whole)
                 whole.seek(0)
                 with OutputFile(path, append=True, create_folder=True) as output:
-                    shutil.copyfileobj(whole, output.stream)
+                    copy_stream(whole, output.stream)
         else:
             with OutputFile(path, create_folder=True) as output:
                 _fetch(settings, entry, order, output.stream)
@@ -87,27 +87,27 @@ def _orders(settings: Download, entry: Entry) -> Iterator[_Order]:
         )
 
 
-def _target(settings: Download, name: str) -> Path:
+def _target(settings: Download, entry: Entry, name: str) -> FilePath:
     if name and settings.add_time:
         name += time.strftime("_%Y%m%d_%H%M%S") + f".{settings.extension}" * bool(
             settings.extension
         )
-    return to_path(name)
+    return entry.path(name)
 
 
 def _fetch(settings: Download, entry: Entry, order: _Order, output: IO[bytes]) -> None:
     from gooseneck_plugins.network.web.client import Client, shown
 
     if order.url.lower().startswith("file:"):
-        with to_path(order.url).open("rb") as content:
-            shutil.copyfileobj(content, output)
+        with entry.path(order.url).open("rb") as content:
+            copy_stream(content, output)
         return
     request = Request(
         "GET", order.url, [(one.name, one.value) for one in settings.headers if one.value]
     )
     if order.upload:
         form = "application/x-www-form-urlencoded"
-        request = request._replace(method="POST", body=to_path(order.upload), content_type=form)
+        request = request._replace(method="POST", body=entry.path(order.upload), content_type=form)
     with (
         closing(Client(entry, _access(settings, order.url))) as client,
         client.exchange(request) as reply,

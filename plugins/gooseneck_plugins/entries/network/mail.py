@@ -36,9 +36,10 @@ def mail(settings: Mail, entry: Entry) -> bool:
     """Mail: sends a message, with the previous result and its files if asked."""
     letter = Letter(*(getattr(settings, name) for name in Letter._fields))
     types = settings.file_types if settings.attach_result_files else []
-    paths = [file.path for file in entry.result.files if file.type in types and file.path.is_file()]
+    named = (entry.path(file.path) for file in entry.result.files if file.type in types)
+    paths = [path for path in named if path.is_file()]
     attachments = attach_files(paths, settings.zip_name if settings.zip_files else None)
-    message = compose(settings, letter, attachments, _facts(entry))
+    message = compose(entry, settings, letter, attachments, _facts(entry))
     server = Server(settings.server, settings.port, settings.user, settings.password)
     Postman(settings, entry).send(server, message, letter.recipients)
     entry.log(f"Sent mail to {', '.join(letter.recipients)}")

@@ -26,9 +26,9 @@ class Shell(OwnLog):
 @entry("SHELL", effect="writes", sets=())
 def shell(settings: Shell, entry: Entry) -> bool | None:
     """Shell: runs a script, with the job's variables in its environment. Exit status 0 succeeds."""
-    folder = existing(settings.folder) if settings.folder.strip() else None
+    folder = Path(existing(entry, settings.folder)) if settings.folder.strip() else None
     environment, outcome = _environment(entry), None
-    with _own_log(settings, entry), _command(settings) as command:
+    with _own_log(settings, entry), _command(settings, entry) as command:
         for arguments in _argument_lists(settings, entry):
             entry.result.exit_status = status = run_program(
                 entry.run,
@@ -68,9 +68,9 @@ def _environment(entry: Entry) -> dict[str, str]:
 
 
 @contextmanager
-def _command(settings: Shell) -> Iterator[list[str]]:
+def _command(settings: Shell, entry: Entry) -> Iterator[list[str]]:
     """A script need not be executable, and may have the line ends of Windows."""
-    path = None if settings.inline else existing(settings.filename)
+    path = None if settings.inline else Path(existing(entry, settings.filename))
     script = path.read_bytes() if path else settings.script.encode()
     if script.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise GooseneckError(f"{path} is in UTF-16, which no shell reads; save it as UTF-8")
@@ -99,7 +99,7 @@ def _own_log(settings: Shell, entry: Entry) -> Iterator[None]:
     if not settings.log_to_file:
         yield
         return
-    path = settings.log_path()
+    path = settings.log_path(entry)
     usual = entry.sinks, entry.level
     with open_log(path, append=settings.log_append, create_folder=True) as sink:
         add_to_result(entry, [path], "LOG")

@@ -1,7 +1,6 @@
 """Changing the list of file names. The files are left alone."""
 
-from pathlib import Path
-
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.files.listing import find_files
 from gooseneck_plugins.files.selection import add_to_result, existing, leading_texts
@@ -28,11 +27,11 @@ def add_filenames(settings: AddFilenames, entry: Entry) -> bool:
     if settings.from_rows:
         texts = (leading_texts(record, "name", "wildcard") for record in entry.result.rows)
         places = [[entry.expand(name), entry.expand(wildcard)] for name, wildcard in texts]
-    tally, found = Tally(entry), list[Path]()
+    tally, found = Tally(entry), list[FilePath]()
 
     def find(place: list[str]) -> None:
         name, wildcard = place
-        found.extend(find_files(existing(name), wildcard, subfolders=settings.subfolders))
+        found.extend(find_files(existing(entry, name), wildcard, subfolders=settings.subfolders))
 
     tally.each(places, find)
     if settings.clear:
@@ -46,7 +45,7 @@ class ChosenFilenames(Settings):
     wildcard: str = setting(only_if="use_wildcards")
     exclude: str = setting("wildcardexclude", only_if="use_wildcards")
 
-    def chooses(self, path: Path) -> bool:
+    def chooses(self, path: FilePath) -> bool:
         return not self.use_wildcards or name_matches(path.name, self.wildcard, self.exclude)
 
 
@@ -56,6 +55,7 @@ def delete_filenames(settings: ChosenFilenames, entry: Entry) -> bool:
     entry.result.files = [
         file
         for file in entry.result.files
-        if settings.use_wildcards and not (file.path.exists() and settings.chooses(file.path))
+        if settings.use_wildcards
+        and not (entry.path(file.path).exists() and settings.chooses(file.path))
     ]
     return True

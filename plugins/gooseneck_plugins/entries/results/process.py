@@ -1,10 +1,9 @@
-from pathlib import Path
 from typing import Literal
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.transfer import copy_file, move_file
 from gooseneck_plugins.entries.results.filenames import ChosenFilenames
-from gooseneck_plugins.files.selection import add_to_result, target_folder
+from gooseneck_plugins.files.selection import add_to_result, result_paths, target_folder
 from gooseneck_plugins.files.stamps import Stamp
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
@@ -26,11 +25,11 @@ class ProcessFilenames(ChosenFilenames, Stamp):
 def process_filenames(settings: ProcessFilenames, entry: Entry) -> bool:
     """Process result filenames: copies, moves or deletes the files that the result names."""
     if settings.action != "delete":
-        target_folder(to_path(settings.folder), create=settings.create_folder)
+        target_folder(entry.path(settings.folder), create=settings.create_folder)
     tally = Tally(entry, settings.success_condition, settings.limit)
-    forgotten, targets = set[Path](), list[Path]()
+    forgotten, targets = set[FilePath](), list[FilePath]()
 
-    def process(source: Path) -> None:
+    def process(source: FilePath) -> None:
         if not source.exists():
             raise GooseneckError(f"{source} is in the result, but does not exist")
         if not settings.chooses(source):
@@ -44,15 +43,15 @@ def process_filenames(settings: ProcessFilenames, entry: Entry) -> bool:
                 forgotten.add(source)
         tally.done += 1
 
-    tally.each([file.path for file in entry.result.files], process)
+    tally.each(result_paths(entry), process)
     entry.result.files = [file for file in entry.result.files if file.path not in forgotten]
     if settings.add_to_result:
         add_to_result(entry, targets)
     return tally.outcome("written")
 
 
-def _transfer(settings: ProcessFilenames, entry: Entry, source: Path) -> Path | None:
-    target = to_path(settings.folder) / settings.stamped(source.name, settings.before_extension)
+def _transfer(settings: ProcessFilenames, entry: Entry, source: FilePath) -> FilePath | None:
+    target = entry.path(settings.folder) / settings.stamped(source.name, settings.before_extension)
     if target.exists() and not settings.overwrite:
         entry.log(f"{target} exists, so it is left as it is", Level.DETAILED)
         return None

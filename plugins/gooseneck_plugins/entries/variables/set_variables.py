@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from gooseneck import Location
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.properties import read_properties
 from gooseneck_plugins.sdk import Entry, Late, Level, Scope, Settings, entry, setting
 
@@ -38,7 +37,7 @@ class SetVariables(Settings):
 @entry("SET_VARIABLES", effect="reads-files", sets=(), role="copies")
 def set_variables(settings: SetVariables, entry: Entry) -> bool:
     """Set variables: applies a properties file, then its own lines in order."""
-    assignments = list(_assignments(settings))
+    assignments = list(_assignments(settings, entry))
     set_before: dict[str, Location] = entry.memory.setdefault("set in this job", {})
     for name, at in set_before.items():
         given = entry.run.given.get(name)
@@ -54,9 +53,11 @@ def set_variables(settings: SetVariables, entry: Entry) -> bool:
     return True
 
 
-def _assignments(settings: SetVariables) -> Iterator[tuple[str, str | None, Reach, Location]]:
+def _assignments(
+    settings: SetVariables, entry: Entry
+) -> Iterator[tuple[str, str | None, Reach, Location]]:
     if settings.filename:
-        for name, text, at in read_properties(to_path(settings.filename)):
+        for name, text, at in read_properties(entry.path(settings.filename)):
             yield name, text, settings.file_scope, at
     for line in settings.variables:
         if line.name:

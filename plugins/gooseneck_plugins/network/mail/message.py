@@ -14,7 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck import Place
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.resolving import resolve_path
+from gooseneck_plugins.base.transfer import add_to_zip
 from gooseneck_plugins.network.mail.settings import MailSettings
 from gooseneck_plugins.rows import Field, RowError, formatter
 from gooseneck_plugins.rows.instants import now
@@ -54,7 +57,11 @@ Facts = Mapping[str, object]
 
 
 def compose(
-    settings: MailSettings, letter: Letter, attachments: Iterable[Attachment], facts: Facts
+    place: Place,
+    settings: MailSettings,
+    letter: Letter,
+    attachments: Iterable[Attachment],
+    facts: Facts,
 ) -> EmailMessage:
     """`facts` are listed below the comment."""
     with _writing(letter, _priority(settings)) as message:
@@ -62,7 +69,7 @@ def compose(
         message.set_content(text, "html" if settings.html else "plain")
         for image in settings.images:
             if f"cid:{image.content_id}" in text:
-                path = to_path(image.filename)
+                path = resolve_path(place, image.filename)
                 message.add_related(
                     path.read_bytes(), *_type(path.name), cid=f"<{image.content_id}>"
                 )
@@ -106,7 +113,7 @@ def addresses(text: str) -> list[Address]:
     return found
 
 
-def attach_files(paths: Sequence[Path], zip_name: str | None) -> list[Attachment]:
+def attach_files(paths: Sequence[FilePath], zip_name: str | None) -> list[Attachment]:
     """Each file, or one archive of them all."""
     if zip_name is None or not paths:
         return [Attachment(path.name, path.read_bytes()) for path in paths]
@@ -115,7 +122,7 @@ def attach_files(paths: Sequence[Path], zip_name: str | None) -> list[Attachment
         for path in paths:
             if path.name in archive.namelist():
                 raise RowError(f"two of the files to zip are named {path.name}")
-            archive.write(path, path.name)
+            add_to_zip(archive, path, path.name)
     return [Attachment(Path(zip_name).name or "attachments.zip", packed.getvalue())]
 
 

@@ -5,12 +5,12 @@ import re
 import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 
 import httpx
 
 from gooseneck import Context, GooseneckError
 from gooseneck.secrets import is_secret_name
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.network.web.request import Access, Request
 from gooseneck_plugins.rows import RowError
@@ -55,7 +55,9 @@ class Client:
         try:
             with ExitStack() as stack:
                 body = request.body
-                content = stack.enter_context(body.open("rb")) if isinstance(body, Path) else body
+                content = (
+                    stack.enter_context(body.open("rb")) if isinstance(body, FilePath) else body
+                )
                 built = self._client.build_request(
                     request.method,
                     request.url.strip(),

@@ -1,9 +1,10 @@
 """A request as plain data, and the limits that every connection has."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
+
+from gooseneck_plugins.base.file_path import FilePath
 
 NEEDS = {"httpx": "httpx"}
 CONNECT_SECONDS = 30.0
@@ -16,7 +17,7 @@ class Request(NamedTuple):
     method: str
     url: str
     headers: Pairs = ()
-    body: bytes | Path | None = None
+    body: bytes | FilePath | None = None
     content_type: str = ""
     """For the body, unless the headers have one."""
 

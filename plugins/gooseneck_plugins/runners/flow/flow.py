@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 from gooseneck import GooseneckError, Node, Result, Run, Space
 from gooseneck_plugins.base.activity import Activity, activities
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.project.graph import graph_of
@@ -45,7 +45,7 @@ class Flow:
         """What steps share during this run, such as named counters."""
         self.rows: list[Record] | None = None
         """The result rows, once a step has claimed them."""
-        self.files: dict[Path, ResultFile] = {}
+        self.files: dict[FilePath, ResultFile] = {}
 
         graph = graph_of(run.definition)
         graph.require_sound()

@@ -6,11 +6,11 @@ import time
 from collections.abc import Coroutine
 from contextlib import ExitStack
 from itertools import count
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gooseneck import GooseneckError, Level, Result, Run
 from gooseneck.errors import StartError, as_error
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Scheduler:
         """Left after the last step, with an error unless all finished: for a joint commit."""
         self.shared: dict[object, Any] = {}
         """What steps share, across mappings too."""
-        self.replaced_files: dict[Path, Step] = {}
+        self.replaced_files: dict[FilePath, Step] = {}
         self.draining = False
         self._run = run
         self._tasks: list[Task] = []

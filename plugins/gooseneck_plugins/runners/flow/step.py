@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 from gooseneck import Context, GooseneckError, Node, Space
 from gooseneck.errors import suggest
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile, is_device
+from gooseneck_plugins.base.resolving import FileName, resolve_path
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
 from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
@@ -163,18 +165,24 @@ class Step(Context):
         """The steps that this one's rows can reach, inside mappings too."""
         return self.flow.scheduler.downstream(self)
 
+    def path(self, name: FileName) -> FilePath:
+        """The file or folder with this plain name or URL, on whichever file system has it."""
+        return resolve_path(self, name)
+
     def output_file(
-        self, path: Path, *, append: bool = False, create_folder: bool = False
+        self, path: FilePath | Path, *, append: bool = False, create_folder: bool = False
     ) -> OutputFile:
         """A file to write in a `with` block. Two steps cannot both replace one file."""
+        path = path if isinstance(path, FilePath) else self.path(path)
         owner = self.flow.scheduler.replaced_files.setdefault(path, self) if not append else self
         if owner is not self and not owner.finished and not is_device(path):
             raise GooseneckError(f"{path} is also being written by {owner.subject}")
         return OutputFile(path, append=append, create_folder=create_folder)
 
-    def add_file(self, path: Path, type_: str = "GENERAL", comment: str = "") -> None:
+    def add_file(self, path: FilePath | Path, type_: str = "GENERAL", comment: str = "") -> None:
         """Add a file's name to the transformation's result."""
-        self.flow.files[path] = ResultFile.of(self, path, type_, comment)
+        file = ResultFile.of(self, path, type_, comment)
+        self.flow.files[file.path] = file
 
     def _output(self, target: str | None) -> Output:
         if target is None:

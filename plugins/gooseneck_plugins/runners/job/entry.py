@@ -3,6 +3,8 @@
 from typing import Any
 
 from gooseneck import Context, Node, Result, Run
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.resolving import FileName, resolve_path
 from gooseneck_plugins.calls.loop import Loop
 from gooseneck_plugins.loops.driver import run_loop
 from gooseneck_plugins.runners.nodes import call_node
@@ -27,6 +29,10 @@ class Entry(Context):
         """Kept for this entry's next visit, for as long as its job's caller runs."""
         memory: dict[str, Any] = self.run.call.memory.setdefault(self.node.name, {})
         return memory
+
+    def path(self, name: FileName) -> FilePath:
+        """The file or folder with this plain name or URL, on whichever file system has it."""
+        return resolve_path(self, name)
 
     def set_old_errors(self, count: int) -> None:
         """The errors that older Kettle counted for a check. They count only if a variable asks."""

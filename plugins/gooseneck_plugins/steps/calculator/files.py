@@ -1,13 +1,12 @@
 """Functions of the file that a field names."""
 
 import codecs
-import hashlib
 import zlib
 from collections.abc import Callable
-from io import BufferedReader, BytesIO
+from io import BytesIO
 from typing import Any, BinaryIO
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.transfer import digest_of
 from gooseneck_plugins.rows import Type
 from gooseneck_plugins.rows.java_text import java_text
 from gooseneck_plugins.rows.terms import Term, apply
@@ -22,14 +21,14 @@ _MARKS = {
 
 
 def _of_file(
-    type_: Type, examine: Callable[[BufferedReader], Any], missing: Any = None
+    type_: Type, examine: Callable[[BinaryIO], Any], missing: Any = None
 ) -> Callable[[Operands], Term]:
     def calculate(x: Operands) -> Term:
         def of_name(name: str | None) -> Any:
             if name is None:
                 return missing
             try:
-                with to_path(name).open("rb") as file:
+                with x.step.path(name).open("rb") as file:
                     return examine(file)
             except OSError as error:
                 if isinstance(error, FileNotFoundError) and not x.fail_if_no_file:
@@ -80,9 +79,9 @@ def _text_is_well_formed(x: Operands) -> Term:
 FUNCTIONS: Functions = {
     "CRC32": _of_file("Integer", _checksum(zlib.crc32, 0), missing=0),
     "ADLER32": _of_file("Integer", _checksum(zlib.adler32, 1), missing=0),
-    "MD5": _of_file("String", lambda file: hashlib.file_digest(file, "md5").hexdigest()),
-    "SHA1": _of_file("String", lambda file: hashlib.file_digest(file, "sha1").hexdigest()),
-    "LOAD_FILE_CONTENT_BINARY": _of_file("Binary", BufferedReader.read),
+    "MD5": _of_file("String", lambda file: digest_of(file, "md5")),
+    "SHA1": _of_file("String", lambda file: digest_of(file, "sha1")),
+    "LOAD_FILE_CONTENT_BINARY": _of_file("Binary", lambda file: file.read()),
     "GET_FILE_ENCODING": _of_file("String", _encoding),
     "CHECK_XML_FILE_WELL_FORMED": _of_file("Boolean", _is_well_formed, missing=False),
     "CHECK_XML_WELL_FORMED": _text_is_well_formed,

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.sql import literal
 from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.database.connecting import connect
@@ -123,7 +122,7 @@ async def execute_row_sql(settings: ExecuteRowSql, step: Step) -> None:
         def run(row: Row) -> Row:
             sql = Record(source, row).text(settings.sql_field) or ""
             try:
-                sql = read_config_text(to_path(sql)) if settings.from_file else sql
+                sql = read_config_text(step.path(sql)) if settings.from_file else sql
             except OSError as error:
                 raise RowError(f"cannot read {error.filename}: {error.strerror}") from None
             return row + settings.values(session.script(sql, whole=settings.one_statement)(()))

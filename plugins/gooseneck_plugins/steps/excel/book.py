@@ -1,9 +1,9 @@
 """What the Excel output steps ask of a workbook, whichever library writes it."""
 
 from abc import ABC, abstractmethod
-from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.sdk import GooseneckError
 
 XLS_LIBRARIES = {"xlwt": "xlwt", "xlrd": "xlrd", "xlutils": "xlutils"}
@@ -13,7 +13,7 @@ class Opening(NamedTuple):
     """Which sheet to write, and what to start from."""
 
     sheet: str
-    base: Path | None = None
+    base: FilePath | None = None
     """The workbook to add to: the old file, or a template."""
     replace_sheet: bool = False
     template_sheet: str = ""

@@ -2,7 +2,6 @@
 
 import warnings
 from copy import copy
-from pathlib import Path
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
@@ -12,7 +11,7 @@ from openpyxl.utils import get_column_letter  # type: ignore[import-untyped]
 from openpyxl.utils.exceptions import IllegalCharacterError  # type: ignore[import-untyped]
 from openpyxl.worksheet.hyperlink import Hyperlink  # type: ignore[import-untyped]
 
-from gooseneck import Location
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.sdk import GooseneckError
 from gooseneck_plugins.steps.excel.book import Book, Look, Opening
 
@@ -100,7 +99,7 @@ class EditedXlsx(Book):
             template = self._find(opening.template_sheet)
             if template is None:
                 message = f"there is no template sheet {opening.template_sheet!r}"
-                raise GooseneckError(message, Location(opening.base))
+                raise GooseneckError(message, location_in(opening.base))
             sheet = book.copy_worksheet(template)
             if opening.hide_template:
                 template.sheet_state = "hidden"
@@ -113,13 +112,13 @@ class EditedXlsx(Book):
         return sheet
 
 
-def _load(path: Path) -> Any:
+def _load(path: FilePath) -> Any:
     try:
         with ZipFile(path) as archive:
             if any(name.startswith(_NOT_KEPT) for name in archive.namelist()):
                 message = "its charts, pictures, slicers or macros would be lost by adding to it"
-                raise GooseneckError(message, Location(path))
+                raise GooseneckError(message, location_in(path))
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             return load_workbook(file, rich_text=True)
     except (BadZipFile, KeyError):
-        raise GooseneckError("this is not an .xlsx workbook", Location(path)) from None
+        raise GooseneckError("this is not an .xlsx workbook", location_in(path)) from None

@@ -2,10 +2,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 from typing import Any, Literal, NoReturn
 
-from gooseneck import Location
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.files.document_reader import DocumentReader, Note
 from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.files.listing import list_files
@@ -113,9 +112,9 @@ class _Reader(DocumentReader[ExcelInput]):
     def place(self) -> str:
         return f"{self.document.path}, sheet {self.part!r}, row {self.line}"
 
-    def listed_files(self) -> list[Path]:
+    def listed_files(self) -> list[FilePath]:
         if self.settings.ignore_errors:
-            return list_files(self.settings.files, missing=[])
+            return list_files(self.step, self.settings.files, missing=[])
         return super().listed_files()
 
     def converter(self, field: Field) -> Convert:
@@ -160,7 +159,7 @@ class _Reader(DocumentReader[ExcelInput]):
                     )
         except CalamineError as error:
             message = f"this cannot be read as a workbook: {error}"
-            raise GooseneckError(message, Location(document.path)) from None
+            raise GooseneckError(message, location_in(document.path)) from None
 
     def _chosen(self, names: list[str]) -> Iterator[tuple[str, int, int]]:
         sheets = self.settings.sheets

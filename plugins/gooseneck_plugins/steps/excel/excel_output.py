@@ -1,8 +1,7 @@
 import re
-from pathlib import Path
 from typing import Literal
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.sdk import Layout, Raw, Settings, Step, setting, step
@@ -96,12 +95,12 @@ class _Workbooks(Workbooks):
         self.settings = settings
         self._appends = False
 
-    def open_book(self, path: Path) -> Book:
+    def open_book(self, path: FilePath) -> Book:
         from gooseneck_plugins.steps.excel.xls import Xls, first_sheet_name
 
         settings = self.settings
         self._appends = settings.append and path.exists()
-        template = to_path(settings.template) if settings.use_template else None
+        template = self._step.path(settings.template) if settings.use_template else None
         base = path if self._appends else template
         model = first_sheet_name(base) if base and template else ""
         self._book = Xls(Opening(settings.sheet_name(), base, template_sheet=model))

@@ -1,10 +1,9 @@
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Literal
 
 from gooseneck_plugins.base.extras import require_extras
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.sdk import (
     GooseneckError,
@@ -111,10 +110,10 @@ class _Workbooks(Workbooks):
         self._start = _cell_position(settings)
         self._is_new_file = True
 
-    def open_book(self, path: Path) -> Book:
+    def open_book(self, path: FilePath) -> Book:
         settings = self.settings
         self._is_new_file = not (settings.if_file_exists == "reuse" and path.exists())
-        template = to_path(settings.template) if settings.use_template else None
+        template = self._step.path(settings.template) if settings.use_template else None
         opening = Opening(
             settings.sheet_name(),
             template if self._is_new_file else path,

@@ -4,11 +4,9 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from gooseneck import Location
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.fields import NUMERIC
@@ -148,7 +146,7 @@ class Workbooks:
         self._part = self._room = 0
         self._table: Table | None = None
 
-    def open_book(self, path: Path) -> Book:
+    def open_book(self, path: FilePath) -> Book:
         raise NotImplementedError
 
     def start_table(self, book: Book, layout: Layout, count: int) -> Table:
@@ -181,7 +179,7 @@ class Workbooks:
             try:
                 self._table.write_rows(fitting)
             except GooseneckError as error:
-                raise error.at(Location(self._output.path)) from None
+                raise error.at(location_in(self._output.path)) from None
             if self._settings.auto_size:
                 self._table.measure(fitting)
             self._room -= len(fitting)
@@ -192,7 +190,7 @@ class Workbooks:
         if not settings.filename:
             raise GooseneckError("no file name is given", settings.at("filename"))
         stem = settings.stem(step.copy) + f"_{self._part}" * (settings.split_every > 0)
-        path = to_path(stem + settings.suffix)
+        path = step.path(stem + settings.suffix)
         output = step.output_file(path, create_folder=settings.create_folder)
         self._output = self._drafts.enter_context(output)
         book = self._current.enter_context(closing(self.open_book(path)))

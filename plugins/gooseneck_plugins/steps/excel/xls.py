@@ -3,14 +3,13 @@
 import io
 import struct
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Any
 
 import xlrd  # type: ignore[import-untyped]
 import xlwt  # type: ignore[import-untyped]
 from xlutils.filter import XLRDReader, XLWTWriter, process  # type: ignore[import-untyped]
 
-from gooseneck import Location
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.sdk import GooseneckError
 from gooseneck_plugins.steps.excel.book import Book, Look, Opening
 
@@ -74,7 +73,7 @@ class Xls(Book):
         template = sheets.get(opening.template_sheet.lower())
         if opening.template_sheet and template is None and not self.found_sheet:
             message = f"there is no template sheet {opening.template_sheet!r}"
-            raise GooseneckError(message, Location(opening.base))
+            raise GooseneckError(message, location_in(opening.base))
         self._old_sheet = old if self.found_sheet else template
         wanted = {name: (sheet, sheet.name) for name, sheet in sheets.items()}
         wanted[opening.sheet.lower()] = self._old_sheet, opening.sheet
@@ -110,21 +109,21 @@ class _Sheets(XLRDReader):  # type: ignore[misc]
         writer.output.append((self.filename, writer.wtbook))
 
 
-def first_sheet_name(path: Path) -> str:
+def first_sheet_name(path: FilePath) -> str:
     return str(_load(path).sheet_names()[0])
 
 
-def _load(path: Path) -> Any:
+def _load(path: FilePath) -> Any:
     content, silence = path.read_bytes(), io.StringIO()
     try:
         book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=silence)
         stream = xlrd.compdoc.CompDoc(content, silence).get_named_stream("Workbook")
     except (xlrd.XLRDError, xlrd.compdoc.CompDocError, IndexError, TypeError, struct.error):
-        raise GooseneckError("this is not an .xls workbook", Location(path)) from None
+        raise GooseneckError("this is not an .xls workbook", location_in(path)) from None
     for record in _record_types(stream or b""):
         if record in _NOT_KEPT:
             message = f"its {_NOT_KEPT[record]} would be lost by adding to it"
-            raise GooseneckError(message, Location(path))
+            raise GooseneckError(message, location_in(path))
     return book
 
 

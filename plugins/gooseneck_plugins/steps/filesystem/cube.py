@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from gzip import BadGzipFile, GzipFile
 from itertools import islice
-from pathlib import Path
 
-from gooseneck import Location
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.sdk import GooseneckError, Row, Settings, Step, setting, step
 from gooseneck_plugins.steps.filesystem.cube_format import CubeReader, pack_layout, pack_rows
 
@@ -26,7 +24,7 @@ class CubeOutput(Settings):
 @step("CubeOutput", effect="writes", sets=())
 async def cube_output(settings: CubeOutput, step: Step) -> None:
     """Serialize to file: stores rows with their types and masks."""
-    path = to_path(settings.filename)
+    path = step.path(settings.filename)
     step.declare(layout := await step.input.layout())
     batch = await step.input.read()
     if batch is None and settings.only_with_rows:
@@ -54,7 +52,7 @@ class CubeInput(Settings):
 @step("CubeInput", effect="reads-files", sets=())
 async def cube_input(settings: CubeInput, step: Step) -> None:
     """De-serialize from file: the rows that Serialize to file stored."""
-    path = to_path(settings.filename)
+    path = step.path(settings.filename)
     limit = int(settings.limit) if settings.limit.strip().isdecimal() else 0
     with io.BufferedReader(GzipFile(path), 2**18) as file:
         await step.start()
@@ -74,9 +72,9 @@ async def cube_input(settings: CubeInput, step: Step) -> None:
 
 
 @contextmanager
-def _worded(path: Path) -> Iterator[None]:
+def _worded(path: FilePath) -> Iterator[None]:
     try:
         yield
     except _MISFITS:
         message = "this is cut short, or does not hold rows as Kettle 9 serialises them"
-        raise GooseneckError(message, Location(path)) from None
+        raise GooseneckError(message, location_in(path)) from None

@@ -1,4 +1,3 @@
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.sdk import Field, Raw, Record, Row, Settings, Step, setting, step
 
 
@@ -22,7 +21,7 @@ async def file_exists(settings: FileExists, step: Step) -> None:
 
     def look(row: Row) -> Row:
         name, kind = Record(incoming, row).text(settings.name_field), None
-        if name and name.strip() and (path := to_path(name)).exists():
+        if name and name.strip() and (path := step.path(name)).exists():
             kind = "folder" if path.is_dir() else "file"
             if settings.add_to_result and kind == "file":
                 step.add_file(path)

@@ -1,12 +1,10 @@
 """Get file names and Get subfolder names."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
-from pathlib import Path
 from typing import Any, Literal
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.files.file_fields import FILE_FACTS
 from gooseneck_plugins.files.listing import FileSpec, Kind, find_files, list_files
 from gooseneck_plugins.sdk import (
@@ -22,13 +20,13 @@ from gooseneck_plugins.sdk import (
     step,
 )
 
-Facts = dict[Field, Callable[[Path], Any]]
+Facts = dict[Field, Callable[[FilePath], Any]]
 
 _FACT = {name: fact for name, (_, _, fact) in FILE_FACTS.items()}
 _ACCESS: Facts = {
     Field("ishidden", "Boolean"): _FACT["hidden"],
-    Field("isreadable", "Boolean"): lambda path: os.access(path, os.R_OK),
-    Field("iswriteable", "Boolean"): lambda path: os.access(path, os.W_OK),
+    Field("isreadable", "Boolean"): lambda path: path.permits("read"),
+    Field("iswriteable", "Boolean"): lambda path: path.permits("write"),
     Field("lastmodifiedtime", "Date"): _FACT["modified"],
 }
 _ADDRESS: Facts = {Field("uri"): _FACT["uri"], Field("rooturi"): _FACT["root_uri"]}
@@ -37,7 +35,7 @@ _OF_FILE: Facts = {
     Field("short_filename", length=500): _FACT["short_name"],
     Field("path", length=500): _FACT["folder"],
     Field("type", length=500): lambda path: "folder" if path.is_dir() else "file",
-    Field("exists", "Boolean"): Path.exists,
+    Field("exists", "Boolean"): FilePath.exists,
     **_ACCESS,
     Field.made("size", "Integer"): lambda path: None if path.is_dir() else path.stat().st_size,
     Field("extension"): _FACT["extension"],
@@ -49,7 +47,7 @@ _OF_FOLDER: Facts = {
     Field("path", length=500): _FACT["folder"],
     **_ACCESS,
     **_ADDRESS,
-    Field.made("childrens", "Integer", 10, 0): lambda path: len(os.listdir(path)),
+    Field.made("childrens", "Integer", 10, 0): lambda path: len(path.children()),
 }
 _KINDS: dict[str, Kind] = {"all_files": "all", "only_files": "files", "only_folders": "folders"}
 
@@ -80,21 +78,21 @@ async def get_file_names(settings: GetFileNames, step: Step) -> None:
     """Get file names: a row for each file or folder that matches."""
     kind = _KINDS[settings.kind]
 
-    def listed() -> list[Path]:
-        missing: list[Path] = []
-        files = list_files(settings.files, kind, missing)
+    def listed() -> list[FilePath]:
+        missing: list[FilePath] = []
+        files = list_files(step, settings.files, kind, missing)
         is_excused = settings.allow_no_files and not files
         # The second listing words the error.
-        return list_files(settings.files, kind) if missing and not is_excused else files
+        return list_files(step, settings.files, kind) if missing and not is_excused else files
 
-    def named_by(record: Record) -> list[Path]:
+    def named_by(record: Record) -> list[FilePath]:
         name, wildcard, exclude = (
             step.expand(record.text(field) or "") if field else ""
             for field in (settings.name_field, settings.wildcard_field, settings.exclude_field)
         )
         if not name.strip():
             return []
-        path = to_path(name)
+        path = step.path(name)
         return find_files(path, wildcard, exclude, subfolders=settings.subfolders, kind=kind)
 
     if settings.from_field and not settings.name_field:
@@ -117,18 +115,20 @@ class GetSubFolders(Listing):
 async def get_sub_folders(settings: GetSubFolders, step: Step) -> None:
     """Get subfolder names: a row for each folder below the given ones, at any depth."""
 
-    def below(name: str, required: bool = False) -> list[Path]:
-        is_folder = name.strip() and to_path(name).is_dir()
-        found = find_files(to_path(name), subfolders=True, kind="folders") if is_folder else []
+    def below(name: str, required: bool = False) -> list[FilePath]:
+        is_folder = name.strip() and step.path(name).is_dir()
+        found = find_files(step.path(name), subfolders=True, kind="folders") if is_folder else []
         if required and name and not found:
-            raise GooseneckError(f"the required folder {to_path(name)} is missing or has no others")
+            raise GooseneckError(
+                f"the required folder {step.path(name)} is missing or has no others"
+            )
         return found
 
-    def listed() -> list[Path]:
+    def listed() -> list[FilePath]:
         found = (path for one in settings.folders for path in below(one.name, one.required))
         return sorted(found, key=str)
 
-    def named_by(record: Record) -> list[Path]:
+    def named_by(record: Record) -> list[FilePath]:
         return below(step.expand(record.text(settings.name_field) or ""))
 
     await _describe(settings, step, _OF_FOLDER, listed, named_by)
@@ -138,8 +138,8 @@ async def _describe(
     settings: Listing,
     step: Step,
     facts: Facts,
-    listed: Callable[[], list[Path]],
-    named_by: Callable[[Record], list[Path]],
+    listed: Callable[[], list[FilePath]],
+    named_by: Callable[[Record], list[FilePath]],
 ) -> None:
     # Listed while opening, so that files which this run writes are not among them.
     paths = [] if settings.from_field else listed()
@@ -149,7 +149,7 @@ async def _describe(
     step.declare(layout := incoming.plus([*facts, *[number_field] * settings.add_row_number]))
     numbers = islice(count(1), settings.limit if settings.limit > 0 else None)
 
-    def rows(found: Iterable[tuple[Row, Path]]) -> Iterator[Row]:
+    def rows(found: Iterable[tuple[Row, FilePath]]) -> Iterator[Row]:
         for (row, path), number in zip(found, numbers, strict=False):
             if settings.add_to_result:
                 step.add_file(path)

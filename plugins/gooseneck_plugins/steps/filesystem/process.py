@@ -1,8 +1,8 @@
-from pathlib import Path
 from typing import Literal
 
 from gooseneck.errors import as_error
-from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.base.transfer import copy_file, move_file
 from gooseneck_plugins.sdk import Level, Raw, Record, Row, RowError, Settings, Step, setting, step
 
@@ -57,10 +57,10 @@ def _name(record: Record, field: str) -> str:
     return name
 
 
-def _source(settings: ProcessFiles, step: Step, record: Record) -> Path:
+def _source(settings: ProcessFiles, step: Step, record: Record) -> FilePath:
     name = _name(record, settings.source_field)
     # The name is data and is taken literally: expanding it could pick another file to delete.
-    path = to_path(name)
+    path = step.path(name)
     if not path.exists() and settings.operation != "copy":
         expand_path(step, name, "delete")
     if not path.is_file():
@@ -69,8 +69,8 @@ def _source(settings: ProcessFiles, step: Step, record: Record) -> Path:
     return path
 
 
-def _target(settings: ProcessFiles, step: Step, record: Record) -> Path:
-    path = to_path(expand_path(step, _name(record, settings.target_field), "write"))
+def _target(settings: ProcessFiles, step: Step, record: Record) -> FilePath:
+    path = step.path(expand_path(step, _name(record, settings.target_field), "write"))
     if path.is_dir():
         raise RowError(f"{path} is a folder; the target must name a file", settings.target_field)
     if not (settings.create_folder or path.parent.is_dir()):

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Literal
 
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.rows.fields import NUMERIC
@@ -98,7 +97,7 @@ class _Files:
         if not settings.filename:
             raise GooseneckError("no file name is given", settings.at("filename"))
         stem = settings.stem(self._step.copy) + f"_{self._opened}" * self._is_numbered
-        path = to_path(stem + settings.suffix)
+        path = self._step.path(stem + settings.suffix)
         output = self._step.output_file(
             path, append=settings.append, create_folder=settings.create_folder
         )

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from uuid import uuid4
 
 from gooseneck import LogRecord, Result
-from gooseneck_plugins.base.paths import to_url
 from gooseneck_plugins.calls.caller import Caller
 from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.loop import attempt
@@ -71,7 +70,7 @@ async def _execute(settings: Executor, step: Step, rules: Rules, input_target: s
         values = _summary(result, time.monotonic() - started, log)
         row = tuple(value for field, value in zip(summary, values, strict=True) if field.name)
         await send(Batch(summary_layout, [row]), settings.summary_target)
-        names = [(to_url(file.path),) for file in result.files]
+        names = [(file.path.url,) for file in result.files]
         await send(Batch(files_layout, names), settings.files_target)
     await send(Batch(declared_rows), settings.rows_target)
     await send(Batch(summary_layout), settings.summary_target)

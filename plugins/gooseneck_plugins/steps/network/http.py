@@ -1,9 +1,8 @@
 """HTTP client and HTTP post."""
 
-from pathlib import Path
 from urllib.parse import urlencode
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.network.web.request import (
     CONNECT_SECONDS,
@@ -73,7 +72,7 @@ async def http_post(settings: HttpPost, step: Step) -> None:
 
     def request(record: Record) -> Request:
         try:
-            body = _body(settings, record, codec)
+            body = _body(settings, step, record, codec)
         except UnicodeEncodeError as error:
             raise RowError(f"{codec} cannot hold {error.object[error.start]!r}") from None
         return Request("POST", settings.url_for(record), pairs(headers, record), body, content_type)
@@ -83,7 +82,7 @@ async def http_post(settings: HttpPost, step: Step) -> None:
     )
 
 
-def _body(settings: HttpPost, record: Record, codec: str) -> bytes | Path:
+def _body(settings: HttpPost, step: Step, record: Record, codec: str) -> bytes | FilePath:
     if not settings.body_field:
         form = settings.query or [one for one in settings.parameters if not one.is_header]
         return urlencode(pairs(form, record), encoding=codec, errors="strict").encode()
@@ -92,4 +91,4 @@ def _body(settings: HttpPost, record: Record, codec: str) -> bytes | Path:
         return text.encode(codec)
     if not text.strip():
         raise RowError(f"field {settings.body_field!r} should name a file, but it is empty")
-    return to_path(text)
+    return step.path(text)

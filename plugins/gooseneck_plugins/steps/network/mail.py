@@ -1,5 +1,4 @@
 from gooseneck.errors import as_error
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.listing import find_files
 from gooseneck_plugins.network.mail.message import Attachment, Letter, attach_files, compose
 from gooseneck_plugins.network.mail.sending import Postman, Server
@@ -48,7 +47,7 @@ async def mail(settings: Mail, step: Step) -> None:
         fields = (getattr(settings, f"{name}_field") for name in Letter._fields)
         letter = Letter(*(_text(record, field) for field in fields))
         try:
-            message = compose(settings, letter, _attachments(settings, step, record), {})
+            message = compose(step, settings, letter, _attachments(settings, step, record), {})
         except OSError as error:
             raise RowError(as_error(error).message) from None
         postman.send(_server(settings, step, record), message, letter.recipients)
@@ -86,7 +85,7 @@ def _attachments(settings: Mail, step: Step, record: Record) -> list[Attachment]
         name, wildcard = _text(record, settings.files_field), _text(record, settings.wildcard_field)
     if not name.strip():
         return []
-    if not (source := to_path(name)).exists():
+    if not (source := step.path(name)).exists():
         step.warn(f"{source} does not exist, so the mail has no attachment")
     paths = find_files(source, wildcard, subfolders=settings.subfolders)
     size = sum(path.stat().st_size for path in paths)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from gooseneck import Location
+from gooseneck_plugins.base.file_path import location_in
 from gooseneck_plugins.base.properties import Property, read_ini, read_properties
 from gooseneck_plugins.base.text import codec_name, read_config_text
 from gooseneck_plugins.files.document_reader import DocumentReader, Note
@@ -65,7 +65,7 @@ class _Reader(DocumentReader[PropertyInput]):
         sections = read_ini(text, document.file)
         if wanted and wanted not in sections:
             message = f"there is no section {wanted!r}, only: {', '.join(sections)}"
-            raise GooseneckError(message, Location(document.file))
+            raise GooseneckError(message, location_in(document.file))
         for name in [wanted] if wanted else sections:
             self._section = self.step.expand(name)
             yield from sections[name]

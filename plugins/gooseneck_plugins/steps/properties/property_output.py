@@ -1,6 +1,5 @@
-from pathlib import Path
-
-from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.base.properties import read_properties, write_properties
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.sdk import Raw, Record, Row, RowError, Step, setting, step
@@ -22,14 +21,14 @@ class PropertyOutput(OutputName):
 async def property_output(settings: PropertyOutput, step: Step) -> None:
     """Properties output: a key for each row. Of rows with the same key, the first is kept."""
     layout = await step.input.layout()
-    files: dict[Path, dict[str, str]] = {}
-    paths: dict[str, Path] = {}
+    files: dict[FilePath, dict[str, str]] = {}
+    paths: dict[str, FilePath] = {}
 
-    def path_for(record: Record) -> Path:
+    def path_for(record: Record) -> FilePath:
         name = record.text(settings.name_field) or "" if settings.name_in_field else ""
         if name not in paths:
             fixed = settings.stem(step.copy) + settings.suffix * bool(settings.filename)
-            paths[name] = to_path(
+            paths[name] = step.path(
                 expand_path(step, name, "write") if settings.name_in_field else fixed
             )
         return paths[name]

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from gooseneck_plugins.base.paths import to_path, to_url
 from gooseneck_plugins.sdk import Field, Layout, Raw, Record, Row, Settings, Step, setting, step
 
 _TYPE_NAMES = {
@@ -29,7 +28,7 @@ async def files_to_result(settings: FilesToResult, step: Step) -> None:
 
     def add(row: Row) -> Row:
         name = Record(layout, row).text(settings.name_field)
-        step.add_file(to_path(name or ""), settings.file_type)
+        step.add_file(step.path(name or ""), settings.file_type)
         return row
 
     await step.map_rows(layout, add)
@@ -41,7 +40,7 @@ async def files_from_result(settings: Settings, step: Step) -> None:
     await step.start()
     step.declare(layout := Layout([*map(Field, _TEXTS), Field("timestamp", "Date")]))
     rows = [
-        (_TYPE_NAMES[type_], path.name, to_url(path), run, node, comment or None, time)
+        (_TYPE_NAMES[type_], path.name, path.url, run, node, comment or None, time)
         for path, type_, run, node, comment, time in step.run.call.previous.files
     ]
     step.counts["read"] += len(rows)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gooseneck import GooseneckError, Level, Location, Scope
+from gooseneck import GooseneckError, Level, Scope
 from gooseneck.errors import suggest
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import location_in
 from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.javascript.program import Plan
 from gooseneck_plugins.javascript.sandbox import Sandbox
@@ -33,8 +33,8 @@ def step_sandbox(step: Step, plan: Plan, tabs: Sequence[Script]) -> Sandbox:
         return sandbox.sources.add(named[name]) if name in named else ""
 
     def load_file(name: str) -> str:
-        path = to_path(name)
-        return sandbox.sources.add(Script(read_config_text(path), Location(path, 1), path.name))
+        path = step.path(name)
+        return sandbox.sources.add(Script(read_config_text(path), location_in(path, 1), path.name))
 
     def own_object() -> object:
         from gooseneck_plugins.javascript import runs

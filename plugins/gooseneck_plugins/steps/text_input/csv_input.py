@@ -1,10 +1,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 import polars as pl
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.files.listing import names_in_field
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.rows.fields import NUMERIC
@@ -67,7 +66,7 @@ async def csv_input(settings: CsvInput, step: Step) -> None:
     reader = Reader(step, fields, settings.encoding)
     for name in names:
         number = 1
-        for table in _tables(settings, step, reader, to_path(name)):
+        for table in _tables(settings, step, reader, step.path(name)):
             columns = list(table.columns)
             if adds_name:
                 columns.append(pl.repeat(name, len(table.lines), eager=True))
@@ -78,7 +77,7 @@ async def csv_input(settings: CsvInput, step: Step) -> None:
             await reader.emit(table, batch, "CSVINPUT001", _described)
 
 
-def _tables(settings: CsvInput, step: Step, reader: Reader, path: Path) -> Iterator[Table]:
+def _tables(settings: CsvInput, step: Step, reader: Reader, path: FilePath) -> Iterator[Table]:
     dialect = Delimited(settings.separator, settings.enclosure, keep_empty=not empty_is_null(step))
     names = [spec.name for spec in settings.fields]
     step.log(f"Reading {path}", Level.DETAILED)

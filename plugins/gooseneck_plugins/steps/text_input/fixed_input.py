@@ -1,11 +1,9 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
-from pathlib import Path
 from typing import IO
 
-from gooseneck import Location
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.base.text import MARK_UNREADABLE, codec_name
 from gooseneck_plugins.rows.specs import TrimmedField, field_keys
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, Step, setting, step
@@ -52,7 +50,7 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
     layout = Layout().plus(fields)
     spans = list(zip(accumulate(widths, initial=0), widths, strict=False))
     split = partial(cut_columns, spans=spans, bytes_of=settings.encoding)
-    reader, path = Reader(step, layout, settings.encoding), to_path(settings.filename)
+    reader, path = Reader(step, layout, settings.encoding), step.path(settings.filename)
     with open_bytes(step, path) as stream:
         await step.start()
         step.declare(layout)
@@ -67,7 +65,7 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
             await reader.emit(table, Batch.of_columns(layout, table.columns))
 
 
-def _lines(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator[Lines]:
+def _lines(stream: IO[bytes], path: FilePath, encoding: str, width: int) -> Iterator[Lines]:
     for lines in read_lines(stream, path, encoding):
         if max(map(len, lines.texts), default=0) > width:
             for text, number in zip(lines.texts, lines.numbers, strict=True):
@@ -75,18 +73,18 @@ def _lines(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator
                     message = (
                         f"the line is {len(text)} long, but the fields' widths add up to {width}"
                     )
-                    raise GooseneckError(message, Location(path, number))
+                    raise GooseneckError(message, location_in(path, number))
         yield lines.only([len(text) >= width or text.strip() for text in lines.texts])
 
 
-def _records(stream: IO[bytes], path: Path, encoding: str, width: int) -> Iterator[Lines]:
+def _records(stream: IO[bytes], path: FilePath, encoding: str, width: int) -> Iterator[Lines]:
     """A file without line ends. Its records are numbered as if they were lines."""
     codec, number = codec_name(encoding), 1
     while block := stream.read(width * (BLOCK_SIZE // width + 1)):
         records = [block[at : at + width] for at in range(0, len(block), width)]
         if len(records[-1]) < width and records.pop().strip(b"\r\n\x1a"):
             message = f"the file ends inside a record of {width} bytes; does it have line ends?"
-            raise GooseneckError(message, Location(path, number + len(records)))
+            raise GooseneckError(message, location_in(path, number + len(records)))
         texts = [record.decode(codec, MARK_UNREADABLE) for record in records]
         yield Lines(texts, range(number, number + len(texts)))
         number += len(texts)

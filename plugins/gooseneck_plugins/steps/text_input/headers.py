@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from pathlib import Path
 
-from gooseneck import Location
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.sdk import GooseneckError, Step
 from gooseneck_plugins.steps.text_input.delimited import Delimited
 from gooseneck_plugins.steps.text_input.lines import Lines, take
@@ -15,7 +14,7 @@ _SEPARATORS = ",;\t|"
 
 def check_header(
     step: Step,
-    path: Path,
+    path: FilePath,
     dialect: Delimited,
     names: Sequence[str],
     header: Lines,
@@ -45,7 +44,7 @@ def check_header(
         data_splits = any(len(dialect.split(text)) > 1 for text in first.texts)
         message = _unsplit(dialect.separator, last, len(names), data_splits)
         is_fatal = bool(first) and (by_name or not data_splits)
-    at = Location(path, header.numbers[-1])
+    at = location_in(path, header.numbers[-1])
     if is_fatal:
         raise GooseneckError(message, at)
     if message:

@@ -1,13 +1,12 @@
 """How Text file input tells of the errors that it ignores."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from gooseneck.errors import as_error
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows.columns import series_of
 from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.sdk import Field, Layout, Level, RowError, Step
@@ -48,13 +47,13 @@ class IgnoredErrors:
             numbers = "".join(f"{table.lines.numbers[at]}\n" for at in rows)
             self._note(settings.bad_lines_folder, table.path, settings.bad_lines_extension, numbers)
 
-    def missing_file(self, path: Path) -> None:
+    def missing_file(self, path: FilePath) -> None:
         self._step.warn(f"the required file {path} is missing")
         if folder := self._settings.missing_files_folder:
             extension = self._settings.missing_files_extension
             self._note(folder, path, extension, "This file does not exist\n")
 
-    def bad_file(self, path: Path, error: Exception) -> None:
+    def bad_file(self, path: FilePath, error: Exception) -> None:
         settings, reason = self._settings, str(as_error(error))
         self._step.warn(f"{path} is skipped: {reason}")
         told = {settings.bad_file_field: str(path), settings.bad_file_message_field: reason}
@@ -67,9 +66,9 @@ class IgnoredErrors:
         if self._count:
             self._step.log(f"Errors were ignored in {self._count} lines")
 
-    def _note(self, folder: str, about: Path, extension: str, text: str) -> None:
+    def _note(self, folder: str, about: FilePath, extension: str, text: str) -> None:
         name = f"{about.name}.{self._started:%d%m%Y-%H%M%S}" + f".{extension}" * bool(extension)
-        path = to_path(folder) / name
+        path = self._step.path(folder) / name
         with self._step.output_file(path, append=True, create_folder=True) as output:
             output.stream.write(text.encode())
         self._step.add_file(path)

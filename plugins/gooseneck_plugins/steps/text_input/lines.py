@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, compress
-from pathlib import Path
 from typing import IO
 
-from gooseneck import Location, Place
+from gooseneck import Place
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.base.text import open_text
 from gooseneck_plugins.sdk import GooseneckError
 
@@ -59,7 +59,7 @@ def cut_at_line_ends(text: str, number: int) -> tuple[Lines, str, int]:
 
 
 def read_lines(
-    stream: IO[bytes], path: Path, encoding: str, cut: Cut = cut_at_line_ends
+    stream: IO[bytes], path: FilePath, encoding: str, cut: Cut = cut_at_line_ends
 ) -> Iterator[Lines]:
     """Lines may end in LF, CRLF or CR."""
     with open_text(stream, encoding) as file:
@@ -68,11 +68,11 @@ def read_lines(
             end = file.readline(MAX_LINE)
             if len(rest) + len(end) >= MAX_LINE:
                 message = f"a line or an enclosure goes on for over {MAX_LINE:,} characters"
-                raise GooseneckError(message, Location(path, number))
+                raise GooseneckError(message, location_in(path, number))
             lines, rest, number = cut(rest + text + end, number)
             yield lines
     if rest:
-        raise GooseneckError("an enclosure is opened and never closed", Location(path, number))
+        raise GooseneckError("an enclosure is opened and never closed", location_in(path, number))
 
 
 def without_empty(blocks: Iterable[Lines]) -> Iterator[Lines]:
@@ -88,7 +88,7 @@ def take(count: int, blocks: Iterator[Lines]) -> tuple[Lines, Iterator[Lines]]:
 
 
 @contextmanager
-def open_bytes(place: Place, path: Path, compression: str = "None") -> Iterator[IO[bytes]]:
+def open_bytes(place: Place, path: FilePath, compression: str = "None") -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         stream: IO[bytes] = stack.enter_context(path.open("rb"))
         if compression == "None":
@@ -105,10 +105,10 @@ def open_bytes(place: Place, path: Path, compression: str = "None") -> Iterator[
             archive = stack.enter_context(zipfile.ZipFile(stream))
             names = [one.filename for one in archive.infolist() if not one.is_dir()]
             if not names:
-                raise GooseneckError("the archive holds no file", Location(path))
+                raise GooseneckError("the archive holds no file", location_in(path))
             if len(names) > 1:
-                place.warn(f"only {names[0]!r}, of {len(names)} files, is read", Location(path))
+                place.warn(f"only {names[0]!r}, of {len(names)} files, is read", location_in(path))
             yield stack.enter_context(archive.open(names[0]))
         except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             message = f"cannot be read as {compression}: {error}"
-            raise GooseneckError(message, Location(path)) from None
+            raise GooseneckError(message, location_in(path)) from None

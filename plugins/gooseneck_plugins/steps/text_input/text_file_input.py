@@ -1,9 +1,8 @@
 from collections.abc import Iterator
-from pathlib import Path
 
 import polars as pl
 
-from gooseneck_plugins.base.paths import to_path
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.files.listing import find_files, list_files, names_in_field
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Layout, Row, RowError, Step, step
@@ -71,27 +70,27 @@ class _Run:
                 break
         self._ignored.summarize()
 
-    async def _listed_files(self) -> list[tuple[Path, Row]]:
-        missing: list[Path] | None = [] if self._settings.ignore_errors else None
-        paths = list_files(self._settings.files, missing=missing)
+    async def _listed_files(self) -> list[tuple[FilePath, Row]]:
+        missing: list[FilePath] | None = [] if self._settings.ignore_errors else None
+        paths = list_files(self._step, self._settings.files, missing=missing)
         await self._step.start()
         for path in missing or []:
             self._ignored.missing_file(path)
         return [(path, ()) for path in paths]
 
-    async def _named_files(self) -> list[tuple[Path, Row]]:
+    async def _named_files(self) -> list[tuple[FilePath, Row]]:
         settings, step = self._settings, self._step
         source = step.input_from(settings.name_step) if settings.name_step else step.input
         if settings.pass_fields:
             self._passed = await source.layout()
         files = []
         async for name, row in names_in_field(source, settings.name_field):
-            path = to_path(step.expand(name))
+            path = step.path(step.expand(name))
             paths = find_files(path, subfolders=True) if path.is_dir() else [path]
             files += [(one, row[: len(self._passed)]) for one in paths]
         return files
 
-    async def _read_file(self, path: Path, passed: Row) -> None:
+    async def _read_file(self, path: FilePath, passed: Row) -> None:
         settings = self._settings
         if settings.number_by_file:
             self._number = 1
@@ -102,7 +101,7 @@ class _Run:
             else:
                 await self._reader.emit(table, self._batch(table, passed, skip_bad=False))
 
-    def _tables(self, path: Path) -> Iterator[Table]:
+    def _tables(self, path: FilePath) -> Iterator[Table]:
         settings, step, dialect = self._settings, self._step, self._dialect
         is_delimited = settings.file_type == "CSV"
         step.log(f"Opening file: {path}")

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 
 import polars as pl
 
-from gooseneck import Location
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.base.text import UNREADABLE, codec_name
 from gooseneck_plugins.rows.columns import values_of
 from gooseneck_plugins.rows.convert_columns import convert_column, try_column
@@ -29,7 +28,7 @@ Describe = Callable[[Field], str]
 class Table:
     """A block of lines, read. A value that did not fit is null, and has an error for its row."""
 
-    path: Path
+    path: FilePath
     lines: Lines
     cells: list[pl.Series] = field(default_factory=list)
     columns: list[pl.Series] = field(default_factory=list)
@@ -59,13 +58,13 @@ class Reader:
         self._encoding = codec_name(encoding)
         self._doubted: set[str] = set()
 
-    def tables(self, path: Path, blocks: Iterable[Lines], split: Splitter) -> Iterator[Table]:
+    def tables(self, path: FilePath, blocks: Iterable[Lines], split: Splitter) -> Iterator[Table]:
         for table in map_ahead(partial(self._read, path, split), filter(None, blocks)):
             self._step.counts["input"] += len(table.lines)
             for name, row, doubt in table.doubts:
                 if name not in self._doubted:
                     self._doubted.add(name)
-                    self._step.warn(doubt, Location(path, table.lines.numbers[row]))
+                    self._step.warn(doubt, location_in(path, table.lines.numbers[row]))
             yield table
 
     async def emit(
@@ -87,7 +86,7 @@ class Reader:
         good = Batch.of_columns(batch.layout, table.good_rows(batch.columns)) if bad else batch
         await step.emit(self._with_spellings(table, good))
 
-    def _read(self, path: Path, split: Splitter, lines: Lines) -> Table:
+    def _read(self, path: FilePath, split: Splitter, lines: Lines) -> Table:
         table = Table(path, lines)
         table.cells = self._cells(table, split)
         pairs = zip(self._fields, table.cells, strict=True)

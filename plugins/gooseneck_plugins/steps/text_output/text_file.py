@@ -2,9 +2,9 @@
 
 import codecs
 from contextlib import ExitStack
-from pathlib import Path
 from typing import IO
 
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.sdk import GooseneckError, Step
@@ -16,7 +16,9 @@ ARCHIVE_SUFFIXES = {"Zip": ".zip", "GZip": ".gz"}
 class TextFile:
     """`resources` completes the file when it is left well, and drops it otherwise."""
 
-    def __init__(self, settings: TextOutput, step: Step, path: Path, resources: ExitStack) -> None:
+    def __init__(
+        self, settings: TextOutput, step: Step, path: FilePath, resources: ExitStack
+    ) -> None:
         self.path = path
         continues = settings.append and path.exists()
         if continues and settings.compression == "Zip":

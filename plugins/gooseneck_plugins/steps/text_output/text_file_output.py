@@ -1,8 +1,8 @@
 from collections import defaultdict
 from contextlib import ExitStack
-from pathlib import Path
 
-from gooseneck_plugins.base.paths import expand_path, to_path
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Level, Row, Step, step
@@ -38,7 +38,7 @@ class _Files:
         self._step = step
         self._resources = resources
         self._open: dict[str, TextFile] = {}
-        self._by_path: dict[Path, TextFile] = {}
+        self._by_path: dict[FilePath, TextFile] = {}
         self._part = 0
         self._rows_in_part = 0
 
@@ -50,7 +50,7 @@ class _Files:
             name = settings.stem(self._step.copy, base)
             name += f"_{self._part}" * (settings.split_every > 0)
             name += "" if settings.compression == "Zip" else settings.suffix
-            path = to_path(name + ARCHIVE_SUFFIXES.get(settings.compression, ""))
+            path = self._step.path(name + ARCHIVE_SUFFIXES.get(settings.compression, ""))
             self._step.log(f"Writing {path}", Level.DETAILED)
             if path not in self._by_path:
                 self._by_path[path] = TextFile(settings, self._step, path, self._resources)

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
+from io import TextIOWrapper
 from itertools import islice
 
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.documents import Document
 from gooseneck_plugins.sdk import Field, Layout, Raw, Record, Row, Settings, Step, setting, step
@@ -80,7 +80,7 @@ async def xml_input_stream(settings: XmlInputStream, step: Step) -> None:
 
     def document_of(record: Record) -> Document:
         text = record.text(source) or ""
-        return Document(None if settings.from_field else to_path(text), text, record.values)
+        return Document(None if settings.from_field else step.path(text), text, record.values)
 
     def rows(documents: Iterable[Document]) -> Iterator[Row]:
         nonlocal is_full
@@ -95,7 +95,7 @@ async def xml_input_stream(settings: XmlInputStream, step: Step) -> None:
                     return
 
     if not reads_rows:
-        await step.emit_rows(layout, rows([Document(to_path(source))]))
+        await step.emit_rows(layout, rows([Document(step.path(source))]))
     while reads_rows and not is_full and (batch := await step.input.read()):
         await step.emit_rows(layout, rows(map(document_of, batch.records())))
 
@@ -106,9 +106,8 @@ def _events(settings: XmlInputStream, step: Step, document: Document) -> Iterato
         yield from events.of([document.text])
         return
     codec = codec_name(settings.encoding)
-    with (
-        document.path.open("rb") if codec == "utf-8" else document.path.open(encoding=codec) as file
-    ):
+    stream = document.path.open()
+    with stream if codec == "utf-8" else TextIOWrapper(stream, codec) as file:
         if settings.add_to_result:
             step.add_file(document.path)
         yield from events.of(iter(partial(file.read, _CHUNK), file.read(0)))

@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 
 from gooseneck.errors import as_error
+from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.files.documents import Document
 from gooseneck_plugins.sdk import RowError
 
@@ -45,7 +46,7 @@ class Parser:
             if document.path is None:
                 return etree.fromstring(document.text.encode(), self._for_text)
             content = document.path.read_bytes()
-            return etree.fromstring(content, self._for_files, base_url=document.path.as_uri())
+            return etree.fromstring(content, self._for_files, base_url=_base_url(document.path))
 
     def stream(self, document: Document, path: str) -> Iterator[Element]:
         """The elements at a plain path such as `/a/b`, each dropped once the next is read."""
@@ -70,3 +71,7 @@ def _worded(document: Document) -> Iterator[None]:
         raise RowError(f"{document.place(error.lineno)}: broken XML: {reason}") from None
     except OSError as error:
         raise RowError(as_error(error).message) from None
+
+
+def _base_url(path: FilePath) -> str:
+    return local.as_uri() if (local := path.local) else path.url

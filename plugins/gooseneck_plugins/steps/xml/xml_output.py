@@ -2,7 +2,6 @@ import codecs
 from contextlib import ExitStack
 from typing import IO, Literal, NamedTuple
 
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.rows.specs import FormattedField, TypeSetting
@@ -93,7 +92,7 @@ class _Files(ExitStack):
     def _open(self) -> IO[bytes]:
         settings = self._settings
         stem = settings.stem(self._step.copy) + f"_{self._part:05}" * (settings.split_every > 0)
-        path = to_path(stem + (".zip" if settings.zipped else settings.suffix))
+        path = self._step.path(stem + (".zip" if settings.zipped else settings.suffix))
         output = self._drafts.enter_context(self._step.output_file(path))
         self.callback(output.rest)
         if settings.add_to_result:

@@ -3,7 +3,6 @@ from typing import Literal
 
 from lxml import etree
 
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.documents import Document
 from gooseneck_plugins.sdk import Field, Raw, Record, Row, RowError, Settings, Step, setting, step
 from gooseneck_plugins.steps.xml.parsing import Parser
@@ -35,7 +34,7 @@ async def xsd_validator(settings: XsdValidator, step: Step) -> None:
 
     @lru_cache(maxsize=32)
     def load(name: str) -> etree.XMLSchema:
-        document = Document(to_path(name))
+        document = Document(step.path(name))
         try:
             return etree.XMLSchema(parser.root(document))
         except etree.XMLSchemaParseError as error:
@@ -45,7 +44,7 @@ async def xsd_validator(settings: XsdValidator, step: Step) -> None:
         in_field = settings.schema_source == "fieldname"
         schema = load(record.text(settings.schema_field) or "" if in_field else settings.schema)
         text = record.text(settings.xml_field) or ""
-        document = Document(to_path(text)) if settings.field_is_file else Document(None, text)
+        document = Document(step.path(text)) if settings.field_is_file else Document(None, text)
         try:
             if schema.validate(parser.root(document)):
                 return None

@@ -5,7 +5,6 @@ from typing import Literal
 
 from lxml import etree
 
-from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.files.documents import Document
 from gooseneck_plugins.sdk import Field, Raw, Record, Row, RowError, Settings, Step, setting, step
 from gooseneck_plugins.steps.xml.parsing import Element, Parser
@@ -46,7 +45,7 @@ async def xslt(settings: Xslt, step: Step) -> None:
     @lru_cache(maxsize=32)
     def load(source: str) -> Transform:
         is_text = settings.stylesheet_in_field and not settings.field_is_file
-        document = Document(None, source) if is_text else Document(to_path(source))
+        document = Document(None, source) if is_text else Document(step.path(source))
         return _compile(parser.root(document), document, settings.output_properties)
 
     def transform(row: Row) -> Row:

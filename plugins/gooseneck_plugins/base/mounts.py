@@ -1,0 +1,66 @@
+"""How paths reach their file system: started on first use, and only as far as is allowed."""
+
+import threading
+from collections.abc import Callable
+
+from gooseneck import Component, Effect, Engine, GooseneckError
+from gooseneck.errors import PluginError
+from gooseneck_plugins.base.effects import require_allowed
+from gooseneck_plugins.base.extras import require_extras
+from gooseneck_plugins.base.filesystem import FileSystem
+from gooseneck_plugins.base.local_files import LocalFiles
+
+
+class Mount:
+    """Local files, outside any engine."""
+
+    _system: FileSystem | None = LocalFiles()
+
+    def for_reading(self, path: object) -> FileSystem:
+        if self._system is None:
+            raise GooseneckError(f"{path} comes from another process; pass it through `path()`")
+        return self._system
+
+    def for_writing(self, path: object) -> FileSystem:
+        return self.for_reading(path)
+
+
+class Detached(Mount):
+    """A plugin's file system does not travel to another process with its paths."""
+
+    _system = None
+
+
+class EngineMount(Mount):
+    """One engine's instance of a component of the kind "filesystem"."""
+
+    def __init__(self, engine: Engine, component: Component) -> None:
+        self._engine = engine
+        self._component = component
+        self._system = None
+        self._starting = threading.Lock()
+        self.effect: Effect = component.trait("effect", "external")
+
+    def for_reading(self, path: object) -> FileSystem:
+        if self._system is None:
+            require_allowed(self._engine, self.effect, f"reading {path}")
+            with self._starting:
+                self._system = self._system or self._start()
+        return self._system
+
+    def for_writing(self, path: object) -> FileSystem:
+        require_allowed(self._engine, "writes", f"changing {path}")
+        return self.for_reading(path)
+
+    def __reduce__(self) -> tuple[Callable[[], Mount], tuple[()]]:
+        is_built_in = self._component.name == "file" and not self._component.replaces
+        return Mount if is_built_in else Detached, ()
+
+    def _start(self) -> FileSystem:
+        component = self._component
+        require_extras(str(component), component.trait("needs", {}))
+        system: FileSystem = component.implementation(self._engine.place())
+        if FileSystem not in type(system).__mro__:
+            raise PluginError(f"{component} must return an object of a subclass of FileSystem")
+        self._engine.resources.callback(system.close)
+        return system
