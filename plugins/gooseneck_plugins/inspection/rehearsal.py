@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import Engine, Run
+from gooseneck.errors import as_error
 from gooseneck_plugins.inspection.inspector import Inspector, Policy
 from gooseneck_plugins.inspection.session import inspect
 
@@ -22,7 +23,11 @@ def children_of(run: Run) -> list[Path]:
 
     # A script that is given up would keep a processor busy for all of the real run.
     policy = Policy(auditing=True, runs_scripts=False)
-    return inspect(follow, policy, partial(_second_engine, run.engine))
+    try:
+        return inspect(follow, policy, partial(_second_engine, run.engine))
+    except Exception as error:
+        run.warn(f"its children are checked only when they are reached: {as_error(error)}")
+        return []
 
 
 @contextmanager
