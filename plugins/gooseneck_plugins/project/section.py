@@ -1,16 +1,21 @@
 """The keys of `gooseneck.toml` that every project has."""
 
-from typing import Any
+from typing import Any, Literal
 
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
 from gooseneck_plugins.settings.kinds import declare
 
 FORMAT_VERSION = 1
 
+Difference = Literal["exit-code", "cut-text", "loose-numbers", "loose-cells", "undefined-in-writes"]
+
 
 class ProjectSection(Settings):
     version: int = setting(default=FORMAT_VERSION, doc="The version of this file's format.")
     plugins: list[Raw] = setting(doc="Python files, relative to this one, or names of modules.")
+    as_kettle: list[Literal[Difference, "all"]] = setting(
+        doc="The named differences in which Kettle's behaviour is wanted."
+    )
     sources: list[dict[str, Any]] = setting(doc="Each has a `type`; later ones win.")
 
 
