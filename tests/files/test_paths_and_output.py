@@ -71,3 +71,10 @@ def test_replacing_keeps_the_mode_and_the_link(kit):
         "new",
         0o600,
     )
+
+
+def test_a_path_setting_may_name_a_field_with_a_backslash(kit):
+    kit.write("a.xml", "<a/>")
+    report = kit.step("XMLInputStream", {"filename": "in\\file"}, [{"in\\file": "a.xml"}])
+    assert report.success, report.error
+    assert report.rows

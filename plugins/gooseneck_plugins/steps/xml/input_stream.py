@@ -3,6 +3,7 @@ from functools import partial
 from io import TextIOWrapper
 from itertools import islice
 
+from gooseneck_plugins.base.paths import plain_name
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.documents import Document
 from gooseneck_plugins.sdk import Field, Layout, Raw, Record, Row, Settings, Step, setting, step
@@ -72,7 +73,9 @@ async def xml_input_stream(settings: XmlInputStream, step: Step) -> None:
     """XML input stream (StAX): a row for each tag, attribute and text, in flat memory."""
     await step.start()
     incoming = await step.input.layout()
-    source = settings.source_field if settings.from_field else settings.filename
+    # The file's name may be a field's, whose backslashes were taken for a path's.
+    named = (field.name for field in incoming if plain_name(field.name) == settings.filename)
+    source = settings.source_field if settings.from_field else next(named, settings.filename)
     reads_rows = settings.from_field or incoming.find(source) is not None
     chosen = settings.chosen_fields()
     step.declare(layout := (incoming if reads_rows else Layout()).plus(chosen.values()))
