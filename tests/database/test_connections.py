@@ -141,3 +141,33 @@ def test_the_project_points_a_connection_elsewhere(sqlite, kit, scheme):
     rows = [{"id": 1, "s": "a"}, {"id": 1, "s": "b"}, {"id": 2, "s": "c"}]
     sqlite.step("TableOutput", {"table": "t"}, rows, error_hop=True)
     assert sqlite.query("select * from t").rows == [rows[0], rows[2]]
+
+
+@pytest.mark.parametrize("check_late", [False, True])
+def test_an_override_that_matches_nothing_refuses_the_run(sqlite, kit, check_late):
+    kit.write("gooseneck.toml", '[connections.dbs]\nurl = "sqlite:///other.db"')
+    error = sqlite.entry("SQL", {"sql": "create table t (n int)"}, check_late=check_late).error
+    assert "no connection is named 'dbs'" in error
+    assert "did you mean 'db'" in error
+    assert sqlite.sql("select * from sqlite_master") == []
+
+
+@pytest.mark.parametrize("where", ["project", "shared", "jndi"])
+def test_an_override_may_be_for_another_job(sqlite, kit, where):
+    kit.write("gooseneck.toml", '[connections.Other]\nurl = "sqlite:///other.db"')
+    kit.write("broken.kjb", "<job")
+    if where == "project":
+        kit.save("more/a.kjb", node("DUMMY"), connections=[{"name": "other", "type": "DB2"}])
+    elif where == "shared":
+        kit.write(".kettle/shared.xml", "<s><connection><name>other</name></connection></s>")
+    else:
+        kit.write("simple-jndi/jdbc.properties", "other/url=jdbc:sqlite:x")
+    assert sqlite.query("select 1").errors == []
+
+
+def test_an_override_by_a_jndi_name_takes_effect(sqlite, kit):
+    kit.write("gooseneck.toml", '[connections.dwh]\nurl = "sqlite:///test.db"')
+    kit.write("simple-jndi/jdbc.properties", "dwh/url=jdbc:sqlite:real.db")
+    sqlite.fields |= {"access": "JNDI", "database": "dwh"}
+    assert sqlite.entry("SQL", {"sql": "create table t (n int)"}).success
+    assert sqlite.sql("select * from t") == []

@@ -73,6 +73,15 @@ def without_comments(sql: str, syntax: Sequence[Syntax]) -> str:
     return _split(sql, syntax, "")[0].strip()
 
 
+def unquoted(sql: str, syntax: Sequence[Syntax]) -> str:
+    """Without comments, and with `_` for each quoted name or string. MySQL runs what hints hold."""
+
+    def plain(token: re.Match[str]) -> str:
+        return " _" if token["quoted"] else " " if token["comment"] else token[0]
+
+    return _tokens(*syntax).sub(plain, sql)
+
+
 def around_marks(sql: str, syntax: Sequence[Syntax]) -> list[str]:
     """The text around each parameter. `??` is a plain question mark."""
     return _split(sql, syntax, "?")

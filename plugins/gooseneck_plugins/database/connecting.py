@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from gooseneck import Context, GooseneckError, Run
+from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.database.session import Session
+from gooseneck_plugins.database.stopping import Watch, is_stopped
 from gooseneck_plugins.database.streams import Stream
 from gooseneck_plugins.database.target import Target, resolve
-from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.runners.flow.step import Step
 
 
@@ -20,11 +21,17 @@ def connect(place: Context | Run, name: str, *, database: str = "") -> Iterator[
     """
     run = place if isinstance(place, Run) else place.run
     target = resolve(name, run.definition, place, database)
+    if (
+        target.is_clustered
+        and isinstance(place, Step)
+        and place.space.text("Internal.Step.Partition.ID")
+    ):
+        raise UnsupportedError(f"connection {name!r}: a host for each partition is not supported")
     owner = next(filter(_is_transactional, reversed(list(_steps_around(place)))), None)
     if owner:
         yield _shared(owner, target)
     else:
-        with closing(_open(place, target)) as session:
+        with _open(place, target) as session:
             yield session
 
 
@@ -42,16 +49,23 @@ def _steps_around(place: Context | Run) -> Iterator[Step]:
         context = context.run.call.caller
 
 
-def _open(place: Context | Run, target: Target) -> Session:
+@contextmanager
+def _open(place: Context | Run, target: Target) -> Iterator[Session]:
+    def stopped() -> bool:
+        """A run's own session writes its log record, which must tell of the stop."""
+        return not isinstance(place, Run) and is_stopped(place.run)
+
     readers = [step.flow.scheduler.shared.setdefault(Stream, []) for step in _steps_around(place)]
-    session = Session(target, readers or [[]], empty_is_null(place))
-    try:
-        if target.connect_sql:
-            session.script(target.connect_sql)(())
-    except GooseneckError as error:
-        session.close()
-        raise GooseneckError(f"connection {target.name!r}: {error.message}") from None
-    return session
+    with (
+        closing(Session(target, readers or [[]], place, stopped)) as session,
+        Watch.of(place.engine).cancelling(session.backend.cancel, stopped),
+    ):
+        try:
+            if target.connect_sql:
+                session.script(target.connect_sql)(())
+        except GooseneckError as error:
+            raise GooseneckError(f"connection {target.name!r}: {error.message}") from None
+        yield session
 
 
 def _shared(owner: Step, target: Target) -> Session:
@@ -60,7 +74,7 @@ def _shared(owner: Step, target: Target) -> Session:
     for session in sessions:
         if session.target.works_like(target):
             return session
-    session = scheduler.resources.enter_context(closing(_open(owner, target)))
+    session = scheduler.resources.enter_context(_open(owner, target))
     session.make_way()
     scheduler.resources.enter_context(session.outermost())
     session.is_shared = True

@@ -37,6 +37,12 @@ def find_connection(name: str, definition: Definition, place: Place) -> Connecti
     raise GooseneckError(f"no connection is named {name!r} in: {places}{suggest(name, known)}")
 
 
+def connections_of(definition: Definition, place: Place) -> Iterator[Connection]:
+    """All that a file's nodes could name."""
+    for _, connections in _sources(definition, place):
+        yield from connections
+
+
 def _sources(definition: Definition, place: Place) -> Iterator[tuple[str, list[Connection]]]:
     """As in Kettle, a repository's and a shared connection win over the file's copy of it."""
     engine = place.engine

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
@@ -78,14 +79,28 @@ def options_in(query: str) -> dict[str, str]:
 
 def look_up_jndi(name: str, place: Place) -> Address:
     """From `jdbc.properties` under `KETTLE_JNDI_ROOT`, or else in `./simple-jndi`."""
-    text = place.engine.globals.text
-    root = text("KETTLE_JNDI_ROOT") or text("org.osjava.sj.root") or "simple-jndi"
-    path = to_path(root) / "jdbc.properties"
+    path = _jndi_file(place)
     if not path.is_file():
         raise GooseneckError(f"there is no {path}; set KETTLE_JNDI_ROOT to its folder")
     keys = {one.name: one.text for one in read_properties(path)}
-    name = name.removeprefix("java:").removeprefix("comp/env/").removeprefix("jdbc/")
+    name = bare_jndi_name(name)
     if f"{name}/url" not in keys:
         raise GooseneckError(f"{path} has no {name}/url{suggest(f'{name}/url', keys)}")
     login = {key: keys.get(f"{name}/{key}", "") for key in ("user", "password")}
     return parse_url(keys[f"{name}/url"], place.engine.registry).plus(login)
+
+
+def jndi_names(place: Place) -> list[str]:
+    path = _jndi_file(place)
+    keys = [one.name for one in read_properties(path)] if path.is_file() else []
+    return [key.removesuffix("/url") for key in keys if key.endswith("/url")]
+
+
+def bare_jndi_name(name: str) -> str:
+    return name.removeprefix("java:").removeprefix("comp/env/").removeprefix("jdbc/")
+
+
+def _jndi_file(place: Place) -> Path:
+    text = place.engine.globals.text
+    root = text("KETTLE_JNDI_ROOT") or text("org.osjava.sj.root") or "simple-jndi"
+    return to_path(root) / "jdbc.properties"

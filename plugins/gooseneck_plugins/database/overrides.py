@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote
 
-from gooseneck import Engine, GooseneckError
+from gooseneck import Engine, GooseneckError, Place
+from gooseneck.substitution import substitute
 from gooseneck_plugins.database.dialects import by_scheme, catch_all
-from gooseneck_plugins.database.jdbc import Address
+from gooseneck_plugins.database.jdbc import Address, bare_jndi_name
 from gooseneck_plugins.database.options import require_known
 from gooseneck_plugins.database.settings import Redirect
 from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.runners.settings import Connection
 
 # Unlike in a web address, a password may hold any sign but `@`.
 _URL = re.compile(
@@ -23,9 +25,14 @@ def overrides_of(engine: Engine) -> dict[str, Redirect]:
     return overrides
 
 
-def override_for(name: str, engine: Engine) -> Redirect | None:
-    overrides = overrides_of(engine)
-    return next((overrides[key] for key in overrides if key.lower() == name.lower()), None)
+def override_for(connection: Connection, place: Place) -> Redirect | None:
+    """By the connection's name, or else by the JNDI name that it stands for."""
+    overrides = {name.lower(): one for name, one in overrides_of(place.engine).items()}
+    found = overrides.get(connection.name.lower())
+    if overrides and not found and connection.access.upper() == "JNDI":
+        name = bare_jndi_name(substitute(connection.database, place.space.text))
+        return overrides.get(name.lower())
+    return found
 
 
 def parse_override(text: str, engine: Engine) -> Address:

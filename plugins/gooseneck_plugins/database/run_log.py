@@ -81,7 +81,7 @@ class RunRecord:
     def begin(self) -> None:
         run = self._run
         run.sinks = (*run.sinks, self._lines.append)
-        # Parallel entries must not draw the same number.
+        # Parallel entries and other processes must not draw the same number.
         with (
             run.engine.state.setdefault(RunRecord, Lock()),
             connect(run, self.connection) as session,
@@ -92,6 +92,9 @@ class RunRecord:
                 known = table.layout.find
                 self._columns = {name: name for name in self.values if known(name) is not None}
             with session.transaction():
+                if self._id in self._columns and not session.is_shared:
+                    with session.using() as backend:
+                        backend.lock(table.name)
                 self._continue_from_last(table)
                 if self._key():
                     table.inserter(self._slots())(self._batch())

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from threading import RLock
 
-from gooseneck import GooseneckError
+from gooseneck import GooseneckError, Place
 from gooseneck_plugins.base.sql import (
     around_marks,
     statements_of,
@@ -14,10 +14,12 @@ from gooseneck_plugins.base.sql import (
     without_comments,
 )
 from gooseneck_plugins.database.backends.base import Backend
+from gooseneck_plugins.database.hiding import Hider
 from gooseneck_plugins.database.statements import Convert, Slot, Statement, binder
 from gooseneck_plugins.database.streams import Stream
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import Batch, Layout, Row, RowError
+from gooseneck_plugins.rows.compare import empty_is_null
 
 _LOCKS_ROWS = re.compile(r"\b(FOR|KEY)\s+(UPDATE|SHARE)\b", re.IGNORECASE)
 _COUNTED_AS = {"INSERT": "output", "UPDATE": "updated", "DELETE": "deleted", "SELECT": "read"}
@@ -31,7 +33,11 @@ class Session:
     """
 
     def __init__(
-        self, target: Target, readers: Sequence[list[Stream]], empty_is_null: bool
+        self,
+        target: Target,
+        readers: Sequence[list[Stream]],
+        place: Place,
+        is_stopped: Callable[[], bool],
     ) -> None:
         """`readers` are the open streams of this run and then of those that wait for it."""
         self.target = target
@@ -39,9 +45,11 @@ class Session:
         self.names = target.names
         self.is_shared = False
         """Whether it is in the one transaction of a whole transformation."""
+        self.is_stopped = is_stopped
+        self.hider = Hider(place.engine.secrets)
         self.backend = _open(target)
         self._readers = readers
-        self._empty_is_null = empty_is_null
+        self._empty_is_null = empty_is_null(place)
         self._lock = RLock()
         self._stream: Stream | None = None
         self._depth = 0
@@ -52,6 +60,8 @@ class Session:
 
     def statement(self, sql: str, slots: Sequence[Slot] = ()) -> Statement:
         """Each question mark is bound to the slot of its position."""
+        if self.target.read_only and not self.backend.stays_read_only(sql):
+            raise GooseneckError(f"SQL that may write is left to a real run: {self._brief(sql)}")
         if not slots:
             return Statement(sql, (), sql, ())
         pieces = around_marks(sql, self.dialect.syntax)
@@ -59,7 +69,8 @@ class Session:
             counts = f"{len(pieces) - 1} question marks, but {len(slots)} values are given"
             raise GooseneckError(f"the SQL has {counts}")
         converters = [(slot.at, self._converter(slot)) for slot in slots]
-        return Statement(sql, slots, self.backend.text_of(pieces, slots), converters)
+        text = self.backend.text_of(pieces, slots)
+        return Statement(sql, slots, text, converters, self.hider.noting(slots))
 
     def user_query(self, sql: str, slots: Sequence[Slot] = ()) -> Statement:
         """A query as people type it, with comments and perhaps a final semicolon."""
@@ -163,13 +174,15 @@ class Session:
             backend.begin()
         try:
             yield
+            self._require_running()
         except BaseException:
-            with suppress(GooseneckError), self.using():
+            with suppress(GooseneckError, *backend.errors), self._lock:
+                self._finish_stream()
                 backend.end(commit=False)
             raise
         try:
             with self.using():
-                backend.end(commit=True)
+                backend.end(commit=not self.target.read_only)
         except RowError as error:
             raise GooseneckError(f"the commit failed: {error.message}") from None
         except GooseneckError as error:
@@ -201,18 +214,29 @@ class Session:
     def _worded(self, sql: str) -> Iterator[None]:
         backend = self.backend
         errors: tuple[type[Exception], ...] = (*backend.errors, UnicodeError, OverflowError)
+        self._require_running()
         try:
             yield
-            backend.settle(failed=False)
+            if not (backend.autocommits or backend.in_transaction):
+                self._require_running()
+            backend.settle(failed=self.target.read_only)
         except errors as error:
-            cause = backend.explain(error)
+            self._require_running()
+            cause = self.hider.hide(backend.explain(error))
             if backend.is_fatal(error):
                 where = f"connection {self.target.name!r} ({self.target.address})"
                 raise GooseneckError(f"{where} failed: {cause}") from None
             backend.settle(failed=True)
-            shown = " ".join(sql.split())
-            shown = shown if len(shown) < 120 else f"{shown[:117]}..."
-            raise RowError(f"{cause} (in: {shown})" if sql else cause) from None
+            raise RowError(f"{cause} (in: {self._brief(sql)})" if sql else cause) from None
+
+    def _brief(self, sql: str) -> str:
+        """Secrets are hidden first, since a part of one would not be known for what it is."""
+        shown = " ".join(self.hider.hide(sql).split())
+        return shown if len(shown) < 120 else f"{shown[:117]}..."
+
+    def _require_running(self) -> None:
+        if self.is_stopped():
+            raise GooseneckError(f"connection {self.target.name!r}: the run was stopped") from None
 
     def _make_way_for(self, query: Statement) -> None:
         if verb_of(query.sql) not in ("SELECT", "WITH"):
@@ -244,6 +268,8 @@ def _open(target: Target) -> Backend:
     kind = target.address.dialect.component.implementation
     try:
         backend: Backend = kind(target)
+        if target.read_only and backend.read_only:
+            backend.execute(backend.read_only)
     except Exception as error:
         cause = " ".join(str(error).split())
         where = f"connection {target.name!r} ({target.address})"

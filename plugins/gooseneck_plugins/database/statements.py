@@ -54,8 +54,12 @@ class Statement:
     text: str
     """The SQL as the driver takes it."""
     converters: Sequence[tuple[int, Convert | None]]
+    note: Callable[[Sequence[Row]], None] | None = None
+    """Is shown the rows that are sent, if they hold secrets."""
 
     def values(self, row: Row) -> Row:
+        if self.note:
+            self.note([row])
         return tuple(
             [
                 row[at] if convert is None or row[at] is None else convert(row[at])
@@ -64,6 +68,8 @@ class Statement:
         )
 
     def all_values(self, rows: Sequence[Row]) -> list[Row]:
+        if self.note:
+            self.note(rows)
         columns = [converted([row[at] for row in rows], convert) for at, convert in self.converters]
         return list(zip(*columns, strict=True)) if columns else [()] * len(rows)
 

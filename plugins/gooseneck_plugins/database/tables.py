@@ -70,6 +70,22 @@ class Table:
         sql = "DELETE FROM {}" if self._deletes(insist) else self.session.dialect.truncate
         self.session.script(sql.format(self.name))(())
 
+    @property
+    def truncation_commits(self) -> bool:
+        return self.session.dialect.truncate_commits and not self._deletes()
+
+    def is_same(self, other: "Table") -> bool:
+        return self._identity == other._identity
+
+    @property
+    def _identity(self) -> object:
+        backend = self.session.backend
+        return (
+            backend.server,
+            backend.database,
+            self.name.lower().replace(backend.dialect.quote, ""),
+        )
+
     def _deletes(self, insist: bool = False) -> bool:
         """A truncation could commit the one transaction of a whole transformation."""
         return self.session.is_shared or (self.session.dialect.prefers_delete and not insist)

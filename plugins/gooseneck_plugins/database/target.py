@@ -9,7 +9,7 @@ from gooseneck.errors import UnsupportedError, suggest
 from gooseneck.secrets import is_secret_name
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.base.extras import require_extras
-from gooseneck_plugins.database.dialects import by_type
+from gooseneck_plugins.database.dialects import Dialect, by_type
 from gooseneck_plugins.database.finding import find_connection
 from gooseneck_plugins.database.jdbc import Address, look_up_jndi, parse_url, split_options
 from gooseneck_plugins.database.names import Names
@@ -31,6 +31,8 @@ class Target:
     """If not, Boolean fields are written as Y and N."""
     has_timestamps: bool
     """If not, timestamp columns are read as Dates."""
+    is_clustered: bool
+    read_only: bool
 
     def works_like(self, other: "Target") -> bool:
         """Whether one session can serve both, whatever they are called."""
@@ -47,7 +49,7 @@ def resolve(name: str, definition: Definition, place: Place, database: str = "")
     """Substitutes the variables of this one connection. `database` replaces its own."""
     stored = find_connection(name, definition, place)
     with _blaming(stored):
-        if redirect := override_for(name, place.engine):
+        if redirect := override_for(stored, place):
             connection, address = (
                 stored,
                 parse_override(expanded(redirect, place).url, place.engine),
@@ -67,6 +69,8 @@ def resolve(name: str, definition: Definition, place: Place, database: str = "")
         connect_sql="" if redirect else connection.attribute("SQL_CONNECT"),
         has_booleans=connection.attribute("SUPPORTS_BOOLEAN_DATA_TYPE").upper() == "Y",
         has_timestamps=connection.attribute("SUPPORTS_TIMESTAMP_DATA_TYPE").upper() == "Y",
+        is_clustered=not redirect and connection.attribute("IS_CLUSTERED").upper() == "Y",
+        read_only=not place.engine.allows("writes"),
     )
 
 
@@ -75,7 +79,7 @@ def require_supported(name: str, definition: Definition, place: Place) -> None:
     if has_markers(definition.settings.get("shared_objects_file", "")):
         return
     connection = find_connection(name, definition, place)
-    if override_for(name, place.engine) or has_markers(connection.attribute("CUSTOM_URL")):
+    if override_for(connection, place) or has_markers(connection.attribute("CUSTOM_URL")):
         return
     with _blaming(connection):
         require_extras("it", _address(connection, place).dialect.needs)
@@ -104,7 +108,20 @@ def _address(connection: Connection, place: Place) -> Address:
                 given[one.code.removeprefix(prefix)] = one.value.replace("><EMPTY><", "")
         address = _server(connection, place).plus(given)
     require_known(address.dialect, address.options)
-    return address
+    return address._replace(dialect=_emptying_as_declared(address.dialect, connection, place))
+
+
+def _emptying_as_declared(dialect: Dialect, connection: Connection, place: Place) -> Dialect:
+    """Kettle chooses DELETE by the connection's type, whichever database its URL names."""
+    registry = place.engine.registry
+    declared = by_type(registry, connection.type)
+    if declared and declared.located == "url":
+        declared = by_type(registry, connection.attribute("DATABASE_DIALECT_ID")) or declared
+    if declared and declared.truncate.startswith("DELETE"):
+        return replace(dialect, truncate=declared.truncate, truncate_commits=False)
+    return (
+        replace(dialect, prefers_delete=True) if declared and declared.prefers_delete else dialect
+    )
 
 
 def _server(connection: Connection, place: Place) -> Address:

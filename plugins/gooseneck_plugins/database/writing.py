@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from gooseneck import GooseneckError
 from gooseneck_plugins.database.backends.base import Traits
 from gooseneck_plugins.database.session import Session
+from gooseneck_plugins.database.tables import Table
+from gooseneck_plugins.database.truncation import Truncation, truncate_ahead_of
 from gooseneck_plugins.rows import Batch, Layout, RowError
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.step import Step
@@ -28,8 +30,9 @@ class Writer:
     """Kettle's code for a refused row."""
     traits: Callable[[], Traits] = Traits
     """Of the table. If they allow it, rows that are refused together are tried again in halves."""
-    first: Callable[[], None] = lambda: None
-    """Done in the first transaction, before any row is written."""
+    table: Table | None = None
+    """The one that is written, so that no other step's truncation comes after these rows."""
+    truncation: Truncation | None = None
     ignores_errors: bool = False
     """Whether, with no error hop, a refused row is logged and passed on."""
 
@@ -38,25 +41,16 @@ async def write_rows(step: Step, session: Session, commit_size: int, writer: Wri
     """Write a step's input, committing after every `commit_size` rows; with 0, at the end."""
     step.declare(writer.layout)
     with closing(_Load(step, session, writer)) as load:
-        async for batch in step.input:
-            size = len(batch) if session.is_shared else commit_size
-            start = 0
-            while size > 0 and load.waiting + len(batch) - start >= size:
-                end = start + size - load.waiting
-                load.add(batch[start:end])
-                load.commit()
-                start = end
-            load.add(batch[start:])
-            load.send()
-            await step.start()
+        try:
+            async for batch in step.input:
+                load.take(batch, len(batch) if session.is_shared else commit_size)
+                await step.start()
+        except GeneratorExit:
+            load.cut_short()
+            raise
         load.commit()
         while load.done.pending:
             await step.emit(load.next_done())
-
-
-def is_first_copy(step: Step) -> bool:
-    """True for whichever copy of a step asks first. A later one would truncate the others' rows."""
-    return step.flow.shared.setdefault((is_first_copy, step.node.name), step) is step
 
 
 class _Load:
@@ -67,13 +61,37 @@ class _Load:
         self.is_first = True
         self.is_tolerant = step.rejects is not None or writer.ignores_errors
 
+    def take(self, batch: Batch, commit_size: int) -> None:
+        if self.is_first and self.writer.truncation:
+            self.writer.truncation.perform_unless_it_can_wait()
+        start = 0
+        while commit_size > 0 and self.waiting + len(batch) - start >= commit_size:
+            end = start + commit_size - self.waiting
+            self.add(batch[start:end])
+            self.commit()
+            start = end
+        self.add(batch[start:])
+        self.send()
+
+    def cut_short(self) -> None:
+        """Another step has failed. Kettle commits what this one was given, which may be the only
+        copy of rows that a third has deleted. A table that is not yet emptied keeps its own.
+        """
+        truncation = self.writer.truncation
+        if self.waiting and not (self.session.is_stopped() or (truncation and truncation.is_owed)):
+            self.commit()
+
     def add(self, batch: Batch) -> None:
         self.gathered.put(batch)
         self.waiting += len(batch)
 
     def commit(self) -> None:
-        if not (self.waiting or self.is_first):
+        if not self.waiting:
+            if self.writer.truncation:
+                self.writer.truncation.perform()
             return
+        if self.is_first and self.writer.table:
+            truncate_ahead_of(self.step, self.writer.table)
         refused = self._refused()
         with closing(Channel("", "")) as written:
             try:
@@ -111,9 +129,9 @@ class _Load:
         return self.step.counts["rejected"] + self.ignored
 
     def _write_gathered(self, written: Channel) -> None:
-        if self.is_first:
-            self.is_first = False
-            self.writer.first()
+        if self.is_first and self.writer.truncation:
+            self.writer.truncation.perform()
+        self.is_first = False
         while self.gathered.pending:
             for batch in self._attempt(self.gathered.take()):
                 if self.step.outbound:

@@ -10,6 +10,7 @@ from gooseneck_plugins.calls.children import child_path, written_name
 from gooseneck_plugins.calls.internal import file_variables
 from gooseneck_plugins.calls.rules import rules_of
 from gooseneck_plugins.database.checks import connection_problems
+from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.project.problems import file_problems
 from gooseneck_plugins.settings.binding import bind
@@ -23,6 +24,12 @@ def gooseneck_prepare_run(run: Run) -> None:
     A child that is missing or broken fails only its caller, when it is reached, as in Kettle.
     """
     engine, definition = run.engine, run.definition
+    has_overrides = run.parent is None and config_of(engine).whole.settings.get("connections")
+    if has_overrides and engine.allows("external"):
+        from gooseneck_plugins.inspection.overrides import unmatched_overrides
+
+        if slips := unmatched_overrides(run):
+            raise RefusedError(slips)
     if engine.options.check_late or definition.cache.get(__name__) is engine:
         return
     problems = [*file_problems(engine.registry, definition), *connection_problems(definition, run)]

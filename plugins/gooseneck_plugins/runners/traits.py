@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from gooseneck import Component, Effect, Node, Scope
+from gooseneck import Component, Effect, Node, Scope, Space
 from gooseneck.effects import EFFECTS, strongest
 from gooseneck.errors import PluginError
+from gooseneck.substitution import SubstitutionError, references, substitute
 from gooseneck_plugins.calls.rules import Rules, rules_of
 from gooseneck_plugins.settings.keywords import require_choice
 from gooseneck_plugins.settings.kinds import Needs
-from gooseneck_plugins.settings.shape import shape_of
+from gooseneck_plugins.settings.shape import Found, shape_of
 
 Role = Literal["decides", "copies", "keeps", "recalls", "outside"]
 """What a type does with values that an inspection does not know.
@@ -51,9 +52,35 @@ def node_traits(
     }
 
 
-def effect_of(component: Component, node: Node) -> Effect:
-    """What running this node involves, with these settings. Its child's nodes have their own."""
-    key = component, effect_of
+def effect_of(component: Component, node: Node, variables: Space | None = None) -> Effect:
+    """What running this node involves, with these settings. Its child's nodes have their own.
+
+    A query writes unless it is a plain SELECT, all of whose variables are among those given.
+    """
+    effect = read_only_effect_of(component, node)
+    if effect == "writes":
+        return effect
+    shape = shape_of(component)
+    queries = shape.holding("query", node.settings)
+    is_unseen = shape.holding("query-field", node.settings)
+    return "writes" if is_unseen or any(_writes(one, variables) for one in queries) else effect
+
+
+def _writes(query: Found, variables: Space | None) -> bool:
+    from gooseneck_plugins.base.queries import may_write
+
+    if not query.expands:
+        return may_write(query.value)
+    try:
+        sql = substitute(query.value, variables.text if variables else lambda _: None)
+    except SubstitutionError:
+        return True
+    return bool(references(sql)) or may_write(sql)
+
+
+def read_only_effect_of(component: Component, node: Node) -> Effect:
+    """The same in an engine that allows no writing, whose database sessions can only read."""
+    key = component, read_only_effect_of
     if key not in node.cache:
         shape, conditional = shape_of(component), component.trait("effect-if", {})
         effects = [component.trait("effect", "writes")]

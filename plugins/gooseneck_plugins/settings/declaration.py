@@ -17,6 +17,8 @@ Purpose = Literal["read", "write", "delete"]
 
 Holds = Literal[
     "connection",
+    "query",
+    "query-field",
     "javascript",
     "shell-script",
     "program",
@@ -30,6 +32,8 @@ Holds = Literal[
 """What a setting's text is, as far as an inspection cares.
 
 connection: the name of a database connection that the node uses.
+query: SQL for such a connection. Unless it is a plain SELECT, the node writes.
+query-field: the name of a field that holds such SQL, which nobody can know beforehand.
 javascript: a script of Kettle's, whose calls read and set variables.
 shell-script: a script that has all variables as its environment.
 program: the file of such a script.

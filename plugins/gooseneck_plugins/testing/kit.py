@@ -141,12 +141,12 @@ class Kit:
         taken: dict[str, list[Record]] = defaultdict(list)
         layouts: dict[str, Layout] = {}
 
-        @step("TestInput")
+        @step("TestInput", effect="pure")
         async def feed(_: Settings, step: Step) -> None:
             await step.start()
             await step.emit(batch_of(given[step.node.name]))
 
-        @step("TestOutput")
+        @step("TestOutput", effect="pure")
         async def collect(_: Settings, step: Step) -> None:
             layouts[step.node.name] = await step.input.layout()
             async for batch in step.input:

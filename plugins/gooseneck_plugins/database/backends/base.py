@@ -1,19 +1,23 @@
 """A DB-API connection, used in the ways that every driver allows. Subclasses add faster ones."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.queries import may_write
 from gooseneck_plugins.database.columns import Column, described_by, layout_of, read_rows
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, Type
 
 Direction = Literal["IN", "OUT", "INOUT"]
+
+_SETTING = re.compile(r"^(SET|USE|ALTER\s+SESSION)\b", re.IGNORECASE)
 
 
 class Traits(NamedTuple):
@@ -43,6 +47,10 @@ class Backend(ABC):
     """Whether the connection commits each statement until a BEGIN, and has savepoints."""
     probe = "SELECT 1"
     """A query that fails only if the connection or its transaction is lost."""
+    read_only = ""
+    """The statement after which the server refuses every write of this session."""
+    beyond_read_only = r"(?!)"
+    """A regular expression for SQL that would undo that, or write in spite of it."""
     errors_abort_transaction = False
     readers_block_writers = True
     compares_text_exactly = False
@@ -54,6 +62,7 @@ class Backend(ABC):
         self.stamp: Type = "Timestamp" if target.has_timestamps else "Date"
         self.server: object = type(self)
         """Equal for connections that may wait for each other's locks."""
+        self.database = target.address.database
         self.in_transaction = False
         self.connection = self.connect()
 
@@ -86,6 +95,17 @@ class Backend(ABC):
 
     def explain(self, error: Exception) -> str:
         return str(error)
+
+    def stays_read_only(self, sql: str) -> bool:
+        """Where the server promises nothing, only plain queries and settings may be sent."""
+        if self.read_only:
+            return not re.search(self.beyond_read_only, sql, re.IGNORECASE)
+        return not may_write(_SETTING.sub("SELECT", sql), self.dialect.syntax)
+
+    def cancel(self) -> None:
+        """End the statement that is running, if any. Called from another thread."""
+        if hasattr(self.connection, "cancel"):
+            self.connection.cancel()
 
     def close(self) -> None:
         self.connection.close()
@@ -132,13 +152,22 @@ class Backend(ABC):
     def limit_lock_waits(self) -> None:  # noqa: B027
         """For a database that would wait for a lock for ever."""
 
+    def lock(self, table: str) -> None:  # noqa: B027
+        """Keep others who ask for it waiting, until this session has committed and closed."""
+
+    @contextmanager
+    def running(self, statement: Statement, row: Row) -> Iterator[Any]:
+        """The cursor of a statement that has been sent."""
+        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+            yield cursor
+
     def run(self, statement: Statement, row: Row = ()) -> int:
         """How many rows the statement changed, or else gave."""
-        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+        with self.running(statement, row) as cursor:
             return len(cursor.fetchall()) if cursor.description else max(cursor.rowcount, 0)
 
     def query(self, statement: Statement, row: Row = (), limit: int = 0) -> Batch:
-        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+        with self.running(statement, row) as cursor:
             return self.fetch_all(cursor, statement, limit)
 
     def describe(self, statement: Statement) -> list[Column]:
@@ -147,7 +176,7 @@ class Backend(ABC):
 
     def stream(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
         """At least one batch. After one that is not full there is no other."""
-        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+        with self.running(statement, row) as cursor:
             yield from self.fetch(cursor, statement, limit)
 
     def batches(
@@ -207,7 +236,7 @@ class Backend(ABC):
 
     def insert_for_key(self, statement: Statement, row: Row, table: str, column: str) -> Any:
         """Insert one row, and give the key that was generated in `column`, if that is known."""
-        with closing(self.execute(statement.text, statement.values(row))) as cursor:
+        with self.running(statement, row) as cursor:
             return getattr(cursor, "lastrowid", None) or None
 
     def next_values(self, sequence: str, count: int) -> list[int]:

@@ -1,16 +1,27 @@
 """SQL Server, through SQLAlchemy's dialect."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
+from importlib.metadata import version
 from typing import Any
 
 from sqlalchemy import URL
 
+from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.queries import may_write
 from gooseneck_plugins.database.backends.alchemy import Alchemy
+from gooseneck_plugins.database.backends.base import Call
 from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.kind import database
 from gooseneck_plugins.database.statements import Slot, Statement
 from gooseneck_plugins.rows import Row
+
+_ENCRYPTION = {
+    **dict.fromkeys(("true", "yes", "mandatory"), True),
+    **dict.fromkeys(("false", "no", "optional"), False),
+}
 
 
 class SqlServer(Alchemy):
@@ -22,7 +33,12 @@ class SqlServer(Alchemy):
         if instance := option("instance") or option("instanceName"):
             host, port = f"{host}\\{instance}", None if port == 1433 else port
         user = "\\".join(filter(None, (option("domain"), option("user"))))
-        query = {"encryption": "require"} if self.target.flag("encrypt") else {}
+        encrypt = option("encrypt", "false").lower()
+        if encrypt not in _ENCRYPTION:
+            raise UnsupportedError(f"encrypt={encrypt} is not supported")
+        if _ENCRYPTION[encrypt] and _version_of("pymssql") < (2, 4, 8):
+            raise UnsupportedError("before version 2.4.8, pymssql may ignore `encrypt`")
+        query = {"encryption": "require"} if _ENCRYPTION[encrypt] else {}
         name = option("databaseName", address.database)
         return URL.create(
             "mssql+pymssql", user, option("password") or None, host, port, name, query
@@ -31,6 +47,18 @@ class SqlServer(Alchemy):
     def text_of(self, pieces: Sequence[str], slots: Sequence[Slot]) -> str:
         # pymssql is alone in leaving other percent signs as they are.
         return "%s".join(pieces) if self._is_pymssql else super().text_of(pieces, slots)
+
+    @contextmanager
+    def running(self, statement: Statement, row: Row) -> Iterator[Any]:
+        with super().running(statement, row) as cursor:
+            yield cursor
+            if may_write(statement.sql, self.dialect.syntax):
+                _finish(cursor)
+
+    def call_with(self, cursor: Any, call: Call, arguments: list[Any]) -> tuple[Any, Any]:
+        returned = super().call_with(cursor, call, arguments)
+        _finish(cursor)
+        return returned
 
     def insert_for_key(self, statement: Statement, row: Row, table: str, column: str) -> Any:
         text = f"{statement.text}; SELECT SCOPE_IDENTITY()"
@@ -44,6 +72,16 @@ class SqlServer(Alchemy):
     @property
     def _is_pymssql(self) -> bool:
         return bool(self._dialect.driver == "pymssql")
+
+
+def _version_of(package: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version(package))))
+
+
+def _finish(cursor: Any) -> None:
+    """The commit would cancel a procedure that has given results, and hide its later errors."""
+    while cursor.nextset():
+        pass
 
 
 _family = partial(

@@ -3,7 +3,7 @@
 import ssl
 from collections.abc import Generator, Sequence
 from datetime import datetime, timedelta, timezone, tzinfo
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -68,10 +68,28 @@ class MySQL(Backend):
 
     driver = pymysql
     autocommits = True
+    read_only = "SET SESSION TRANSACTION READ ONLY"
+    beyond_read_only = (
+        r"\bREAD\s+WRITE\b|\b(tx|transaction)_read_only\s*:?=|\bINTO\s+(OUT|DUMP)FILE\b"
+        r"|\bSET\s+(@@)?(GLOBAL|PERSIST)"
+    )
 
     def connect(self) -> Any:
+        self._zone = _server_zone(self.target)
+        connection = self._log_in()
+        self.server = self.execute("SELECT @@hostname, @@port", (), connection.cursor()).fetchone()
+        return connection
+
+    def cancel(self) -> None:
+        # KILL QUERY would let a procedure's handler go on.
+        with self._log_in() as other:
+            other.cursor().execute(f"KILL {self.connection.thread_id():d}")
+
+    def lock(self, table: str) -> None:
+        self.execute("DO GET_LOCK(MD5(CONCAT(DATABASE(), %s)), 60)", (table,))
+
+    def _log_in(self) -> Any:
         target, address = self.target, self.target.address
-        self._zone = _server_zone(target)
         seconds = int(target.option("connectTimeout", "0")) / 1000 or CONNECT_SECONDS
         flags = 0 if target.flag("useAffectedRows") else CLIENT.FOUND_ROWS
         connection: Any = pymysql.connect(
@@ -92,7 +110,6 @@ class MySQL(Backend):
         )
         # Only the read timeout covers the handshake, and only this lifts it afterwards.
         connection._read_timeout = int(target.option("socketTimeout", "0")) / 1000 or None
-        self.server = self.execute("SELECT @@hostname, @@port", (), connection.cursor()).fetchone()
         return connection
 
     def is_fatal(self, error: Exception) -> bool:
@@ -158,6 +175,18 @@ class MySQL(Backend):
             rows = self.execute(" UNION ALL ".join([one] * len(part)), values).fetchall()
             found += [(row[0], row[1:]) for row in rows]
         return found if select.slots else super().find_each(select, keys, limit)
+
+    def change_each(self, statement: Statement, rows: Sequence[Row]) -> None:
+        if self._is_strict:
+            super().change_each(statement, rows)
+        else:
+            for row in rows:
+                self.run(statement, row)
+
+    @cached_property
+    def _is_strict(self) -> bool:
+        """If not, one INSERT for many rows would change values that are refused in a single row."""
+        return "STRICT_ALL_TABLES" in self.execute("SELECT @@sql_mode").fetchone()[0]
 
     def call(self, call: Call, values: Row) -> Batch:
         if call.result:
@@ -231,7 +260,7 @@ def _session_variables(target: Target) -> list[str]:
     # A server gives up on a reader that pauses for longer than this.
     variables = ["net_write_timeout = 3600"]
     if target.flag("jdbcCompliantTruncation", True):
-        variables.append("sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_TRANS_TABLES')")
+        variables.append("sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')")
     if collation := target.option("connectionCollation"):
         variables.append(f"collation_connection = {collation}")
     return [*variables, *filter(None, [target.option("sessionVariables")])]
@@ -258,6 +287,8 @@ def _tls(target: Target) -> dict[str, Any]:
         return {"ssl_disabled": True}
     if mode == "preferred" or not (mode or target.flag("useSSL") or target.flag("requireSSL")):
         return {}
+    if pymysql.VERSION < (1, 2):
+        raise GooseneckError("before version 1.2, PyMySQL does without the TLS that is asked for")
     trusting = target.flag("trustServerCertificate") or mode in ("required", "trust")
     context = ssl.create_default_context(cafile=target.option("serverSslCert") or None)
     context.check_hostname = mode in ("verify_identity", "verify_full") and not trusting

@@ -1,6 +1,7 @@
 """PostgreSQL, through psycopg."""
 
 import json
+import os
 import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
@@ -10,20 +11,21 @@ from typing import Any
 import psycopg
 from tzlocal import get_localzone_name
 
+from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.base.sql import Syntax, around_marks, statements_of, verb_of
 from gooseneck_plugins.database.backends.base import Backend, Call, Traits, chunks_of
+from gooseneck_plugins.database.backends.postgres_login import parameters_of
 from gooseneck_plugins.database.backends.postgres_types import adapters, as_text, cast_of, column_of
 from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column
 from gooseneck_plugins.database.kind import database
-from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.streams import read_ahead
-from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row
 from gooseneck_plugins.rows.fields import TEMPORAL
 
 _ROWS_WORTH_A_COPY = 1000
+_QUOTING_A_ROW = "23502", "23514", "44000"
 _WRITES = re.compile(r"\b(INSERT\s+INTO|UPDATE\s[^;]*\sSET|DELETE\s+FROM)\b", re.IGNORECASE)
 
 # Neither a length nor a domain is named, since a cast to them would cut text that is too long.
@@ -32,6 +34,9 @@ _TYPES = """
         SELECT attname, atttypid FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0
         UNION SELECT name, typbasetype FROM typed JOIN pg_type ON oid = id AND typtype = 'd')
     SELECT name, format_type(id, -1) FROM typed JOIN pg_type ON oid = id AND typtype <> 'd'"""
+_SET_UP = """
+    SELECT scale(1::money::numeric), set_config('DateStyle', $1, false),
+           set_config('TimeZone', $2, false)"""
 _TRAITS = """
     SELECT relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity
        AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.oid AND NOT tgisinternal)
@@ -74,6 +79,11 @@ class Postgres(Backend):
 
     driver = psycopg
     autocommits = True
+    read_only = "SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY"
+    beyond_read_only = (
+        r"\bREAD\s+WRITE\b|\b(RESET|SET|set_config)\b[^;]*transaction_read_only"
+        r"|(^|;)\s*(COPY|RESET\s+ALL|DISCARD)\b|\b(dblink_exec|lo_\w+)\s*\("
+    )
     errors_abort_transaction = True
     readers_block_writers = False
     compares_text_exactly = True
@@ -85,13 +95,14 @@ class Postgres(Backend):
             context=adapters(),
             cursor_factory=psycopg.RawCursor,
             prepare_threshold=int(self.target.option("prepareThreshold", "5")) or None,
-            **_parameters(self.target),
+            **parameters_of(self.target),
         )
         # The Java driver also puts the session in the client's time zone.
-        connection.execute(
-            "SELECT set_config('DateStyle', 'ISO', false), set_config('TimeZone', $1, false)",
-            (get_localzone_name() or "UTC",),
-        )
+        # libpq has no parameter that keeps PGDATESTYLE from reaching the server.
+        style = "ISO, MDY" if "PGDATESTYLE" in os.environ else "ISO"
+        cursor = self.execute(_SET_UP, (style, get_localzone_name() or "UTC"), connection.cursor())
+        self._money_scale: int = cursor.fetchone()[0]
+        self._columns_seen: set[str] = set()
         return connection
 
     def is_fatal(self, error: Exception) -> bool:
@@ -100,8 +111,22 @@ class Postgres(Backend):
     def explain(self, error: Exception) -> str:
         if isinstance(error, psycopg.Error) and (told := error.diag).message_primary:
             line = told.context if (told.context or "").startswith("COPY") else None
-            return "; ".join(filter(None, (told.message_primary, told.message_detail, line)))
+            detail = told.message_detail if self._may_show(told) else None
+            return "; ".join(filter(None, (told.message_primary, detail, line)))
         return " ".join(str(error).split())
+
+    def _may_show(self, told: psycopg.errors.Diagnostic) -> bool:
+        """A detail can quote stored values, which are not among those that were sent."""
+        if told.sqlstate in _QUOTING_A_ROW:
+            return bool(self._columns_seen) and not any(map(is_secret_name, self._columns_seen))
+        key = (told.message_detail or "").partition(")=(")[0]
+        return not any(map(is_secret_name, re.findall(r"\w+", key)))
+
+    def cancel(self) -> None:
+        self.connection.cancel_safe(timeout=1)
+
+    def lock(self, table: str) -> None:
+        self.execute("SELECT pg_advisory_xact_lock(to_regclass($1)::oid::int8)", (table,))
 
     def end(self, *, commit: bool) -> None:
         # The server would answer this COMMIT with a rollback, and no error.
@@ -129,10 +154,14 @@ class Postgres(Backend):
         return cursor.execute(text, values) if values else cursor.execute(text, prepare=False)
 
     def columns(self, cursor: Any, statement: Statement, rows: Sequence[Row]) -> list[Column]:
-        return [column_of(described, self.stamp) for described in cursor.description]
+        return [
+            column_of(described, self.stamp, self._money_scale) for described in cursor.description
+        ]
 
     def native_types(self, table: str) -> dict[str, str]:
-        return dict(self.execute(_TYPES, (table,)).fetchall())
+        types = dict(self.execute(_TYPES, (table,)).fetchall())
+        self._columns_seen.update(types)
+        return types
 
     def stream(self, statement: Statement, row: Row, limit: int) -> Generator[Batch, None, None]:
         text, values = statement.text, statement.values(row)
@@ -246,25 +275,3 @@ def _json(values: Sequence[Row]) -> str:
         return json.dumps(values, default=as_text, allow_nan=False)
     except ValueError:
         return _json([tuple(str(one) if type(one) is float else one for one in v) for v in values])
-
-
-def _parameters(target: Target) -> dict[str, Any]:
-    """libpq's, from JDBC's. As there, asking for TLS verifies the server."""
-    option, address = target.option, target.address
-    trusting = "NonValidating" in option("sslfactory")
-    asked = ("require" if trusting else "verify-full") if target.flag("ssl") else ""
-    search_path = option("currentSchema").replace("\\", "\\\\").replace(" ", "\\ ")
-    parameters = {
-        "host": address.host or "localhost",
-        "port": address.port or "5432",
-        "dbname": address.database,
-        "client_encoding": "UTF8",
-        "application_name": option("ApplicationName", "Gooseneck"),
-        "connect_timeout": int(option("connectTimeout") or option("loginTimeout", "0"))
-        or CONNECT_SECONDS,
-        "options": option("options") + (search_path and f" -c search_path={search_path}"),
-        "sslmode": option("sslmode", asked),
-    }
-    for name in ("user", "password", "sslcert", "sslkey", "sslpassword", "sslrootcert"):
-        parameters[name] = option(name)
-    return {name: value for name, value in parameters.items() if value}

@@ -1,5 +1,6 @@
 """PostgreSQL's types as Kettle's, and back."""
 
+import re
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -33,7 +34,7 @@ def adapters() -> AdaptersMap:
     return chosen
 
 
-def column_of(described: psycopg.Column, stamp: Type) -> Column:
+def column_of(described: psycopg.Column, stamp: Type, money_scale: int) -> Column:
     info = adapters().types.get(described.type_code)
     native = info.name if info and info.oid == described.type_code else ""
     name = described.name
@@ -41,6 +42,8 @@ def column_of(described: psycopg.Column, stamp: Type) -> Column:
         return integer(name, _INTEGER_LENGTHS[native])
     if native == "numeric":
         return decimal(name, described.precision or 0, described.scale or 0)
+    if native == "money":
+        return Column(Field.made(name, "Number"), lambda text: _amount(text, money_scale))
     if native in ("float4", "float8"):
         return Column(Field.made(name, "Number", *((8, 8) if native == "float4" else ())))
     if native in ("timestamp", "timestamptz"):
@@ -54,6 +57,12 @@ def column_of(described: psycopg.Column, stamp: Type) -> Column:
         return Column(Field(name, "Boolean" if native == "bool" else "Binary"))
     is_bounded = native in ("varchar", "bpchar") and described.display_size
     return Column(Field(name, length=described.display_size or -1 if is_bounded else -1))
+
+
+def _amount(text: str, scale: int) -> float:
+    """Whatever signs the server's locale has for it, the text holds all the digits."""
+    digits = re.sub("[^0-9]", "", text)
+    return float(f"{'-' * ('-' in text or '(' in text)}{digits}e-{scale}")
 
 
 def _moment(text: str) -> datetime:

@@ -2,15 +2,18 @@
 
 import re
 import sqlite3
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
 from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
 from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.base.sql import around_marks, literal
 from gooseneck_plugins.database.backends.base import Backend, Traits
 from gooseneck_plugins.database.backends.reserved import words_of
-from gooseneck_plugins.database.columns import Column, inferred, moment, whole
+from gooseneck_plugins.database.columns import Column, inferred, moment, to_datetime, whole
 from gooseneck_plugins.database.kind import database
 from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
@@ -18,6 +21,7 @@ from gooseneck_plugins.rows import Field, Row
 from gooseneck_plugins.rows.fields import TEMPORAL
 from gooseneck_plugins.rows.instants import to_millis
 
+_JULIAN_DAY_OF_1970 = 2_440_587.5
 _TRAITS = """
     SELECT NOT EXISTS (SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND tbl_name = t.name
                        COLLATE NOCASE)
@@ -40,16 +44,22 @@ class SQLite(Backend):
 
     driver = sqlite3
     autocommits = True
+    read_only = "PRAGMA query_only = ON"
+    beyond_read_only = r"\b(query_only|journal_mode)\s*[=(]|^VACUUM\b"
 
     def connect(self) -> sqlite3.Connection:
-        name = self.target.address.database
+        name, read_only = self.target.address.database, self.target.read_only
         if name not in ("", ":memory:"):
-            self.server = name = str(to_path(name).resolve())
+            self.server = self.database = name = str(to_path(name).resolve())
+            if read_only:
+                name = f"{Path(name).as_uri()}?mode=ro"  # A missing file is not made.
         seconds = int(self.target.option("busy_timeout", "0")) / 1000 or CONNECT_SECONDS
-        connection = sqlite3.connect(name, seconds, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            name, seconds, isolation_level=None, check_same_thread=False, uri=read_only
+        )
         try:
             connection.execute("PRAGMA schema_version")
-            for pragma in ("foreign_keys", "journal_mode", "synchronous"):
+            for pragma in () if read_only else ("foreign_keys", "journal_mode", "synchronous"):
                 if value := self.target.option(pragma):
                     connection.execute(f"PRAGMA {pragma} = {literal(value, self.dialect.syntax)}")
         except sqlite3.Error:
@@ -62,9 +72,12 @@ class SQLite(Backend):
         is_locked = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
         return is_locked or (self.in_transaction and not self.connection.in_transaction)
 
+    def cancel(self) -> None:
+        self.connection.interrupt()
+
     def begin(self) -> None:
         # Two deferred transactions that have both read cannot both go on to write.
-        self.execute("BEGIN IMMEDIATE")
+        self.execute("BEGIN" if self.target.read_only else "BEGIN IMMEDIATE")
         self.in_transaction = True
 
     def adapter(self, slot: Slot) -> Convert | None:
@@ -100,7 +113,7 @@ class SQLite(Backend):
 
     def _declared_types_of(self, sql: str) -> list[str]:
         """Python's driver does not tell them, but a view of the query does."""
-        with suppress(sqlite3.Error):
+        with suppress(sqlite3.Error), self._making_views():
             query = "NULL".join(around_marks(sql, self.dialect.syntax))
             self.execute(f"CREATE TEMP VIEW gooseneck_described AS {query}")
             try:
@@ -110,6 +123,17 @@ class SQLite(Backend):
                 self.execute("DROP VIEW temp.gooseneck_described")
         return []
 
+    @contextmanager
+    def _making_views(self) -> Iterator[None]:
+        """`query_only` forbids even a temporary one."""
+        if self.target.read_only:
+            self.execute("PRAGMA query_only = OFF")
+        try:
+            yield
+        finally:
+            if self.target.read_only:
+                self.execute(self.read_only)
+
     def _column(self, name: str, declared: str) -> Column | None:
         """Any column may hold any value, so each is converted to the declared type."""
         length = int(size[0]) if (size := re.search(r"\d+", declared)) else -1
@@ -118,9 +142,17 @@ class SQLite(Backend):
         if "INT" in declared:
             return Column(Field.made(name, "Integer", 15 if "BIG" in declared else 9, 0), whole)
         if re.search("DATE|TIMESTAMP", declared):
-            return moment(name, self.stamp if "STAMP" in declared else "Date")
+            return moment(name, self.stamp if "STAMP" in declared else "Date", parse=_moment)
         if re.search("CHAR|TEXT|CLOB", declared):
             return Column(Field(name, length=length), str)
         if re.search("REAL|FLOA|DOUB|DEC|NUMERIC", declared):
             return Column(Field.made(name, "Number"), float)
         return None
+
+
+def _moment(value: Any) -> datetime:
+    """A REAL is a Julian day, which has no zone. A whole number counts milliseconds."""
+    if not isinstance(value, float):
+        return to_datetime(value)
+    millis = round((value - _JULIAN_DAY_OF_1970) * 86_400_000)
+    return datetime(1970, 1, 1) + timedelta(milliseconds=millis)

@@ -30,7 +30,7 @@ class EvaluateRows(Settings):
     ] = setting("success_condition")
     limit: int = 0
     use_sql: bool = setting("is_custom_sql")
-    sql: str = setting("custom_sql", only_if="use_sql", expand_if="substitute")
+    sql: str = setting("custom_sql", only_if="use_sql", expand_if="substitute", holds="query")
     substitute: bool = setting("is_usevars")
     clear_rows: bool = setting("clear_result_rows", doc="Drop the result rows before the query.")
     add_rows: bool = setting("add_rows_result", doc="Add the query's rows to the result.")

@@ -8,7 +8,7 @@ from gooseneck_plugins.rows import Batch, Layout, Record
 from gooseneck_plugins.runners.flow.flow import Flow
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.nodes import call_node
-from gooseneck_plugins.runners.traits import effect_of
+from gooseneck_plugins.runners.traits import read_only_effect_of
 
 _WATCHER = "(preview)"
 
@@ -88,4 +88,4 @@ class Preview:
 def _effect(component: Component, node: Node) -> Effect:
     """A job's entries cannot be passed over as steps are, so a step that runs one is left out."""
     rules = rules_of(component)
-    return "writes" if rules and rules.child == "job" else effect_of(component, node)
+    return "writes" if rules and rules.child == "job" else read_only_effect_of(component, node)

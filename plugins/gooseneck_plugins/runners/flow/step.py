@@ -47,6 +47,8 @@ class Step(Context):
         self.rejects: Rejects | None = None
         self.taps: list[Channel] = []
         """Channels that get a copy of every row that this step sends, wherever it sends it."""
+        self.awaited: Sequence[Step] = ()
+        """The steps whose end this one has waited for, or is waiting for."""
         self.finished = False
         self._named_outputs: dict[str, Output] = {}
 
@@ -86,6 +88,7 @@ class Step(Context):
 
     @must_be_awaited
     async def wait_for(self, others: Sequence[Step]) -> None:
+        self.awaited = others
         await Wait(lambda: all(other.finished for other in others))
 
     def declare(self, layout: Layout, to: str | None = None) -> None:

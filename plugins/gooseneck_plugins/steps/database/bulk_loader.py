@@ -1,10 +1,12 @@
+from contextlib import ExitStack
 from typing import Literal
 
 from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Slot
 from gooseneck_plugins.database.tables import Table
-from gooseneck_plugins.database.writing import Writer, is_first_copy, write_rows
+from gooseneck_plugins.database.truncation import truncating
+from gooseneck_plugins.database.writing import Writer, write_rows
 from gooseneck_plugins.rows.fields import TEMPORAL
 from gooseneck_plugins.sdk import Batch, Field, Layout, Raw, Settings, Step, setting, step
 
@@ -28,9 +30,15 @@ class BulkLoader(Settings):
 
 @step("PGBulkLoader", effect="writes", sets=())
 async def bulk_loader(settings: BulkLoader, step: Step) -> None:
-    """PostgreSQL bulk loader: stores all the rows with COPY, or none of them."""
-    with connect(step, settings.connection, database=settings.database) as session:
+    """PostgreSQL bulk loader: stores the rows with COPY, in one commit."""
+    with (
+        connect(step, settings.connection, database=settings.database) as session,
+        ExitStack() as stack,
+    ):
         table = Table(session, settings.schema, settings.table)
+        emptied = table if settings.action.upper() == "TRUNCATE" else None
+        # Unlike Table output, it leaves the table alone if no row comes.
+        truncation = stack.enter_context(truncating(step, emptied, needs_rows=True))
         layout = await step.input.layout()
         positions = [layout.position(one.field or one.column) for one in settings.fields]
         sources = [
@@ -54,13 +62,6 @@ async def bulk_loader(settings: BulkLoader, step: Step) -> None:
             step.counts["output"] += len(batch)
             return batch
 
-        def truncate() -> None:
-            # Unlike Table output, it leaves the table alone if no row comes.
-            if (
-                settings.action.upper() == "TRUNCATE"
-                and step.counts["read"]
-                and is_first_copy(step)
-            ):
-                table.truncate()
-
-        await write_rows(step, session, 0, Writer(layout, write, first=truncate))
+        await write_rows(
+            step, session, 0, Writer(layout, write, table=table, truncation=truncation)
+        )

@@ -42,7 +42,10 @@ async def combination_lookup(settings: CombinationLookup, step: Step) -> None:
             return Batch(whole, [(*row, key) for row, key in keyed]).select(layout, kept)
 
         await write_rows(
-            step, session, max(settings.commit_size, 1), Writer(layout, write, "CBL001")
+            step,
+            session,
+            max(settings.commit_size, 1),
+            Writer(layout, write, "CBL001", table=table),
         )
 
 

@@ -28,7 +28,7 @@ _WORKING: dict[str, Type] = {
 """What is added to a row to fill the statements. A lookup needs only the first."""
 
 
-@step("DimensionLookup", effect="writes", sets=())
+@step("DimensionLookup", effect="external", effect_if={"update": "writes"}, sets=())
 async def dimension_lookup(settings: Dimension, step: Step) -> None:
     """Dimension lookup/update: adds the key of the version in force, and keeps the history."""
     started = step.flow.shared.setdefault(Dimension, now())
@@ -46,7 +46,9 @@ async def dimension_lookup(settings: Dimension, step: Step) -> None:
             keyed = zip(batch.rows, history().keys_of(batch.rows), strict=True)
             return Batch(layout, [(*row, key) for row, key in keyed])
 
-        await write_rows(step, session, max(settings.commit_size, 1), Writer(layout, write))
+        await write_rows(
+            step, session, max(settings.commit_size, 1), Writer(layout, write, table=table)
+        )
 
 
 class _Versions:

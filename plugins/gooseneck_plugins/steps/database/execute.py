@@ -87,6 +87,7 @@ def _pasting(
 ) -> Callable[[Row], Counter[str]]:
     """Every question mark is replaced, inside quotes too."""
     first, *pieces = settings.sql.split("?")
+    note = session.hider.noting(slots)
 
     def text(slot: Slot, row: Row) -> str:
         pasted = formatter(slot.field)(row[slot.at]) or ""
@@ -97,6 +98,8 @@ def _pasting(
         if len(pieces) > len(slots):
             counts = f"{len(pieces)} question marks, but {len(slots)} arguments are listed"
             raise GooseneckError(f"the SQL has {counts}")
+        if note:
+            note([row])
         filled = (text(slot, row) + piece for slot, piece in zip(slots, pieces, strict=False))
         return session.script(first + "".join(filled), whole=settings.one_statement)(())
 

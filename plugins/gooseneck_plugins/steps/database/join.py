@@ -22,7 +22,7 @@ from gooseneck_plugins.sdk import (
 
 class Joining(Settings):
     connection: ConnectionName = ""
-    sql: str = setting(expand_if="substitute")
+    sql: str = setting(expand_if="substitute", holds="query")
     substitute: bool = setting("replace_vars")
     limit: int = setting("rowlimit", doc="The most rows that are joined to one row; 0 for all.")
     outer_join: bool = False
@@ -51,8 +51,10 @@ async def database_join(settings: DatabaseJoin, step: Step) -> None:
 
 
 class DynamicSqlRow(Joining):
-    sql: str = setting(expand_if="substitute", doc="A template with the columns of every query.")
-    sql_field: Raw = setting("sql_fieldname")
+    sql: str = setting(
+        expand_if="substitute", holds="query", doc="A template with the columns of every query."
+    )
+    sql_field: Raw = setting("sql_fieldname", holds="query-field")
     only_on_change: bool = setting("query_only_on_change")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from gooseneck_plugins.database.hiding import shown
 from gooseneck_plugins.database.matching import Comparator, Match, clauses, differ, separator
 from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Slot
@@ -82,6 +83,6 @@ class Changes:
         return False
 
     def missing(self, row: Row, code: str) -> RowError:
-        keys = ", ".join(f"{slot.column} {row[slot.at]!r}" for slot in self._key_slots)
+        keys = ", ".join(f"{slot.column} {shown(slot, row)}" for slot in self._key_slots)
         fields = ", ".join(slot.field.name for slot in self._key_slots)
         return RowError(f"the table has no row with {keys}", fields, code)

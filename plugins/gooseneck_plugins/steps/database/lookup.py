@@ -5,6 +5,7 @@ from datetime import datetime, time
 from typing import Any
 
 from gooseneck_plugins.database.connecting import connect
+from gooseneck_plugins.database.hiding import shown
 from gooseneck_plugins.database.matching import Match, clauses
 from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Convert, Slot
@@ -89,6 +90,7 @@ class _Lookup:
 
         self._readers: list[tuple[int, Convert]] = []
         matches = [self._on_keys(key.match(source), table) for key in settings.keys]
+        self._slots = [slot for match in matches for slot in match.slots]
         columns = [one.column for one in settings.values]
         in_memory = all(match.comparator in ("=", *_TESTS) for match in matches)
         if settings.cache and settings.load_all and in_memory:
@@ -117,7 +119,8 @@ class _Lookup:
                 step.counts["input"] += 1
                 yield row + (self._cast(found[0]) if self._casts else found[0])
             elif found:
-                message = f"more than one row has the key {', '.join(map(repr, key))}"
+                listed = ", ".join(shown(slot, key) for slot in self._slots)
+                message = f"more than one row has the key {listed}"
                 step.reject(self._source, row, RowError(message, code="DBLOOKUPD001"))
             elif settings.drop_unmatched:
                 continue

@@ -55,7 +55,8 @@ async def synchronize(settings: Synchronize, step: Step) -> None:
         def traits() -> Traits:
             return Traits() if settings.table_in_field else table(settings.table).traits
 
-        writer = Writer(layout, write, "SUYNC001", traits)
+        only = None if settings.table_in_field or not settings.table else table(settings.table)
+        writer = Writer(layout, write, "SUYNC001", traits, only)
         await write_rows(step, session, max(settings.commit_size, 1), writer)
 
 

@@ -9,7 +9,7 @@ from gooseneck_plugins.sdk import GooseneckError, Layout, Raw, Row, Settings, St
 
 class TableInput(Settings):
     connection: ConnectionName = setting(inject="CONNECTIONNAME")
-    sql: str = setting(expand_if="substitute", inject="SQL")
+    sql: str = setting(expand_if="substitute", holds="query", inject="SQL")
     substitute: bool = setting("variables_active", inject="REPLACE_VARIABLES")
     limit: int = setting(inject="LIMIT", doc="The most rows that a query gives; 0 for all.")
     parameters_from: Raw = setting("lookup", doc="The step whose fields fill the question marks.")

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cache
 from itertools import groupby
 
@@ -7,7 +8,8 @@ from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Slot, slots_of
 from gooseneck_plugins.database.tables import Table
-from gooseneck_plugins.database.writing import Writer, is_first_copy, write_rows
+from gooseneck_plugins.database.truncation import truncating
+from gooseneck_plugins.database.writing import Writer, write_rows
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.fields import TEMPORAL
 from gooseneck_plugins.sdk import (
@@ -67,12 +69,18 @@ class TableOutput(Settings):
 @step("TableOutput", effect="writes", sets=())
 async def table_output(settings: TableOutput, step: Step) -> None:
     """Table output: inserts the rows into a table."""
-    with connect(step, settings.connection) as session:
+    with connect(step, settings.connection) as session, ExitStack() as stack:
         table = cache(lambda name: Table(session, settings.schema, name))
+        is_one_table = not (settings.table_in_field or settings.partitioned)
+        only = (
+            table(settings.table)
+            if is_one_table and (settings.table or settings.truncate)
+            else None
+        )
+        truncation = stack.enter_context(truncating(step, only if settings.truncate else None))
         source = await step.input.layout()
         is_keyed = settings.return_key and bool(settings.key_field)
         layout = source.plus([Field.made(settings.key_field, "Integer")]) if is_keyed else source
-        is_one_table = not (settings.table_in_field or settings.partitioned)
 
         @cache
         def inserter(name: str | None) -> Callable[[Batch], Batch]:
@@ -93,16 +101,12 @@ async def table_output(settings: TableOutput, step: Step) -> None:
             step.counts["output"] += len(batch)
             return passed
 
-        def truncate() -> None:
-            if settings.truncate and is_one_table and is_first_copy(step):
-                table(settings.table).truncate()
-
         def traits() -> Traits:
-            return table(settings.table).traits if is_one_table else Traits()
+            return only.traits if only else Traits()
 
         in_batches = settings.use_batch and settings.commit_size > 0 and not settings.return_key
         ignores = settings.ignore_errors and not in_batches
-        writer = Writer(layout, write, "TOP001", traits, truncate, ignores)
+        writer = Writer(layout, write, "TOP001", traits, only, truncation, ignores)
         await write_rows(step, session, settings.commit_size, writer)
 
 

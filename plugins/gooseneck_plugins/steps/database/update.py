@@ -39,7 +39,7 @@ async def insert_update(settings: InsertUpdate, step: Step) -> None:
                 step.counts.update(input=len(rows), output=len(new), updated=len(changed))
             return batch
 
-        writer = Writer(layout, write, "ISU001", lambda: table.traits)
+        writer = Writer(layout, write, "ISU001", lambda: table.traits, table)
         await write_rows(step, session, max(settings.commit_size, 1), writer)
 
 
@@ -85,7 +85,7 @@ async def update(settings: Update, step: Step) -> None:
                     step.reject(source, row, changes.missing(row, "UPD001"))
             return Batch(layout, passed)
 
-        writer = Writer(layout, write, "UPD001", lambda: table.traits)
+        writer = Writer(layout, write, "UPD001", lambda: table.traits, table)
         await write_rows(step, session, max(settings.commit_size, 1), writer)
 
 
@@ -111,5 +111,5 @@ async def delete(settings: Delete, step: Step) -> None:
             step.counts["updated"] += len(batch)
             return batch
 
-        writer = Writer(layout, write, "DEL001", lambda: table.traits)
+        writer = Writer(layout, write, "DEL001", lambda: table.traits, table)
         await write_rows(step, session, max(settings.commit_size, 1), writer)

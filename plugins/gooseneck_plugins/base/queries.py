@@ -1,0 +1,59 @@
+"""Telling from its text whether SQL may change anything.
+
+A parser of many dialects would add a fifth of a second to a start, and doubt only has to fall on
+the safe side. So this goes by the words outside quotes and comments.
+"""
+
+import re
+from collections.abc import Sequence
+
+from gooseneck_plugins.base.sql import Syntax, unquoted, verb_of
+
+_SYNTAXES: list[Sequence[Syntax]] = [
+    ["escape-strings", "dollar-quotes", "nested-comments"],
+    ["backticks", "backslashes", "hash-comments"],
+    ["backticks", "brackets"],
+]
+_READING = "SELECT", "WITH", "VALUES", "TABLE"
+# SQL Server needs no semicolon between statements, so their verbs count wherever they stand.
+_WRITING = re.compile(
+    r"""(?<![\w$.@])(?: INSERT | UPDATE | DELETE | MERGE | INTO | CREATE | ALTER | DROP | GRANT
+    | REVOKE | EXEC | EXECUTE | COMMIT | TRUNCATE\s+TABLE | NEXT\s+VALUE )\b | \.\s*NEXTVAL\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CALLED = re.compile(r"(\bAS\s+|::\s*|\bWITH\s+(?:RECURSIVE\s+)?)?([\w$.]+)\s*\(", re.IGNORECASE)
+_BEFORE_BRACKETS = """
+    all and any apply array as between by case cube distinct else except exists filter from group
+    having in intersect is join lateral like limit materialized minus not offset on or over pivot
+    rollup row select sets some then top union unpivot using values when where with
+
+    abs add_months age array_agg array_to_string ascii avg bool_and bool_or btrim cast ceil ceiling
+    char char_length charindex chr coalesce concat concat_ws convert count curdate current_timestamp
+    date date_add date_format date_part date_sub date_trunc dateadd datediff datename datepart
+    datetime day decode dense_rank exp extract first_value floor format from_unixtime
+    generate_series getdate greatest group_concat hour if ifnull iif initcap instr isnull
+    json_extract julianday lag last_day last_value lead least left len length listagg ln locate log
+    lower lpad ltrim max md5 min minute mod month months_between now ntile nullif nvl nvl2
+    percentile_cont position power printf quarter rank regexp_like regexp_replace regexp_substr
+    repeat replace reverse right round row_number rpad rtrim second sign split_part sqrt stddev
+    str_to_date strftime string_agg strpos substr substring substring_index sum sysdate time
+    timestamp timestampdiff to_char to_date to_number to_timestamp translate trim trunc truncate
+    try_cast unix_timestamp unnest upper variance week year
+
+    decimal numeric nvarchar varchar"""
+_HARMLESS = frozenset(_BEFORE_BRACKETS.split())
+
+
+def may_write(sql: str, syntax: Sequence[Syntax] | None = None) -> bool:
+    """False only for plain SELECTs: no INTO or FOR UPDATE, and only well-known functions.
+
+    Where the syntax is not known, they must be plain in every database's.
+    """
+    readings = (unquoted(sql, one) for one in (_SYNTAXES if syntax is None else [syntax]))
+    return not all(_is_plain(one) for text in readings for one in text.split(";") if one.strip())
+
+
+def _is_plain(statement: str) -> bool:
+    if verb_of(statement) not in _READING or _WRITING.search(statement):
+        return False
+    return all(named or word.lower() in _HARMLESS for named, word in _CALLED.findall(statement))

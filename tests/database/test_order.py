@@ -1,0 +1,96 @@
+"""Truncations and commits come in Kettle's order."""
+
+import pytest
+
+from gooseneck_plugins.testing.build import node
+
+OLD = [1, 2, 3]
+
+
+def read(name, *ids):
+    sql = (
+        " union all ".join(f"select {id_} as id" for id_ in ids)
+        or "select id from item where 1 = 0"
+    )
+    return node("TableInput", name, connection="db", sql=sql)
+
+
+def load(name, table="item", **settings):
+    return node("TableOutput", name, connection="db", table=table, **settings)
+
+
+def ids(db, table="item"):
+    return [id_ for (id_,) in db.sql(f"select id from {table} order by id")]
+
+
+@pytest.mark.parametrize("own", [(), (7,)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_truncation_does_not_wipe_another_steps_rows(items, own, order):
+    steps = (
+        read("a", 8, 9),
+        load("adds", commit_size=1),
+        read("b", *own),
+        load("wipes", truncate=True),
+    )
+    file = items.save("t.ktr", *steps[::order], hops=[("a", "adds"), ("b", "wipes")])
+    assert items.kit.run(file).success
+    assert ids(items) == [*own, 8, 9]
+
+
+def test_a_step_that_is_made_to_wait_truncates_afterwards(items):
+    block = node("BlockUntilStepsFinish", "block", steps=[{"name": "adds"}])
+    again = node(
+        "TableInput",
+        "again",
+        connection="db",
+        sql="select id + ? as id from item",
+        parameters_from="block",
+    )
+    steps = read("a", 8), load("adds"), read("b", 10), block, again, load("wipes", truncate=True)
+    hops = [("a", "adds"), ("b", "block"), ("block", "again"), ("again", "wipes")]
+    assert items.kit.run(items.save("t.ktr", *steps, hops=hops)).errors == []
+    assert ids(items) == [11, 12, 13, 18]
+
+
+def test_a_script_beside_a_load_is_not_wiped(items):
+    script = node(
+        "ExecSQL", "script", connection="db", each_row=True, sql="insert into item (id) values (9)"
+    )
+    steps = (
+        read("a", 7),
+        load("wipes", truncate=True),
+        node("Delay", timeout=1, unit="milliseconds"),
+        script,
+    )
+    hops = [("a", "wipes"), ("a", "Delay"), ("Delay", "script")]
+    steps[0].options["distribute"] = False
+    assert items.kit.run(items.save("t.ktr", *steps, hops=hops)).errors == []
+    assert ids(items) == [7, 9]
+
+
+def failing_after(count):
+    return node("Abort", threshold=count - 1)
+
+
+def test_rows_are_committed_when_another_step_fails(items):
+    file = items.save("t.ktr", read("a", 7, 8, 9), failing_after(2), load("adds"))
+    assert not items.kit.run(file).success
+    assert ids(items) == [*OLD, 7, 8]
+
+
+@pytest.mark.parametrize("transactional", [False, True])
+def test_a_table_that_is_not_yet_emptied_keeps_its_rows(items, transactional):
+    steps = read("a", 7, 8, 9), failing_after(2), load("wipes", truncate=True)
+    assert not items.kit.run(items.save("t.ktr", *steps, unique_connections=transactional)).success
+    assert ids(items) == OLD
+
+
+@pytest.mark.parametrize(("type_", "key"), [("MARIADB", 1), ("MYSQL", 2), ("GENERIC", 2)])
+def test_only_mariadb_starts_its_keys_anew(mariadb, type_, key):
+    mariadb.fields["type"] = type_
+    mariadb.attributes["CUSTOM_URL"] = "jdbc:mariadb://{host}:{port}/{database}".format(
+        **mariadb.fields
+    )
+    mariadb.sql(f"create table t (id {mariadb.serial}, s text)", "insert into t (s) values ('a')")
+    assert mariadb.step("TableOutput", {"table": "t", "truncate": True}, [{"s": "b"}]).success
+    assert mariadb.sql("select * from t") == [(key, "b")]
