@@ -5,6 +5,8 @@ from threading import Thread
 
 import pytest
 
+from gooseneck import Engine, Options
+from gooseneck_plugins.database.stopping import Watch
 from gooseneck_plugins.sdk import Settings, Step, step
 from gooseneck_plugins.testing.build import node
 
@@ -60,3 +62,12 @@ def test_rows_that_await_their_commit_are_dropped(items):
     write = node("TableOutput", connection="db", table="item")
     assert not items.kit.run(items.save("t.ktr", read, node("Stop"), write)).success
     assert items.sql("select count(*) from item") == [(3,)]
+
+
+def test_an_engine_that_ends_without_its_run_cancels_what_is_left():
+    cancelled = []
+    with Engine(Options()) as engine:
+        watching = Watch.of(engine).cancelling(lambda: cancelled.append(True), lambda: False)
+        watching.__enter__()
+    watching.__exit__(None, None, None)
+    assert cancelled == [True]

@@ -28,7 +28,10 @@ class Watch:
 
     @classmethod
     def of(cls, engine: Engine) -> "Watch":
-        watch: Watch = engine.state.setdefault(cls, cls())
+        watch: Watch = engine.state.setdefault(cls, new := cls())
+        if watch is new:
+            # A second signal ends the wait for the run at once, before the thread's next look.
+            engine.resources.callback(watch._cancel, everything=True)
         return watch
 
     @contextmanager
@@ -52,8 +55,12 @@ class Watch:
                 self._is_running = bool(self._watched)
                 if not self._is_running:
                     return
-                for cancel, stopped in self._watched.items():
-                    if stopped():
-                        # One server that is out of reach must not spare the others.
-                        with suppress(Exception):
-                            cancel()
+            self._cancel(everything=False)
+
+    def _cancel(self, *, everything: bool) -> None:
+        with self._lock:
+            for cancel, stopped in self._watched.items():
+                if everything or stopped():
+                    # One server that is out of reach must not spare the others.
+                    with suppress(Exception):
+                        cancel()
