@@ -25,7 +25,7 @@ _IDENTITY = "rule", "file", "node", "variable"
 def is_suppressed(project: Project, ignored: Iterable[Ignored], finding: Finding) -> bool:
     found = identity(finding, config_of(project.engine).folder)
     for wanted in ignored:
-        if all(map(fnmatchcase, found, (getattr(wanted, key) for key in _IDENTITY))):
+        if all(map(fnmatchcase, found, (wanted.rule, wanted.file, wanted.node, wanted.variable))):
             return True
     named = (rules for text in _descriptions(project, finding) for rules in _IGNORE.findall(text))
     return any(finding.rule in re.split(r"[\s,]+", rules) for rules in named)

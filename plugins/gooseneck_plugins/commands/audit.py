@@ -15,7 +15,7 @@ from gooseneck_plugins.audit.reports import page, sarif, text
 from gooseneck_plugins.audit.reports.data import Data, report_of
 from gooseneck_plugins.audit.roots import follow_project
 from gooseneck_plugins.audit.rule import SEVERITIES
-from gooseneck_plugins.audit.section import AuditSettings
+from gooseneck_plugins.audit.section import AuditSection
 from gooseneck_plugins.audit.suppression import beyond_baseline, write_baseline
 from gooseneck_plugins.base.output import write_atomically
 from gooseneck_plugins.commands.shared import (
@@ -54,7 +54,8 @@ class _Request:
 
     def answer(self, inspector: Inspector) -> int:
         config = config_of(inspector.engine)
-        settings: AuditSettings = config.section("audit").audit
+        section: AuditSection = config.section("audit")
+        settings = section.audit
         roots = self.roots or [config.folder / root for root in settings.roots]
         paths, roots = list(map(absolute, self.paths)), list(map(absolute, roots))
         project = follow_project(inspector, paths, roots, self.parameters)

@@ -15,6 +15,7 @@ from gooseneck_plugins.database.statements import Clause, Slot, slots_of
 from gooseneck_plugins.database.tables import Table
 from gooseneck_plugins.rows import Batch, Field, Layout, Type
 from gooseneck_plugins.rows.instants import from_millis, now
+from gooseneck_plugins.runners.settings import JobSettings, TransformationSettings
 from gooseneck_plugins.settings.binding import bind, expanded
 
 EARLIEST = -2_208_992_400_000
@@ -42,17 +43,21 @@ class RunRecord:
     def __init__(self, run: Run) -> None:
         self._run = run
         is_job = run.definition.kind == "job"
-        settings = bind(
+        settings: JobSettings | TransformationSettings = bind(
             run.engine.registry.require("file", run.definition.kind), run.definition, run
         )
         own = expanded(settings.log_table, run)
 
+        old_connection = old_table = ""
+        if isinstance(settings, JobSettings):
+            old_connection, old_table = settings.old_log_connection, settings.old_log_table
+
         def choose(given: str, old: str, variable: str) -> str:
             default = run.space.text(f"KETTLE_{'JOB' if is_job else 'TRANS'}_LOG_{variable}")
-            return given or run.expand(getattr(settings, old, "")) or default or ""
+            return given or run.expand(old) or default or ""
 
-        self.connection = choose(own.connection, "old_log_connection", "DB")
-        self.table = choose(own.table, "old_log_table", "TABLE")
+        self.connection = choose(own.connection, old_connection, "DB")
+        self.table = choose(own.table, old_table, "TABLE")
         self._schema = choose(own.schema, "", "SCHEMA")
         self._keep_days = own.keep_days
         self._lines: deque[LogRecord] = deque(maxlen=max(own.max_lines, 0) or _DEFAULT_LOG_LINES)

@@ -15,7 +15,9 @@ from gooseneck_plugins.settings.declaration import Raw, Settings, setting
 class Mapping(Settings):
     step: Raw = setting("target_step_name")
     key: Raw = setting("target_attribute_key", doc="Kettle's key, or a path such as `fields.name`.")
-    in_list: bool = setting("target_detail", doc="Spoon's note that the key is a list's column.")
+    in_list: bool = setting(
+        "target_detail", no_effect="the key itself says whether it is a list's column"
+    )
     source_step: Raw = setting(doc="With none, `source_field` is a constant.")
     source_field: Raw = ""
 

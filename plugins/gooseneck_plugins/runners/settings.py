@@ -9,6 +9,7 @@ Coordinate = Annotated[int, Annotations(type=["integer", "number", "string"], pa
 """A place on the canvas. Whatever a file says there, it can run."""
 
 _UNWRITTEN = "Not written; a run says so once."
+_CANVAS = "it only places the node on Spoon's canvas"
 
 
 class StepOptions(Settings):
@@ -22,8 +23,8 @@ class StepOptions(Settings):
     )
     partition_schema: Raw = setting("partitioning/schema_name")
     partition_field: Raw = setting("partitioning/field_name")
-    x: Coordinate = setting("GUI/xloc")
-    y: Coordinate = setting("GUI/yloc")
+    x: Coordinate = setting("GUI/xloc", no_effect=_CANVAS)
+    y: Coordinate = setting("GUI/yloc", no_effect=_CANVAS)
     drawn: bool = setting("GUI/draw", default=True)
 
 
@@ -32,8 +33,8 @@ class EntryOptions(Settings):
 
     description: Raw = ""
     parallel: bool = setting(doc="Start the next entries together.")
-    x: Coordinate = setting("xloc")
-    y: Coordinate = setting("yloc")
+    x: Coordinate = setting("xloc", no_effect=_CANVAS)
+    y: Coordinate = setting("yloc", no_effect=_CANVAS)
     drawn: bool = setting("draw", default=True)
 
 
@@ -103,7 +104,7 @@ class PartitionSchema(Settings):
 class TransformationSettings(Settings):
     description: Raw = setting("info/description")
     engine: Literal["Normal", "SerialSingleThreaded", "SingleThreaded"] = setting(
-        "info/trans_type", doc="Makes no difference: every transformation runs on one scheduler."
+        "info/trans_type", no_effect="every transformation runs on one scheduler"
     )
     partition_schemas: list[PartitionSchema] = setting("info/partitionschemas/partitionschema")
     error_hops: list[ErrorHop] = setting("step_error_handling/error")

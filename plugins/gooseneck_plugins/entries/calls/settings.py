@@ -24,7 +24,7 @@ class CallEntry(OwnLog, ChildSettings):
     log_create_folder: bool = setting("create_parent_folder")
 
     remote_server: Raw = setting("slave_server_name", unsupported=True)
-    run_configuration: Raw = setting(doc="Whichever is named, the child runs on this machine.")
+    run_configuration: Raw = setting(no_effect="whichever is named, the child runs on this machine")
 
 
 class JobEntry(CallEntry):

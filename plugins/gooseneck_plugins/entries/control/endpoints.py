@@ -5,15 +5,15 @@ from gooseneck_plugins.sdk import Entry, Level, Settings, entry, setting
 
 class Special(Settings):
     start: bool = False
-    dummy: bool = False
+    dummy: bool = setting(no_effect="an entry that is not the start is a dummy")
     repeat: bool = setting(unsupported=True, only_if="start")
     scheduler_type: int = setting("schedulerType", unsupported=True, only_if="start")
-    interval_seconds: int = setting("intervalSeconds")
-    interval_minutes: int = setting("intervalMinutes", default=60)
-    hour: int = 12
-    minutes: int = 0
-    week_day: int = setting("weekDay", default=1)
-    day_of_month: int = setting("DayOfMonth", default=1)
+    interval_seconds: int = setting("intervalSeconds", only_if="scheduler_type")
+    interval_minutes: int = setting("intervalMinutes", default=60, only_if="scheduler_type")
+    hour: int = setting(default=12, only_if="scheduler_type")
+    minutes: int = setting(only_if="scheduler_type")
+    week_day: int = setting("weekDay", default=1, only_if="scheduler_type")
+    day_of_month: int = setting("DayOfMonth", default=1, only_if="scheduler_type")
 
 
 @entry("SPECIAL", effect="pure", sets=(), decides=False, role="copies")

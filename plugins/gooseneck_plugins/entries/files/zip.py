@@ -39,7 +39,9 @@ class Zip(Archiving):
     exclude: str = setting("wildcardexclude", only_if="!from_rows")
     subfolders: bool = setting("include_subfolders", default=True, absent=False)
     filename: str = setting("zipfilename", path="write", only_if="!from_rows")
-    create_folder: bool = setting("createparentfolder", doc="As in Kettle, it always is.")
+    create_folder: bool = setting(
+        "createparentfolder", no_effect="as in Kettle, the folder is always created"
+    )
     compression: Literal["default", "none", "best", "fastest"] = setting(
         "compressionrate",
         codes={"0": "none", "1": "default", "2": "best", "3": "fastest"},

@@ -38,9 +38,10 @@ class Flow:
         self.run = run
         self.scheduler = scheduler or Scheduler(run)
         self.run_step = run_step
-        self.settings: TransformationSettings = bind(
+        settings: TransformationSettings = bind(
             run.engine.registry.require("file", "transformation"), run.definition, run
         )
+        self.settings = settings
         self.shared: dict[object, Any] = {}
         """What steps share during this run, such as named counters."""
         self.rows: list[Record] | None = None

@@ -21,7 +21,7 @@ class Synchronize(KeyedTable):
     look_up: bool = setting(
         "perform_lookup", inject="PERFORM_LOOKUP", doc="Refuse a row whose key is missing."
     )
-    use_batch: bool = setting(inject="USE_BATCH_UPDATE", doc="Makes no difference.")
+    use_batch: bool = setting(inject="USE_BATCH_UPDATE", no_effect="it only tunes JDBC")
 
 
 @step("SynchronizeAfterMerge", effect="writes", sets=())

@@ -15,10 +15,14 @@ class TableInput(Settings):
     parameters_from: Raw = setting("lookup", doc="The step whose fields fill the question marks.")
     each_row: bool = setting("execute_each_row", inject="EXECUTE_FOR_EACH_ROW")
     lazy_conversion: bool = setting(
-        "lazy_conversion_active", inject="LAZY_CONVERSION", doc="Makes no difference."
+        "lazy_conversion_active",
+        inject="LAZY_CONVERSION",
+        no_effect="the driver converts all values",
     )
     cached_layout: bool = setting(
-        "cached_row_meta_active", inject="CACHED_ROW_META", doc="Makes no difference."
+        "cached_row_meta_active",
+        inject="CACHED_ROW_META",
+        no_effect="the query always gives the fields",
     )
 
 

@@ -30,9 +30,11 @@ class WithTechnicalKey(Settings):
     sequence: str = setting(
         only_if="key_creation=sequence", inject=["TECHNICAL_KEY_SEQUENCE", "SEQUENCE_FROM"]
     )
-    cache_size: int = setting(inject="CACHE_SIZE", doc="Makes no difference.")
+    cache_size: int = setting(inject="CACHE_SIZE", no_effect="it only tunes Kettle's cache")
     preload: bool = setting(
-        ["preload_cache", "preloadCache"], inject="PRELOAD_CACHE", doc="Makes no difference."
+        ["preload_cache", "preloadCache"],
+        inject="PRELOAD_CACHE",
+        no_effect="it only tunes Kettle's cache",
     )
 
     def is_generated(self, table: Table) -> bool:

@@ -48,7 +48,7 @@ class Update(KeyedTable):
     skip_lookup: bool = setting(inject="SKIP_LOOKUP")
     ignore_missing: bool = setting("error_ignored", inject="IGNORE_LOOKUP_FAILURE")
     found_field: Raw = setting("ignore_flag_field", inject="FLAG_FIELD")
-    use_batch: bool = setting(inject="BATCH_UPDATE", doc="Makes no difference.")
+    use_batch: bool = setting(inject="BATCH_UPDATE", no_effect="it only tunes JDBC")
 
 
 @step("Update", effect="writes", sets=())

@@ -11,7 +11,7 @@ class AddSequence(Settings):
     connection: ConnectionName = setting(only_if="use_database")
     schema: str = setting(only_if="use_database")
     sequence: str = setting("seqname", only_if="use_database")
-    use_counter: bool = True
+    use_counter: bool = setting(default=True, no_effect="without a database, a counter is used")
     counter: Raw = setting("counter_name", doc="Steps that name one counter share its numbers.")
     start: int = setting("start_at", default=1)
     increment: int = setting("increment_by", default=1)

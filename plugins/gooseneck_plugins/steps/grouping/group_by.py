@@ -20,8 +20,12 @@ class GroupBy(Grouping):
     all_rows: bool = setting(inject="PASS_ALL_ROWS", doc="Add the aggregates to every row.")
     add_line_number: bool = setting("add_linenr", inject="GROUP_LINE_NUMBER_ENABLED")
     line_number_field: Raw = setting("linenr_fieldname", inject="GROUP_LINE_NUMBER_FIELDNAME")
-    temporary_folder: Raw = setting("directory", inject="TEMP_DIRECTORY", doc="Has no effect.")
-    temporary_prefix: Raw = setting("prefix", inject="TEMP_FILE_PREFIX", doc="Has no effect.")
+    temporary_folder: Raw = setting(
+        "directory", inject="TEMP_DIRECTORY", no_effect="Kettle's temporary files are not made"
+    )
+    temporary_prefix: Raw = setting(
+        "prefix", inject="TEMP_FILE_PREFIX", no_effect="Kettle's temporary files are not made"
+    )
 
 
 @step("GroupBy", effect="pure", sets=())

@@ -51,9 +51,11 @@ class StreamLookup(Settings):
     lookup_step: Raw = setting("from")
     keys: list[LookupKey] = setting("lookup/key")
     values: list[LookupValue] = setting("lookup/value")
-    preserve_memory: bool = setting(inject="PRESERVE_MEMORY", doc="Has no effect.")
-    sorted_list: bool = setting(inject="SORTED_LIST", doc="Has no effect.")
-    integer_pair: bool = setting(inject="INTEGER_PAIR", doc="Has no effect.")
+    preserve_memory: bool = setting(
+        inject="PRESERVE_MEMORY", no_effect="it only tunes Java's memory"
+    )
+    sorted_list: bool = setting(inject="SORTED_LIST", no_effect="it only tunes Java's memory")
+    integer_pair: bool = setting(inject="INTEGER_PAIR", no_effect="it only tunes Java's memory")
 
 
 @step("StreamLookup", effect="pure", sets=())

@@ -20,7 +20,7 @@ class Rename(Settings):
 class Port(Settings):
     source_step: Raw = setting("input_step", doc="With none, the only one or all of them.")
     target_step: Raw = setting("output_step", doc="With none, the only one or all of them.")
-    main_path: bool = True
+    main_path: bool = setting(default=True, no_effect="the names of the steps decide where rows go")
     rename_back: bool = setting("rename_on_output")
     renames: list[Rename] = setting("connector")
 
@@ -30,8 +30,8 @@ class Mapping(ChildSettings):
     outputs: list[Port] = setting("mappings/output/mapping")
     parameters: list[ParameterMapping] = setting("mappings/parameters/variablemapping")
     pass_all: bool = setting("mappings/parameters/inherit_all_vars", default=True)
-    allow_multiple_input: bool = False
-    allow_multiple_output: bool = False
+    allow_multiple_input: bool = setting(no_effect="it only shapes Spoon's dialog")
+    allow_multiple_output: bool = setting(no_effect="it only shapes Spoon's dialog")
 
 
 @step("Mapping", effect="pure", sets=(), calls=MAPPING)

@@ -11,9 +11,13 @@ from gooseneck_plugins.sdk import Batch, Layout, Raw, Settings, Step, setting, s
 class JoinRows(Settings):
     main: Raw = setting(inject="MAIN_STEP", doc="Its rows stream by; the others' are held.")
     condition: Condition = setting("compare/condition", inject="CONDITION")
-    folder: Raw = setting("directory", inject="TEMP_DIR", doc="Not used.")
-    prefix: Raw = setting(inject="TEMP_FILE_PREFIX", doc="Not used.")
-    cache_size: int = setting(inject="MAX_CACHE_SIZE", doc="Not used.")
+    folder: Raw = setting(
+        "directory", inject="TEMP_DIR", no_effect="Kettle's temporary files are not made"
+    )
+    prefix: Raw = setting(
+        inject="TEMP_FILE_PREFIX", no_effect="Kettle's temporary files are not made"
+    )
+    cache_size: int = setting(inject="MAX_CACHE_SIZE", no_effect="it only tunes Java's memory")
 
 
 @step("JoinRows", effect="pure", sets=())

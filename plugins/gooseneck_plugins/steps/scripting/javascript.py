@@ -35,7 +35,7 @@ class ScriptField(Settings):
 class JavaScript(Settings):
     compatible: bool = setting(absent=True, inject="COMPATIBILITY_MODE")
     optimization_level: Raw = setting(
-        "optimizationLevel", inject="OPTIMIZATION_LEVEL", doc="Has no effect."
+        "optimizationLevel", inject="OPTIMIZATION_LEVEL", no_effect="it only tunes Rhino"
     )
     script: Raw = setting(
         holds="javascript", doc="The one script of an old file. It takes the place of `scripts`."

@@ -9,7 +9,7 @@ from gooseneck_plugins.rows.sorter import Sorter
 from gooseneck_plugins.runners.flow.cursor import Runs, runs_of
 from gooseneck_plugins.sdk import Batch, Late, Raw, Settings, Step, setting, step
 
-_IGNORED = "Has no effect: a fixed amount of memory is used, and the rest goes to disk."
+_FIXED_MEMORY = "a fixed amount of memory is used, and the rest goes to disk"
 
 
 class SortField(Settings):
@@ -34,10 +34,14 @@ class SortRows(Settings):
     fields: list[SortField] = setting("fields/field")
     unique: bool = setting("unique_rows", inject="ONLY_PASS_UNIQUE_ROWS")
     temporary_folder: Late = setting("directory", inject="SORT_DIRECTORY")
-    temporary_prefix: Raw = setting("prefix", inject="SORT_FILE_PREFIX", doc="Has no effect.")
-    compress: bool = setting(inject="COMPRESS_TEMP_FILES", doc="Has no effect.")
-    sort_size: Raw = setting(inject="SORT_SIZE_ROWS", doc=_IGNORED)
-    free_memory: Raw = setting(inject="FREE_MEMORY_TRESHOLD", doc=_IGNORED)
+    temporary_prefix: Raw = setting(
+        "prefix", inject="SORT_FILE_PREFIX", no_effect="temporary files have a form of their own"
+    )
+    compress: bool = setting(
+        inject="COMPRESS_TEMP_FILES", no_effect="temporary files have a form of their own"
+    )
+    sort_size: Raw = setting(inject="SORT_SIZE_ROWS", no_effect=_FIXED_MEMORY)
+    free_memory: Raw = setting(inject="FREE_MEMORY_TRESHOLD", no_effect=_FIXED_MEMORY)
 
 
 @step("SortRows", effect="pure", sets=())

@@ -37,7 +37,7 @@ class HashedField(Settings):
 
 class UniqueRowsByHashSet(Duplicates):
     fields: list[HashedField] = setting("fields/field", doc="By default, all.")
-    store_values: bool = setting(doc="Has no effect: values are always compared, not just hashes.")
+    store_values: bool = setting(no_effect="values are always compared, not just hashes")
 
 
 @step("Unique", effect="pure", sets=())

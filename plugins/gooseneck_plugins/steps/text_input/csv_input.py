@@ -42,8 +42,8 @@ class CsvInput(Settings):
         doc="A line with too few cells goes on in the next one.",
         inject="NEWLINE_POSSIBLE",
     )
-    line_end: Raw = setting("format", doc="Any line end is read.", inject="FORMAT")
-    buffer_size: Raw = setting(doc="Has no effect.", inject="BUFFERSIZE")
+    line_end: Raw = setting("format", inject="FORMAT", no_effect="any line end is read")
+    buffer_size: Raw = setting(inject="BUFFERSIZE", no_effect="it only tunes Java's memory")
     fields: list[InputField] = setting("fields/field")
 
 

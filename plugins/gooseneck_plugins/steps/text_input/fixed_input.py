@@ -34,9 +34,9 @@ class FixedInput(Settings):
         doc="The step's copies read the file only once.", inject="RUNNING_IN_PARALLEL"
     )
     add_to_result: bool = setting("add_to_result_filenames", inject="ADD_TO_RESULT")
-    line_width: Raw = setting(doc="Has no effect: the fields' widths count.", inject="LINE_WIDTH")
-    buffer_size: Raw = setting(doc="Has no effect.", inject="BUFFER_SIZE")
-    file_type: Raw = setting(doc="Any line end is read.", inject="FILE_TYPE_CODE")
+    line_width: Raw = setting(inject="LINE_WIDTH", no_effect="the fields' widths count")
+    buffer_size: Raw = setting(inject="BUFFER_SIZE", no_effect="it only tunes Java's memory")
+    file_type: Raw = setting(inject="FILE_TYPE_CODE", no_effect="any line end is read")
     fields: list[FixedField] = setting("fields/field")
 
 

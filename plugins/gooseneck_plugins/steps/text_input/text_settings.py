@@ -47,12 +47,14 @@ class TextInput(FileFields):
         inject="COMPRESSION_TYPE",
     )
     encoding: str = setting(inject="ENCODING")
-    line_end: Raw = setting("format", doc="Any line end is read.", inject="FILE_FORMAT")
+    line_end: Raw = setting("format", inject="FILE_FORMAT", no_effect="any line end is read")
 
     file_type: Literal["CSV", "Fixed"] = setting("file/type", inject="FILE_TYPE")
     separator: str = setting(inject="SEPARATOR")
     enclosure: str = setting(inject="ENCLOSURE")
-    enclosure_breaks: bool = setting(doc="They are always allowed.", inject="BREAK_IN_ENCLOSURE")
+    enclosure_breaks: bool = setting(
+        inject="BREAK_IN_ENCLOSURE", no_effect="as in Kettle, they are always allowed"
+    )
     escape: str = setting("escapechar", inject="ESCAPE_CHAR")
     width_unit: Literal["Characters", "Bytes"] = setting("length", inject="LENGTH")
 

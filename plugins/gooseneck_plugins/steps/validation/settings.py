@@ -5,7 +5,7 @@ from gooseneck_plugins.sdk import Raw, Settings, setting
 
 
 class Validation(Settings):
-    name: Raw = setting("validation_name", inject="NAME")
+    name: Raw = setting("validation_name", inject="NAME", no_effect="it only labels the rule")
     field: Raw = setting("name", inject="FIELD_NAME")
     code: str = setting("error_code", inject="ERROR_CODE")
     description: str = setting("error_description", inject="ERROR_CODE_DESCRIPTION")

@@ -12,9 +12,15 @@ from gooseneck_plugins.steps.xml.markup import checked_name, escape, escaped
 class AddedField(Settings):
     name: Raw = setting(inject="OUTPUT_FIELD_NAME")
     element: Raw = setting(inject="OUTPUT_ELEMENT_NAME", doc="By default, the field's name.")
-    type: TypeSetting = setting(inject="OUTPUT_TYPE")
-    length: int = setting(default=-1, inject="OUTPUT_LENGTH")
-    precision: int = setting(default=-1, inject="OUTPUT_PRECISION")
+    type: TypeSetting = setting(
+        inject="OUTPUT_TYPE", no_effect="as in Kettle, the incoming field decides"
+    )
+    length: int = setting(
+        default=-1, inject="OUTPUT_LENGTH", no_effect="as in Kettle, only the format counts"
+    )
+    precision: int = setting(
+        default=-1, inject="OUTPUT_PRECISION", no_effect="as in Kettle, only the format counts"
+    )
     format: Raw = setting(inject="OUTPUT_FORMAT")
     currency: Raw = setting(inject="OUTPUT_CURRENCY_SYMBOL")
     decimal: Raw = setting(inject="OUTPUT_DECIMAL_SYMBOL")

@@ -21,7 +21,9 @@ class OutputField(FormattedField):
     currency: Raw = setting(inject="OUTPUT_CURRENCY")
     decimal: Raw = setting(inject="OUTPUT_DECIMAL")
     group: Raw = setting(inject="OUTPUT_GROUP")
-    null_text: Raw = setting("nullif", inject="OUTPUT_NULL", doc="Without effect, as in Kettle.")
+    null_text: Raw = setting(
+        "nullif", inject="OUTPUT_NULL", no_effect="as in Kettle, a null is an empty element"
+    )
 
 
 class XmlOutput(OutputName):
