@@ -17,12 +17,16 @@ class Outcome:
     """How a run ended."""
 
     success: bool
+    """True just when `gooseneck run` would exit with 0."""
     errors: int
+    """Kettle's count, and one for each time that a failure was not handled."""
     rows: Sequence[Any]
     """The result rows; `row["name"]` reads a field."""
     files: Sequence[Any]
     variables: Mapping[str, str] = field(repr=False)
     """The root's variables at the end, unexpanded. These are data, so secrets are not hidden."""
+    unhandled: Sequence[str] = ()
+    """The failures that nothing handled, after which Kettle would have reported success."""
 
 
 def run(
@@ -65,7 +69,9 @@ def run(
         engine.secrets.redact_error(error)
         raise
     variables = {name: value.text for name, value in call.space.values.items()}
-    return Outcome(result.success, result.errors, result.rows, result.files, variables)
+    unhandled = engine.unhandled
+    success, errors = result.success and not unhandled, result.errors + unhandled.total()
+    return Outcome(success, errors, result.rows, result.files, variables, list(unhandled))
 
 
 def _texts(values: Mapping[str, object] | None) -> dict[str, str]:

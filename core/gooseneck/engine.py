@@ -1,6 +1,7 @@
 """The engine: one set of plugins and globals, and the lifecycle of the runs that share them."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -59,6 +60,8 @@ class Engine:
         self.state: dict[object, Any] = {}
         """Plugins keep what they need here, each under a key of its own."""
         self.stopped = False
+        self.unhandled: Counter[str] = Counter()
+        """Failures that no result shows, each with how often it happened. They fail the whole."""
         self.runner: Runner | None = None
         """Takes the place of all registered runners, in an engine that only looks at files."""
         self._definitions: dict[Path, tuple[object, Definition]] = {}
@@ -173,7 +176,10 @@ class Engine:
         return result
 
     def supervise(self, work: Callable[[], T]) -> T:
-        """Do work on another thread, so that Ctrl-C is heard even inside an endless script."""
+        """Do work on another thread, so that Ctrl-C is heard even inside an endless script.
+
+        The log ends with the failures that nothing handled, or says that the work was stopped.
+        """
         outcome: list[Any] = []
         done = threading.Event()
 
@@ -188,10 +194,13 @@ class Engine:
             threading.Thread(target=attempt, daemon=True).start()
             while not done.wait(0.2):
                 pass
-        except BaseException:
+        except BaseException as stop:
             self.stopped = True
             done.wait(STOP_GRACE_SECONDS)
+            self.place().log(f"The run was stopped by {str(stop) or 'Ctrl-C'}", Level.ERROR)
             raise
+        for failure, times in self.unhandled.items():
+            self.place().log(failure if times == 1 else f"{times} times: {failure}", Level.ERROR)
         if outcome[1] is not None:
             raise outcome[1]
         result: T = outcome[0]

@@ -12,6 +12,8 @@ from gooseneck_plugins.commands.kettle import KITCHEN, PAN, run_tool
 
 HERE = Path(__file__).parent
 CASES = sorted(spec.parent for spec in HERE.rglob("case.json"))
+LISTED = (HERE.parents[1] / ".ci/only-as-kettle").read_text(encoding="utf-8").splitlines()
+ONLY_AS_KETTLE = dict(line.split() for line in LISTED if not line.startswith("#"))
 
 
 def read_tree(root):
@@ -27,6 +29,9 @@ def test_case(case, kit, monkeypatch, capsys):
     defines = " ".join(f"-D{name}={value}" for name, value in spec.get("jvm", {}).items())
     for name, value in {"OPT": defines, **spec.get("env", {})}.items():
         monkeypatch.setenv(name, value.replace("{dir}", str(work)))
+    monkeypatch.setenv(
+        "GOOSENECK_AS_KETTLE", ONLY_AS_KETTLE.get(case.relative_to(HERE).as_posix(), "")
+    )
     tool, *words = (word.replace("{dir}", str(work)) for word in spec["command"])
 
     with monkeypatch.context() as patch:

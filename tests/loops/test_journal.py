@@ -56,7 +56,7 @@ def test_a_journal_of_the_first_format_is_read(project, kit, gooseneck):
     ("content", "reason"),
     [
         ('{"format": "gooseneck-journal", "version": 1, "job": "x.kjb"}', "another job: x.kjb"),
-        ('{"format": "gooseneck-journal", "version": 2}', "of a newer Gooseneck"),
+        ('{"format": "gooseneck-journal", "version": 3}', "of a newer Gooseneck"),
         ("my notes", "this is not a journal"),
     ],
 )
@@ -73,6 +73,23 @@ def test_a_value_under_another_name_is_another_row(project, kit, gooseneck):
     gooseneck("run", "two.kjb", "--each", "A=1", "--each", "B=2", *JOURNAL)
     output = gooseneck("run", "two.kjb", "--each", "B=1,2", "--each", "A=1,2", *JOURNAL)[1]
     assert re.findall(r"ran (\d/\d)", output) == ["1/1", "2/1", "2/2"]
+
+
+def test_a_damaged_journal_is_refused(project, kit, gooseneck):
+    header = '{"format": "gooseneck-journal", "version": 2, "job": "main.kjb", "salt": "s"}'
+    kit.write("rows.journal", header + '\n{"entry": "x", "visit": 1}\n')
+    code, output = gooseneck("run", "main.kjb", *JOURNAL)
+    assert (code, "this journal is damaged" in output) == (2, True)
+
+
+@pytest.mark.parametrize("how", [(), ("--parallel", "each=2")])
+def test_skipped_rows_still_set_their_variables(project, gooseneck, how):
+    project.order(3, "fail")
+    gooseneck("run", "main.kjb", "--keep-going", *how, *JOURNAL)
+    project.order(3, "")
+    output = gooseneck("run", "main.kjb", *how, *JOURNAL)[1]
+    seen = "none" if how else "2"
+    assert re.findall(r"row \d saw \w+|last is .*", output) == [f"row 3 saw {seen}", "last is 6"]
 
 
 def test_other_variables_may_mend_a_run_but_do_not_pass_for_a_finished_one(project, gooseneck):

@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from gooseneck_plugins.testing.build import node
+
 PARALLEL = ("--parallel", "each=2")
 
 
@@ -78,3 +80,12 @@ def test_a_trace_holds_the_workers_writes_in_row_order_and_no_secret(project, ki
     answer = gooseneck("explain", "--trace", "trace", "N", "--format", "json")[1]
     values = [read["value"] for read in json.loads(answer)["reads"] if read["node"] == "Work"]
     assert (values, "hunter2" in trace) == (list("123456"), False)
+
+
+def test_a_name_in_the_config_that_no_job_has_is_pointed_out(project, kit, gooseneck):
+    kit.save("other.kjb", node("JOB", "Elsewhere", filename="child.kjb", each_row=True))
+    kit.write("gooseneck.toml", 'plugins = ["work.py"]\n[parallel]\nelsewhere = 2\neech = 2')
+    code, output = gooseneck("run", "main.kjb")
+    (warning,) = re.findall("WARNING.*", output)
+    assert code == 0
+    assert re.search(r"gooseneck.toml:4: .*'eech'.*did you mean 'each'", warning)

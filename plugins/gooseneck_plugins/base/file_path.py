@@ -181,7 +181,7 @@ class FilePath:
 
     def sync(self) -> None:
         """Have the file safely stored, before the only other copy of its content is deleted."""
-        self.mount.for_writing(self).sync(self._address)
+        self.mount.for_reading(self).sync(self._address)
 
     def mkdir(self, *, parents: bool = False, exist_ok: bool = False) -> None:
         try:
@@ -217,6 +217,7 @@ class FilePath:
         if target.site != self.site:
             raise os_error(errno.EXDEV, self)
         if target != self or not self.exists():
+            self.mount.for_writing(target)
             self.mount.for_writing(self).rename(self._address, target._address)
 
     @property

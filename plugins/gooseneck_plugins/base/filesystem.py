@@ -67,7 +67,7 @@ class FileSystem(Protocol):
         raise UnsupportedError(f"the file system of {address} cannot set a file's time")
 
     def sync(self, address: str) -> None:
-        """Have a closed file safely stored, since the only other copy is about to be deleted."""
+        """Have a closed file safely stored, before its other copy goes or a journal counts it."""
         return
 
     def is_link(self, address: str) -> bool:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from gooseneck import Component, Effect, Engine, GooseneckError
 from gooseneck.errors import PluginError
@@ -9,6 +10,10 @@ from gooseneck_plugins.base.effects import require_allowed
 from gooseneck_plugins.base.extras import require_extras
 from gooseneck_plugins.base.filesystem import FileSystem
 from gooseneck_plugins.base.local_files import LocalFiles
+from gooseneck_plugins.base.work import note_change
+
+if TYPE_CHECKING:
+    from gooseneck_plugins.base.file_path import FilePath
 
 
 class Mount:
@@ -21,7 +26,7 @@ class Mount:
             raise GooseneckError(f"{path} comes from another process; pass it through `path()`")
         return self._system
 
-    def for_writing(self, path: object) -> FileSystem:
+    def for_writing(self, path: "FilePath") -> FileSystem:
         return self.for_reading(path)
 
 
@@ -48,8 +53,9 @@ class EngineMount(Mount):
                 self._system = self._system or self._start()
         return self._system
 
-    def for_writing(self, path: object) -> FileSystem:
+    def for_writing(self, path: "FilePath") -> FileSystem:
         require_allowed(self._engine, "writes", f"changing {path}")
+        note_change(self._engine, path)
         return self.for_reading(path)
 
     def __reduce__(self) -> tuple[Callable[[], Mount], tuple[()]]:

@@ -12,7 +12,8 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import IO
 
-from gooseneck import GooseneckError, Run
+from gooseneck import Engine, GooseneckError, Run
+from gooseneck_plugins.base.work import Work, note_work
 
 Listener = Callable[[str], object]
 """Gets each line of an output, without its end, on a thread of its own."""
@@ -49,7 +50,9 @@ def run_program(
         errors="backslashreplace",
         start_new_session=True,
     )
-    over = Event()
+    note_work(Work(reads_unseen=environment is not None))
+    over, living = Event(), _living(run.engine)
+    living.add(process)
     try:
         readers = [_read(process.stdout, on_output, over), _read(process.stderr, on_error, over)]
         while process.poll() is None:
@@ -59,12 +62,28 @@ def run_program(
         # What it left running in the background may hold the pipes open for ever.
         deadline = time.monotonic() + _GRACE_SECONDS
         for reader in readers:
-            reader.join(max(deadline - time.monotonic(), 0))
+            while reader.is_alive() and time.monotonic() < deadline and not run.stopped:
+                reader.join(_POLL_SECONDS)
     finally:
         over.set()
-        if process.poll() is None:
+        if process.poll() is None or run.stopped:
             _end(process)
+        living.discard(process)
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
+
+
+def _living(engine: Engine) -> set[subprocess.Popen[str]]:
+    """The engine ends these as it closes, in case their own threads did not get to it."""
+
+    def end_all() -> None:
+        for process in list(living):
+            _end(process, patience=0)
+
+    new: set[subprocess.Popen[str]] = set()
+    living: set[subprocess.Popen[str]] = engine.state.setdefault(_living, new)
+    if living is new:
+        engine.resources.callback(end_all)
+    return living
 
 
 def _read(stream: IO[str] | None, listener: Listener, over: Event) -> Thread:
@@ -88,14 +107,14 @@ def _wait(process: subprocess.Popen[str], reader: Thread) -> None:
             process.wait(_POLL_SECONDS)
 
 
-def _end(process: subprocess.Popen[str]) -> None:
+def _end(process: subprocess.Popen[str], patience: float = _END_SECONDS) -> None:
     """Ask the program and its children to end; then make them."""
     if sys.platform == "win32":
         process.kill()
     else:
         with suppress(ProcessLookupError, subprocess.TimeoutExpired):
             os.killpg(process.pid, signal.SIGTERM)
-            process.wait(_END_SECONDS)
+            process.wait(patience)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()

@@ -4,16 +4,24 @@ import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from typing import NoReturn, TextIO
 
 from gooseneck import Engine, GooseneckError, Level, LogRecord
 from gooseneck.errors import as_error
+from gooseneck_plugins.base.signals import on_stop_signals
 
 
 class Terminated(KeyboardInterrupt):
-    """SIGTERM, raised as Ctrl-C is."""
+    """A signal that stops the run, raised as Ctrl-C is."""
 
+    def __init__(self, number: int) -> None:
+        super().__init__(signal.Signals(number).name)
+        self.number = number
+
+
+_PATIENCE_SECONDS = 5
 
 _log_failures: list[OSError] = []
 
@@ -34,7 +42,7 @@ def run_process(command: Callable[[list[str]], int]) -> NoReturn:
         code = command(sys.argv[1:])
     except KeyboardInterrupt as stop:
         _write(sys.stderr, "Stopped.\n")
-        code = 128 + (signal.SIGTERM if isinstance(stop, Terminated) else signal.SIGINT)
+        code = 128 + (stop.number if isinstance(stop, Terminated) else signal.SIGINT)
     except BrokenPipeError:
         code = 1
     except Exception as error:
@@ -42,8 +50,7 @@ def run_process(command: Callable[[list[str]], int]) -> NoReturn:
             raise
         print_error(error)
         code = 2
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    on_stop_signals(signal.SIG_DFL)
     _flush(sys.stdout)
     if _log_failures:
         _write(sys.stderr, f"the output is incomplete: {_log_failures[0].strerror}\n")
@@ -72,10 +79,16 @@ def _flush(stream: TextIO) -> None:
 
 
 def _prepare_process() -> None:
-    def terminate(*_: object) -> None:
-        raise Terminated
+    deaf_until = 0.0
 
-    signal.signal(signal.SIGTERM, terminate)
+    def terminate(number: int, _: object) -> None:
+        # A second signal must not cut short the ending of programs that the first began.
+        nonlocal deaf_until
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + _PATIENCE_SECONDS
+            raise Terminated(number)
+
+    on_stop_signals(terminate)
     for name in ("stdout", "stderr"):
         # A scheduler may start us with one of them closed.
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115

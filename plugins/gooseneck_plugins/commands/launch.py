@@ -49,11 +49,11 @@ def launch(
     except Exception as error:
         engine.place().log_error(error)
         return _code_for(error, codes)
-    if result.success:
+    if result.success and not engine.unhandled:
         engine.place().log("Finished!", Level.MINIMAL)
         return SUCCEEDED
     engine.place().log("Finished with errors", Level.ERROR)
-    if definition.kind == "transformation":
+    if definition.kind == "transformation" and not result.success:
         with suppress(ValueError):
             return int(call.space.text("KETTLE_TRANS_PAN_JVM_EXIT_CODE") or FAILED)
     return FAILED

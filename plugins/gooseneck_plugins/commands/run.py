@@ -50,7 +50,7 @@ from gooseneck_plugins.sdk import declare
 @click.option("--executor", help="What the workers are: processes (the default) or dask.")
 @click.option("--scheduler", help="The address of a Dask scheduler to use.")
 @click.option("--keep-going", is_flag=True, help="After a row fails, run the others.")
-@click.option("--journal", type=FILE, help="Record finished rows here, and skip those recorded.")
+@click.option("--journal", type=FILE, help="Record finished work here, and skip what is recorded.")
 def run(file: Path, arguments: tuple[str, ...], parameters: dict[str, str], **options: Any) -> int:
     """Run a job or transformation.
 
@@ -63,14 +63,12 @@ def run(file: Path, arguments: tuple[str, ...], parameters: dict[str, str], **op
     extra["parallel"] = _parallel(options)
     with open_engine(file=file, sinks=(print_record,), extra=extra, **options) as engine:
         if journal := journal_of(engine):
-            journal.begin({**engine.options.defines, **parameters}, engine.place())
+            journal.begin(parameters)
         execute = (
             partial(run_each, each_rows(each, each_row)) if each or each_row else Engine.execute
         )
         code = launch(engine, file, parameters, arguments, execute=execute)
         warn_of_unused(engine)
-        if journal and not code:
-            journal.complete()
     return code
 
 

@@ -1,17 +1,24 @@
 """Workers of a Dask cluster."""
 
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack
+from threading import Thread, current_thread
 from typing import Any
 from uuid import uuid4
 
 from gooseneck import GooseneckError, Place
+from gooseneck_plugins.executors.worker import STOP_SECONDS
+from gooseneck_plugins.loops import worker_engine
 from gooseneck_plugins.loops.choice import Workers
 from gooseneck_plugins.sdk import declare, setting
 
 CONNECT_SECONDS = 20
+
+_running: dict[str, Thread] = {}
+"""On a worker, the thread of each row by its permit."""
 
 
 class Cluster(Workers):
@@ -59,8 +66,10 @@ class _Pool(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         with self._resources:
-            for permit in list(self._permits):
-                self._event(permit, self._client).clear()
+            if permits := list(self._permits):
+                for permit in permits:
+                    self._event(permit, self._client).clear()
+                self._client.run(_stop_rows, permits, on_error="ignore")
             self._tasks.shutdown(wait=False)
 
 
@@ -80,4 +89,19 @@ def _use_permit(name: str, function: Callable[..., Any], given: _Opaque) -> Any:
     if not permit.is_set():
         raise GooseneckError("the worker was lost; its row may be partly done")
     permit.clear()
-    return function(*given.arguments)
+    _running[name] = current_thread()
+    try:
+        return function(*given.arguments)
+    finally:
+        del _running[name]
+
+
+async def _stop_rows(permits: list[str]) -> None:
+    """On a worker, which may serve other runs too: stop these rows, and let them end."""
+    import asyncio
+
+    for thread in filter(None, map(_running.get, permits)):
+        worker_engine.stop(thread)
+    deadline = time.monotonic() + STOP_SECONDS
+    while _running.keys() & permits and time.monotonic() < deadline:
+        await asyncio.sleep(0.05)

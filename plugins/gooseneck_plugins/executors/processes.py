@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -14,7 +15,8 @@ from gooseneck import GooseneckError, Place
 from gooseneck_plugins.loops.choice import Workers
 from gooseneck_plugins.sdk import declare
 
-STOP_SECONDS = 1.2
+STOP_SECONDS = 3
+"""Longer than a worker waits for its row, so that it gets to end the row's programs."""
 WORKERS_LIMIT = 1_000
 
 
@@ -41,9 +43,10 @@ class _Pool(Executor):
         workers = list(self._workers.values())
         for worker in workers:
             _close_input(worker)
+        deadline = time.monotonic() + STOP_SECONDS
         for worker in workers:
             with suppress(subprocess.TimeoutExpired):
-                worker.wait(STOP_SECONDS)
+                worker.wait(max(deadline - time.monotonic(), 0))
             worker.kill()
         self._threads.shutdown()
         for worker in self._workers.values():

@@ -3,23 +3,23 @@
 import gc
 import os
 import pickle
-import signal
 import sys
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO
 
+from gooseneck_plugins.base.signals import on_stop_signals
 from gooseneck_plugins.loops import worker_engine
 
-STOP_SECONDS = 1.0
+STOP_SECONDS = 1.5
 
 
 def serve() -> None:
     """Answer the pickled calls on standard input until it closes."""
     requests, replies = _claim_pipes()
-    # Ctrl-C reaches the whole process group; the main process decides what follows.
-    signal.signal(signal.SIGINT, lambda *_: None)
+    # Dying of a signal to the whole process group would leave the row's programs running.
+    on_stop_signals(lambda *_: worker_engine.stop_all())
     gc.set_threshold(100_000, 20, 20)
     queue: SimpleQueue[Any] = SimpleQueue()
     worker = Thread(target=_work, args=(queue, replies), daemon=True)

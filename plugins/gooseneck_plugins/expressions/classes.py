@@ -6,6 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from gooseneck import Context, Effect
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.base.effects import require_allowed
+from gooseneck_plugins.base.work import Work, note_work
 from gooseneck_plugins.settings.components import Declared
 
 KIND = "java-class"
@@ -52,3 +53,4 @@ def unknown_class(name: str) -> UnsupportedError:
 def require_real_run(context: Context, action: str, effect: Effect = "writes") -> None:
     """Call this before a change outside; with "external", before reading the clock or a network."""
     require_allowed(context.engine, effect, action)
+    note_work(Work(effect))

@@ -1,11 +1,17 @@
 """Which executor runs a loop: `--parallel`, then `gooseneck.toml`, then Kettle's serial way."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from gooseneck import Component, Context, Engine, Place
+from gooseneck import Component, Context, Engine, GooseneckError, Place
 from gooseneck.definition import Configured
 from gooseneck.errors import suggest
+from gooseneck_plugins.calls.rules import rules_of
+from gooseneck_plugins.loops.forwarding import in_worker
 from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.project.files import project_files
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.settings.declaration import Settings, setting
 
@@ -56,6 +62,44 @@ def warn_of_unused(engine: Engine) -> None:
         if name != EACH and name.lower() not in map(str.lower, looped):
             message = f"--parallel: no entry named {name!r} ran for each row"
             engine.place().warn(message + suggest(name, looped))
+
+
+def warn_of_unmatched(engine: Engine) -> None:
+    """Warn of each name in `[parallel]` that no job of the project has for an entry."""
+    config = config_of(engine)
+    listed = config.whole.settings.get("parallel")
+    if not listed or engine.stopped or in_worker(engine) or not engine.first_time(__name__):
+        return
+    looped = engine.state.get(choose, set())
+    for name in listed:
+        known = set(looped)
+        if name == EACH or name.lower() in map(str.lower, known):
+            continue
+        for entry in _calling_entries(engine, config.folder, name):
+            if entry.lower() == name.lower():
+                break
+            known.add(entry)
+        else:
+            message = f"[parallel]: no job of the project has an entry {name!r} that calls a child"
+            at = config.whole.locate(("parallel", name))
+            engine.place().warn(message + suggest(name, known), at)
+
+
+def _calling_entries(engine: Engine, folder: Path, likely: str) -> Iterator[str]:
+    """Parsing is slow, so the files that hold the likely name come first."""
+
+    def lacks_name(path: Path) -> bool:
+        with suppress(OSError):
+            return likely.encode().lower() not in path.read_bytes().lower()
+        return True
+
+    roots = filter(None, (engine.options.file, folder))
+    for path in sorted(filter(Path.is_file, project_files(engine.registry, roots)), key=lacks_name):
+        with suppress(GooseneckError):
+            for node in engine.load(path).nodes:
+                component = node.kind == "entry" and engine.registry.find(node.kind, node.type)
+                if component and rules_of(component):
+                    yield node.name
 
 
 def _as_table(value: Any) -> dict[str, Any]:

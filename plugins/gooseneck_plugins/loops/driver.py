@@ -1,23 +1,29 @@
 """Running a loop, in place or on an executor's workers."""
 
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from gooseneck import Context, GooseneckError, Result
 from gooseneck_plugins.base.activity import Activity, activities
+from gooseneck_plugins.base.work import watching
 from gooseneck_plugins.calls.logs import open_log
 from gooseneck_plugins.calls.loop import LogFile, Loop, attempt
 from gooseneck_plugins.calls.result_files import ResultFile, merge_files
+from gooseneck_plugins.loops.above import watch_variables
 from gooseneck_plugins.loops.choice import choose
-from gooseneck_plugins.loops.progress import IN_A_LOOP, Progress
+from gooseneck_plugins.loops.progress import IN_A_LOOP, Progress, Turn
+
+if TYPE_CHECKING:
+    from gooseneck_plugins.loops.recording import LoopJournal
 
 
-def run_loop(loop: Loop, result: Result) -> None:
+def run_loop(loop: Loop, result: Result, journal: "LoopJournal | None" = None) -> None:
     """Run the turns, and leave what the entry hands on in `result`."""
     place = loop.context
     with ExitStack() as resources:
         if loop.log_file and isinstance(place, Context) and place.engine.allows("writes"):
             _log_to_file(loop.log_file, place, result, resources)
-        progress = Progress(loop, result)
+        progress = Progress(loop, result, journal)
         if not loop.per_row:
             _run_here(progress)
         elif loop.turns:
@@ -50,12 +56,25 @@ def _run_rows(progress: Progress) -> None:
 def _run_here(progress: Progress) -> None:
     loop = progress.loop
     for turn in progress.turns():
-        call = loop.call(turn.row)
-        if turn.row is not None:
-            call.memory[IN_A_LOOP] = True
-        result = attempt(loop.context.engine, call)
-        progress.ended(turn, result)
+        if turn.recalled:
+            turn.recalled.set_variables(loop.context)
+            result = turn.recalled.result
+        elif turn.key:
+            changes = watch_variables(loop.context)
+            with watching(loop.context.engine) as work:
+                result = _run_turn(loop, turn)
+            progress.ended(turn, result, work, changes())
+        else:
+            result = _run_turn(loop, turn)
+            progress.ended(turn, result)
         progress.add_result(result)
+
+
+def _run_turn(loop: Loop, turn: Turn) -> Result:
+    call = loop.call(turn.row)
+    if turn.row is not None:
+        call.memory[IN_A_LOOP] = True
+    return attempt(loop.context.engine, call)
 
 
 def _log_to_file(log: LogFile, context: Context, result: Result, resources: ExitStack) -> None:

@@ -15,6 +15,8 @@ from gooseneck.errors import InvalidError, suggest
 from gooseneck_plugins.base.text import read_config_text
 from gooseneck_plugins.calls.loop import Loop
 from gooseneck_plugins.loops.driver import run_loop
+from gooseneck_plugins.loops.journal import journal_of
+from gooseneck_plugins.loops.recording import LoopJournal
 from gooseneck_plugins.rows import Field, Layout, Record
 
 ROW_LIMIT = 5_000_000
@@ -89,8 +91,11 @@ def run_each(rows: Sequence[Record], engine: Engine, root: Call) -> Result:
         previous = Result(rows=[row])
         return Call(definition, space, candidates, root.level, root.sinks, root.arguments, previous)
 
-    result = Result()
-    run_loop(Loop(engine.place(), definition, rows, call), result)
+    result, loop = Result(), Loop(engine.place(), definition, rows, call)
+    journal = journal_of(engine)
+    run_loop(loop, result, LoopJournal(journal, loop) if journal else None)
+    if journal and result.success and not engine.unhandled:
+        journal.complete()
     return result
 
 

@@ -1,14 +1,15 @@
-"""The journal: which rows have been run, so that another run can take up the rest.
+"""The journal: which rows and entries have been run, so that another run can take up the rest.
 
-It is JSON Lines: a header, then an event for each row as it starts and ends. A row appears only
-as a salted digest of its values.
+It is JSON Lines: a header, then an event as each starts and ends. A row appears only as a salted
+digest of its values.
 """
 
 import hashlib
 import json
 import os
 import sys
-from collections import Counter
+import threading
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from io import BufferedRandom
@@ -16,21 +17,33 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from gooseneck import Engine, GooseneckError, Location, Place
+from gooseneck import Engine, GooseneckError, Location
+from gooseneck.context import Read
 from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.base.local_files import NamedFile
+from gooseneck_plugins.base.work import Work
+from gooseneck_plugins.loops.history import History
 from gooseneck_plugins.rows import Record
 
-FORMAT, VERSION = "gooseneck-journal", 1
+FORMAT, VERSION = "gooseneck-journal", 2
+_NOTHING: dict[str, Any] = {}
 
 
 class Journal:
-    def __init__(self, file: BinaryIO, path: Path, job: Path) -> None:
+    def __init__(self, engine: Engine, file: BinaryIO, path: Path, job: Path) -> None:
+        self.history = History()
+        self.rows_of_version_1: set[str] = set()
+        """Those that no loop has come to yet. Such a journal says nothing of entries."""
+        self._engine = engine
         self._file = file
         self._location = Location(path)
-        self._done: Counter[str] = Counter()
+        self._writing = threading.RLock()
+        self._done: dict[str, deque[dict[str, Any]]] = defaultdict(deque)
         self._under_way: Counter[str] = Counter()
         self._settings: dict[str, str] | None = None
+        self._used: set[str] = set()
+        """The settings that finished work may have read; "*" stands for all."""
+        self._reads: _Reads | None = None
         self._is_complete = False
         self._lock()
         job_name = _relative(job, path.parent)
@@ -46,41 +59,67 @@ class Journal:
         """A digest of a row's values and of the entries that lead from the root to its loop."""
         pairs = zip(row.layout.names, row.values, strict=True)
         values = [(name, None if value is None else str(value)) for name, value in pairs]
-        return self._digest(list(entries), sorted(values, key=itemgetter(0)))
+        return self.digest(list(entries), sorted(values, key=itemgetter(0)))
 
-    def begin(self, settings: Mapping[str, str], place: Place) -> None:
-        """Record a run's parameters. A change warns, or is an error if the last run finished."""
-        new = {name: self._digest(settings[name]) for name in settings if not is_secret_name(name)}
+    def digest(self, *parts: object) -> str:
+        text = json.dumps([self._salt, *parts], default=str)
+        return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+    def begin(self, parameters: Mapping[str, str]) -> None:
+        """Record a run's settings, once. What finished work has read must not have changed."""
+        if self._reads:
+            return
+        settings = {**self._engine.options.defines, **parameters}
+        new = {name: self.digest(settings[name]) for name in settings if not is_secret_name(name)}
         old = new if self._settings is None else self._settings
-        if changed := ", ".join(sorted({name for name, _ in new.items() ^ old.items()})):
-            if self._is_complete:
-                message = f"this journal is of a finished run with another {changed}"
-                raise GooseneckError(f"{message}; delete it, or name another", self._location)
-            place.warn(
-                f"{changed} changed, but rows that are done are not run again", self._location
-            )
-        self._write({"run": new})
+        changed = {name for name, _ in new.items() ^ old.items()}
+        matters = changed if self._is_complete or "*" in self._used else changed & self._used
+        if names := ", ".join(sorted(matters)):
+            what = "a finished run" if self._is_complete else "work that was done"
+            advice = "give the same, or else delete it or name another"
+            message = f"this journal is of {what} with another {names}; {advice}"
+            raise GooseneckError(message, self._location)
+        if names := ", ".join(sorted(changed)):
+            message = f"{names} changed, but work that is done is not run again"
+            self._engine.place().warn(message, self._location)
+        self._reads = _Reads()
+        self._engine.registry.add(self._reads)
+        self.record(run=new, version=VERSION)
 
     def complete(self) -> None:
-        self._write({"complete": True})
+        self.record(complete=True)
 
-    def take_done(self, key: str) -> bool:
-        """Whether an earlier run finished this row. Each of several equal rows counts once."""
-        return _take(self._done, key)
+    def take_done(self, key: str) -> dict[str, Any] | None:
+        """What a row handed on, if an earlier run finished it. Each of equal rows counts once."""
+        self.rows_of_version_1.discard(key)
+        with suppress(IndexError):
+            return self._done.get(key, deque()).popleft()
+        return None
 
     def take_interrupted(self, key: str) -> bool:
         """Whether an earlier run started this row and never learnt how it ended."""
-        return _take(self._under_way, key)
+        self._under_way[key] -= 1
+        if self._under_way[key] < 0:
+            del self._under_way[key]
+        return key in self._under_way
 
-    def started(self, key: str) -> None:
-        self._write({"started": key})
+    def note_reads(self, work: Work) -> None:
+        if work.reads_unseen and self._reads:
+            self._reads.names.add("*")
 
-    def ended(self, key: str, *, success: bool) -> None:
-        self._write({"done" if success else "failed": key})
-        os.fsync(self._file.fileno())
+    def record(self, **event: Any) -> None:
+        with self._writing:
+            self._write(event)
+            self.history.apply(event)
 
-    def _digest(self, *parts: object) -> str:
-        return hashlib.sha256(json.dumps([self._salt, *parts]).encode()).hexdigest()[:32]
+    def record_finished(self, **event: Any) -> None:
+        """Record work that is not to be repeated, so that it outlasts a power cut."""
+        with self._writing:
+            if used := (self._reads.names - self._used if self._reads else None):
+                self._used |= used
+                event["used"] = sorted(used)
+            self.record(**event)
+            os.fsync(self._file.fileno())
 
     def _lock(self) -> None:
         if sys.platform != "win32":
@@ -95,7 +134,7 @@ class Journal:
         header = _parse(line)
         if header.get("format") != FORMAT:
             problem = "this is not a journal"
-        elif header.get("version") != VERSION:
+        elif header.get("version") not in (1, VERSION):
             problem = f"this journal has version {header.get('version')}, of a newer Gooseneck"
         elif header.get("job") != job:
             problem = f"this journal belongs to another job: {header.get('job')}, not {job}"
@@ -104,22 +143,45 @@ class Journal:
         raise GooseneckError(problem, self._location)
 
     def _read_events(self) -> None:
-        line = b"\n"
+        line, version = b"\n", 1
         for line in self._file:
-            for event, detail in _parse(line).items():
-                self._is_complete = event == "complete"
-                if event == "run" and isinstance(detail, dict):
-                    self._settings = {name: str(digest) for name, digest in detail.items()}
-                elif isinstance(detail, str):
-                    self._under_way[detail] += 1 if event == "started" else -1
-                    self._done[detail] += event == "done"
-        self._under_way, self._done = +self._under_way, +self._done
+            event = _parse(line)
+            try:
+                version = event.get("version", 1) if "run" in event else version
+                self._replay(event, version)
+            except (AttributeError, KeyError, TypeError):
+                raise GooseneckError("this journal is damaged", self._location) from None
         if not line.endswith(b"\n"):
             self._file.write(b"\n")
+
+    def _replay(self, event: dict[str, Any], version: int) -> None:
+        self.history.apply(event)
+        self._used.update(event.get("used", ()))
+        self._is_complete = "complete" in event or (self._is_complete and not event)
+        if "run" in event:
+            self._settings = dict(event["run"].items())
+        elif key := event.get("started"):
+            self._under_way[key] += 1
+            if version == 1:
+                self.rows_of_version_1.add(key)
+        elif key := event.get("done") or event.get("failed"):
+            self._under_way[key] = max(self._under_way[key] - 1, 0)
+            if "done" in event:
+                self._done[key].append(event.get("gave", _NOTHING))
 
     def _write(self, record: dict[str, Any]) -> None:
         self._file.write(json.dumps(record).encode() + b"\n")
         self._file.flush()
+
+
+class _Reads:
+    """A plugin that learns which variables the run reads."""
+
+    def __init__(self) -> None:
+        self.names: set[str] = set()
+
+    def gooseneck_variable_read(self, read: Read) -> None:
+        self.names.add(read.name)
 
 
 def journal_of(engine: Engine) -> Journal | None:
@@ -127,17 +189,13 @@ def journal_of(engine: Engine) -> Journal | None:
     path, job = engine.options.extra.get("journal"), engine.options.file
     if Journal not in engine.state and path and job:
         path = Path(os.path.abspath(path))
+        # It holds the values that finished work gave to variables.
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
         file = engine.resources.enter_context(BufferedRandom(NamedFile(path, "a+")))
-        engine.state[Journal] = Journal(file, path, job)
+        engine.state[Journal] = Journal(engine, file, path, job)
     journal: Journal | None = engine.state.get(Journal)
     return journal
-
-
-def _take(counts: Counter[str], key: str) -> bool:
-    if not counts[key]:
-        return False
-    counts[key] -= 1
-    return True
 
 
 def _parse(line: bytes) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from gooseneck import (
     Call,
-    Context,
     Definition,
     GooseneckError,
     Level,
@@ -23,8 +22,8 @@ from gooseneck import (
     Value,
 )
 from gooseneck.parameters import Candidates
-
-Changes = dict[str, Value | None]
+from gooseneck_plugins.base.work import Work
+from gooseneck_plugins.loops.above import Changes, contexts_above
 
 
 class SpaceCopy(NamedTuple):
@@ -72,12 +71,14 @@ class RowRequest(NamedTuple):
     level: Level
     arguments: Sequence[str | None]
     previous: Result
+    watched: bool
+    """Whether a journal is waiting to hear what the row did."""
 
     @classmethod
-    def of(cls, setup: bytes, call: Call) -> "RowRequest":
+    def of(cls, setup: bytes, call: Call, *, watched: bool) -> "RowRequest":
         variables, path = SpaceCopy.of(call.space), call.definition.path
         details = call.candidates, call.level, call.arguments, call.previous
-        return cls(setup, path, variables, *details)
+        return cls(setup, path, variables, *details, watched)
 
 
 @dataclass
@@ -90,16 +91,8 @@ class RowReply:
     """To the globals, then to each ancestor."""
     secrets: frozenset[str] = frozenset()
     forwarded: list[tuple[str, Any]] = field(default_factory=list)
-
-
-def contexts_above(place: Place) -> list[Context]:
-    """The nodes that led to a loop, from the root's down to the loop's own."""
-    chain = []
-    context = place if isinstance(place, Context) else None
-    while context:
-        chain.append(context)
-        context = context.run.call.caller
-    return chain[::-1]
+    unhandled: dict[str, int] = field(default_factory=dict)
+    work: Work = field(default_factory=Work)
 
 
 def pickled_setup(place: Place) -> bytes:

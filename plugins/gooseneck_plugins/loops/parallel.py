@@ -5,19 +5,16 @@ row order as rows end, and writes to the spaces above when the last has.
 """
 
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from itertools import islice
 
 from gooseneck import Result, Space
 from gooseneck.errors import as_error
+from gooseneck_plugins.base.work import note_work, watched_work
+from gooseneck_plugins.loops.above import Changes, apply_changes, spaces_above
 from gooseneck_plugins.loops.forwarding import in_worker, outbox, receivers
-from gooseneck_plugins.loops.messages import (
-    Changes,
-    RowReply,
-    RowRequest,
-    contexts_above,
-    pickled_setup,
-)
+from gooseneck_plugins.loops.messages import RowReply, RowRequest, pickled_setup
 from gooseneck_plugins.loops.progress import Progress, Turn
 from gooseneck_plugins.loops.worker_engine import run_row
 
@@ -31,9 +28,9 @@ def run_on(pool: Executor, workers: int, progress: Progress) -> None:
     turns = progress.turns()
     while not progress.loop.stopped:
         room = workers - len(run.running) if len(run.in_order) < workers + LOOK_AHEAD else 0
-        for turn in islice(turns, room):
+        for turn in islice(run.unfinished(turns), room):
             run.start(turn)
-        if not run.running:
+        if not run.in_order:
             break
         run.collect()
     run.apply_writes()
@@ -45,16 +42,26 @@ class _ParallelRun:
         self._progress = progress
         self._place = place = progress.loop.context
         self._setup = pickled_setup(place)
-        above = [context.run.space for context in contexts_above(place)]
-        self._writes: dict[Space, Changes] = {one: {} for one in (place.engine.globals, *above)}
+        self._writes: dict[Space, Changes] = {space: {} for space in spaces_above(place)}
         self.running: dict[Future[RowReply], Turn] = {}
         self.in_order: deque[tuple[Turn, Future[RowReply]]] = deque()
+
+    def unfinished(self, turns: Iterator[Turn]) -> Iterator[Turn]:
+        """Those that an earlier run finished only take their place in the order."""
+        for turn in turns:
+            if turn.recalled is None:
+                yield turn
+            else:
+                future: Future[RowReply] = Future()
+                future.set_result(RowReply(turn.recalled.result, changes=turn.recalled.changes))
+                self.in_order.append((turn, future))
 
     def start(self, turn: Turn) -> None:
         # Making a call writes its mappings into the entry's table, which the next must not see.
         table = self._place.space
         before = table.snapshot()
-        request = RowRequest.of(self._setup, self._progress.loop.call(turn.row))
+        call = self._progress.loop.call(turn.row)
+        request = RowRequest.of(self._setup, call, watched=bool(turn.key or watched_work()))
         table.restore(before)
         future = self._pool.submit(run_row, request)
         self.running[future] = turn
@@ -63,17 +70,18 @@ class _ParallelRun:
     def collect(self) -> None:
         """Wait briefly for a row to end, then apply the replies that are next in row order."""
         for future in wait(self.running, 0.1, FIRST_COMPLETED).done:
-            self._progress.ended(self.running.pop(future), _reply(future).result)
+            reply = _reply(future)
+            turn = self.running.pop(future)
+            if not turn.key:
+                note_work(reply.work)
+            self._progress.ended(turn, reply.result, reply.work, reply.changes)
         while self.in_order and self.in_order[0][1] not in self.running:
             self._apply(*self.in_order.popleft())
 
     def apply_writes(self) -> None:
         """Write what the rows have set into the spaces above the loop."""
         for space, changes in self._writes.items():
-            for name in [name for name, value in changes.items() if value is None]:
-                if old := space.values.get(name):
-                    space.set(name, None, old.origin)
-            space.inherit({name: value for name, value in changes.items() if value})
+            apply_changes(space, changes)
 
     def _apply(self, turn: Turn, future: Future[RowReply]) -> None:
         place, reply = self._place, _reply(future)
@@ -88,6 +96,7 @@ class _ParallelRun:
         if error := future.exception():
             assert isinstance(error, Exception)
             place.log_error(as_error(error).at(place.location))
+        engine.unhandled.update(reply.unhandled)
         for topic, data in reply.forwarded:
             if in_worker(engine):
                 outbox(engine).append((topic, data))

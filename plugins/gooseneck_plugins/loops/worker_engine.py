@@ -3,13 +3,15 @@
 import os
 import pickle
 import threading
-from collections.abc import Mapping
+from contextlib import nullcontext
 
-from gooseneck import Call, Context, Engine, LogRecord, Run, Space, Value
+from gooseneck import Call, Context, Engine, LogRecord, Run, Space
 from gooseneck.errors import as_error
+from gooseneck_plugins.base.work import Work, watching
 from gooseneck_plugins.calls.loop import attempt
+from gooseneck_plugins.loops.above import changes_between
 from gooseneck_plugins.loops.forwarding import outbox
-from gooseneck_plugins.loops.messages import Changes, LoopSetup, RowReply, RowRequest, SpaceCopy
+from gooseneck_plugins.loops.messages import LoopSetup, RowReply, RowRequest, SpaceCopy
 from gooseneck_plugins.loops.progress import IN_A_LOOP
 
 
@@ -33,7 +35,7 @@ def run_row(request: RowRequest) -> RowReply:
     """Run one row in this thread's engine, which is opened anew if the setup has changed."""
     worker = _workers.get(threading.current_thread())
     try:
-        if worker is None or worker.pickled != request.setup:
+        if worker is None or worker.pickled != request.setup or worker.engine.stopped:
             _close(_workers.pop(threading.current_thread(), None))
             worker = _WorkerEngine(request.setup)
             worker.engine.__enter__()
@@ -45,7 +47,12 @@ def run_row(request: RowRequest) -> RowReply:
 
 def stop_all() -> None:
     """Tell the rows that are running in this process to stop."""
-    for worker in list(_workers.values()):
+    for thread in list(_workers):
+        stop(thread)
+
+
+def stop(thread: threading.Thread) -> None:
+    if worker := _workers.get(thread):
         worker.engine.stopped = True
 
 
@@ -76,6 +83,7 @@ def _run(worker: _WorkerEngine, request: RowRequest) -> RowReply:
         before.append((space, variables.values))
 
     outbox(engine).clear()
+    engine.unhandled.clear()
     call = Call(
         engine.load(request.path),
         _space(engine, request.variables, caller),
@@ -87,11 +95,15 @@ def _run(worker: _WorkerEngine, request: RowRequest) -> RowReply:
         caller,
         {IN_A_LOOP: True},
     )
-    result = attempt(engine, call)
-    changes = [_changes(old, space.values) for space, old in before]
+    with watching(engine) if request.watched else nullcontext(Work()) as work:
+        result = attempt(engine, call)
+    work.reads_unseen = True
+    changes = [changes_between(old, space.values) for space, old in before]
     known = engine.secrets.known
     secrets, worker.reported_secrets = known - worker.reported_secrets, known
-    return RowReply(result, log, changes, secrets, list(outbox(engine)))
+    return RowReply(
+        result, log, changes, secrets, list(outbox(engine)), dict(engine.unhandled), work
+    )
 
 
 def _space(engine: Engine, variables: SpaceCopy, caller: Context | None) -> Space:
@@ -104,7 +116,3 @@ def _space(engine: Engine, variables: SpaceCopy, caller: Context | None) -> Spac
     space.linked = variables.linked
     space.restore(variables.values)
     return space
-
-
-def _changes(old: Mapping[str, Value], new: Mapping[str, Value]) -> Changes:
-    return {name: new.get(name) for name in old.keys() | new if old.get(name) is not new.get(name)}

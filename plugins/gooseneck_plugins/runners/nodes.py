@@ -3,8 +3,10 @@
 from typing import Any
 
 from gooseneck import Context, GooseneckError
-from gooseneck_plugins.runners.traits import read_only_effect_of
+from gooseneck_plugins.base.work import Work, note_work, watched_work
+from gooseneck_plugins.runners.traits import effect_of, read_only_effect_of
 from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.settings.shape import shape_of
 
 
 def call_node(context: Context) -> Any:
@@ -13,4 +15,7 @@ def call_node(context: Context) -> Any:
     component = engine.registry.require(node.kind, node.type, node.location)
     if not (engine.allows("writes") or engine.allows(read_only_effect_of(component, node))):
         raise GooseneckError(f"{component} is left to a real run")
+    if watched_work():
+        has_script = any(shape_of(component).holding("javascript", node.settings))
+        note_work(Work(effect_of(component, node, context.space), has_script=has_script))
     return component.implementation(bind(component, node, context), context)

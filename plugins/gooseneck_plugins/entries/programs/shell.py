@@ -47,12 +47,12 @@ def shell(settings: Shell, entry: Entry) -> bool | None:
 
 
 def _argument_lists(settings: Shell, entry: Entry) -> list[list[str]]:
-    rows = [[text or "" for text in record.texts()] for record in entry.result.rows]
     if not settings.rows_as_arguments:
         # Kettle reads no further than the first empty argument.
         written = range(len(settings.arguments))
         count = next((at for at in written if not as_written(entry, "arguments", at)), None)
-        return [settings.arguments[:count]] * (len(rows) if settings.each_row else 1)
+        return [settings.arguments[:count]] * (len(entry.result.rows) if settings.each_row else 1)
+    rows = [[text or "" for text in record.texts()] for record in entry.result.rows]
     return rows if settings.each_row else [[text for row in rows for text in row]]
 
 

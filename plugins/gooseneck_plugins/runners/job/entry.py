@@ -1,5 +1,6 @@
 """Running one job entry."""
 
+from collections.abc import Callable
 from typing import Any
 
 from gooseneck import Context, Node, Result, Run
@@ -23,6 +24,12 @@ class Entry(Context):
         super().__init__(run, node, run.space, node.name)
         self.result = previous.copy()
         """Starts as the previous entry's result, and goes on to the next."""
+        self._harmless_errors = previous.errors
+
+    @property
+    def failed(self) -> bool:
+        """Whether it has errors of its own. A condition that is merely false has none."""
+        return self.result.errors > self._harmless_errors
 
     @property
     def memory(self) -> dict[str, Any]:
@@ -34,13 +41,18 @@ class Entry(Context):
         """The file or folder with this plain name or URL, on whichever file system has it."""
         return resolve_path(self, name)
 
+    def fail(self, error: Exception) -> None:
+        self.log_error(error)
+        self.result.success, self.result.errors = False, max(self.result.errors, 1)
+        self._harmless_errors = 0
+
     def set_old_errors(self, count: int) -> None:
         """The errors that older Kettle counted for a check. They count only if a variable asks."""
         if self.space.text(_OLD_ERRORS) in ("Y", "y"):
-            self.result.errors = count
+            self.result.errors = self._harmless_errors = count
 
 
-def run_entry(entry: Entry) -> None:
+def run_entry(entry: Entry, run_loop: Callable[[Loop, Result], None] = run_loop) -> None:
     """Leaves the outcome in `entry.result`."""
     result = entry.result
     try:
@@ -50,5 +62,4 @@ def run_entry(entry: Entry) -> None:
         elif outcome is not None:
             result.success = bool(outcome)
     except Exception as error:
-        entry.log_error(error)
-        result.success, result.errors = False, max(result.errors, 1)
+        entry.fail(error)

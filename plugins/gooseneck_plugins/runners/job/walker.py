@@ -2,14 +2,14 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from contextvars import copy_context
 from typing import Self
 
-from gooseneck import GooseneckError, Level, Node, Result, Run
+from gooseneck import GooseneckError, Node, Result, Run
 from gooseneck_plugins.calls.result_files import merge_files
+from gooseneck_plugins.calls.unhandled import note_unhandled
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.runners.job.entry import Entry, run_entry
-from gooseneck_plugins.settings.kinds import declare
 
 THREAD_LIMIT = 2000
 
@@ -17,11 +17,26 @@ THREAD_LIMIT = 2000
 class Walker:
     """Depth first, in a loop, keeping only the branches that are still to be taken."""
 
-    def __init__(self, run: Run, run_entry: Callable[[Entry], None] = run_entry) -> None:
+    def __init__(self, run: Run) -> None:
         self.run = run
         self.graph = graph_of(run.definition)
         self.graph.require_sound()
-        self._run_entry = run_entry
+        self._dead_ends: list[Node] = []
+        """The entries that had errors, and no hop to take."""
+
+    def walk_job(self) -> Result:
+        result = self.walk(self.graph.nodes[0], self.run.call.previous.copy())
+        if result.success:
+            for node in self._dead_ends:
+                note_unhandled(self.run, "it failed, and no hop handles that", node.location)
+        return result
+
+    def fork(self, node: Node) -> "Walker":
+        """The walker of a parallel branch that starts at a node."""
+        return self
+
+    def join(self, branch: "Walker") -> None:
+        """A branch from `fork` has ended."""
 
     def walk(self, node: Node, result: Result, group: "_Branches | None" = None) -> Result:
         """Run an entry and all that follows it. The last entry to run gives the result."""
@@ -37,9 +52,9 @@ class Walker:
                 pending += reversed(branches)
             elif group and not pending:
                 # Nothing is left to do here but wait, which the outer group does anyway.
-                group.start(branches)
+                group.start(self, branches)
             else:
-                result = _Branches(self).start(branches).join(result)
+                result = _Branches(self).start(self, branches).join(result)
         if result.errors or self.run.engine.stopped:
             result.success = False
         return result
@@ -51,12 +66,17 @@ class Walker:
             self.run.log(f"Starting entry [{node.name}]")
         notify = self.run.engine.registry.notify
         notify("gooseneck_node_started", context=entry)
-        self._run_entry(entry)
+        self.run_entry(entry)
+        if entry.result.errors and entry.failed and not self.successors(node, False):
+            self._dead_ends.append(node)
         if announced:
             outcome = "true" if entry.result.success else "false"
             self.run.log(f"Finished job entry [{node.name}] (result=[{outcome}])")
         notify("gooseneck_node_finished", context=entry, result=entry.result)
         return entry.result
+
+    def run_entry(self, entry: Entry) -> None:
+        run_entry(entry)
 
     def successors(self, node: Node, success: bool) -> list[Node]:
         """The entries that follow an outcome, in file order."""
@@ -83,46 +103,35 @@ class _Branches:
 
     def __init__(self, walker: Walker) -> None:
         self._walker = walker
-        self._running: deque[tuple[threading.Thread, list[Result]]] = deque()
+        self._running: deque[tuple[threading.Thread, Walker, list[Result]]] = deque()
 
-    def start(self, branches: list[tuple[Node, Result]]) -> Self:
+    def start(self, parent: Walker, branches: list[tuple[Node, Result]]) -> Self:
         for node, previous in branches:
             if threading.active_count() > THREAD_LIMIT:
                 self._walker.run.abandon()
                 raise GooseneckError(f"over {THREAD_LIMIT:,} branches run at once", node.location)
             outcome = [Result(success=False, errors=1)]
-            thread = threading.Thread(
-                target=self._walk, args=(node, previous, outcome), daemon=True
-            )
+            walker = parent.fork(node)
+            arguments = self._walk, walker, node, previous, outcome
+            thread = threading.Thread(target=copy_context().run, args=arguments, daemon=True)
             thread.start()
-            self._running.append((thread, outcome))
+            self._running.append((thread, walker, outcome))
         return self
 
     def join(self, own: Result) -> Result:
         """Their errors, rows and files are added to `own`; their outcomes are not."""
         while self._running:
-            thread, outcome = self._running.popleft()
+            thread, walker, outcome = self._running.popleft()
             thread.join()
+            self._walker.join(walker)
             own.errors += outcome[0].errors
             own.rows = [*own.rows, *outcome[0].rows]
             own.files = merge_files(own.files, outcome[0].files)
             own.count(outcome[0].counts)
         return own
 
-    def _walk(self, node: Node, previous: Result, outcome: list[Result]) -> None:
+    def _walk(self, walker: Walker, node: Node, previous: Result, outcome: list[Result]) -> None:
         try:
-            outcome[0] = self._walker.walk(node, previous, self)
+            outcome[0] = walker.walk(node, previous, self)
         except Exception as error:
             self._walker.run.log_error(error)
-
-
-@declare("runner", "job")
-def run_job(run: Run) -> Result:
-    """Runs a job's entries along its hops."""
-    walker = Walker(run)
-    if run.parent is None:
-        run.log("Start of job execution", Level.MINIMAL)
-    result = walker.walk(walker.graph.nodes[0], run.call.previous.copy())
-    if run.parent is None:
-        run.log("Job execution finished", Level.MINIMAL)
-    return result

@@ -1,0 +1,122 @@
+"""What earlier runs did outside their loops, and how much of that stands.
+
+Each visit to an entry names the visits just before it. So it is known what finished work rests on,
+and what is out of date once something before it is done anew.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gooseneck import Effect
+
+
+@dataclass
+class Visit:
+    after: list[str] = field(default_factory=list)
+    success: bool | None = None
+    """None if it never ended."""
+    errors: int = 0
+    effect: Effect = "pure"
+    """Its own. A loop's rows and a child job's entries are recorded by themselves."""
+    is_loop: bool = False
+    calls: bool = False
+    dead_end: bool = False
+    """Whether it failed, and neither its job nor one above had a hop for that."""
+    hid_failure: bool = False
+    has_script: bool = False
+    settings: str = ""
+    gave: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def wrote(self) -> bool:
+        return self.effect == "writes"
+
+
+class History:
+    def __init__(self) -> None:
+        self.visits: dict[str, Visit] = {}
+        self.before_rows: set[str] = set()
+        """The visits that came before a finished row. Doing them anew could undo that row."""
+        self._with_rows: set[str] = set()
+        self._settled: set[str] = set()
+        self._followers: dict[str, set[str]] = defaultdict(set)
+
+    def settled(self, key: str) -> Visit | None:
+        """The visit, if it ended in an earlier run and its outcome stands."""
+        visit = self.visits.get(key)
+        return visit if visit and key in self._settled and visit.success is not None else None
+
+    def apply(self, event: Mapping[str, Any]) -> None:
+        """Take in an event, whether it is read from the journal or has just been written."""
+        if "run" in event:
+            self._settle()
+        if key := event.get("anew"):
+            self._forget_after(key)
+        if key := event.get("entry"):
+            self.visits[key] = visit = Visit(**event["visit"])
+            for earlier in visit.after:
+                self._followers[earlier].add(key)
+        if key := event.get("has_rows"):
+            self._with_rows.add(key)
+            self.before_rows |= self._before([key], known=self.before_rows)
+
+    def _settle(self) -> None:
+        """What wrote stands, with all that led to it, but for the failures that ended the run."""
+        written = {key for key, visit in self.visits.items() if visit.wrote and visit.success}
+        before_writes = self._before(written)
+        self.before_rows = self._before(self._with_rows)
+        again: set[str] = set()
+        for key, visit in self.visits.items():
+            if visit.hid_failure or (visit.dead_end and visit.errors):
+                again.add(key)
+            if visit.dead_end and key not in before_writes:
+                again.update(self._causes(key, again))
+        again -= self.before_rows
+        for key in again:
+            # What handled the failure, such as a mail, is due again if it fails again.
+            cause = self.visits.get(key)
+            if cause and cause.wrote and not (cause.dead_end or cause.success):
+                self._forget_after(key)
+        self._settled = (written | before_writes | self.before_rows) - again
+
+    def _causes(self, end: str, known: set[str]) -> list[str]:
+        """The failures that led to an end, back to the first that did more than draw a verdict."""
+        found, waiting, seen = [], [end], {end}
+        for key in waiting:
+            visit = self.visits.get(key)
+            if visit is None or key in self.before_rows:
+                continue
+            if visit.success is False:
+                found.append(key)
+                if visit.is_loop or visit.effect != "pure":
+                    continue
+            waiting += (one for one in visit.after if one not in seen and one not in known)
+            seen.update(visit.after)
+        return found
+
+    def _before(self, keys: Iterable[str], known: set[str] | None = None) -> set[str]:
+        found: set[str] = set()
+        waiting = list(keys)
+        for key in waiting:
+            for earlier in self.visits[key].after if key in self.visits else ():
+                if earlier not in found and earlier not in (known or ()):
+                    found.add(earlier)
+                    waiting.append(earlier)
+        return found
+
+    def _forget_after(self, key: str) -> None:
+        for later in list(self._after(key)):
+            if later not in self.before_rows and later not in self._with_rows:
+                del self.visits[later]
+                self._settled.discard(later)
+
+    def _after(self, first: str) -> Iterator[str]:
+        waiting, seen = [first], {first}
+        for key in waiting:
+            for later in self._followers.get(key, set()) - seen:
+                if later in self.visits and key in self.visits[later].after:
+                    seen.add(later)
+                    waiting.append(later)
+                    yield later

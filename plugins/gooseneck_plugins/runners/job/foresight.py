@@ -1,0 +1,55 @@
+"""What the schemas tell of an entry that a journal has no record of."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from gooseneck import Component, Context, GooseneckError, Node
+from gooseneck_plugins.calls.children import load_child
+from gooseneck_plugins.calls.rules import rules_of
+from gooseneck_plugins.loops.above import contexts_above
+from gooseneck_plugins.project.graph import graph_of
+from gooseneck_plugins.runners.traits import effect_of
+from gooseneck_plugins.settings.binding import bind
+
+
+class Foresight(NamedTuple):
+    writes: bool = False
+    gives: bool = False
+    """Whether it may set variables or give result rows."""
+
+
+def foresee(entry: Context) -> Foresight:
+    """An entry with its transformation's steps. A child job's entries count by themselves."""
+    nodes = [entry.node]
+    component = _component(entry, entry.node)
+    if component and (rules := rules_of(component)) and rules.child != "job":
+        # The entry reports such an error itself when it runs.
+        with suppress(GooseneckError):
+            nodes += graph_of(
+                load_child(entry, bind(component, entry.node, entry), rules.child)
+            ).nodes
+    typed = [(one, node) for node in nodes if (one := _component(entry, node))]
+    return Foresight(
+        any(effect_of(one, node) == "writes" for one, node in typed),
+        any(_may_give(one) for one, _ in typed),
+    )
+
+
+def leads_to_call(entry: Context) -> bool:
+    """Whether an entry that calls a child, and so may be a loop, follows this one along hops."""
+    for context in contexts_above(entry):
+        graph = graph_of(context.run.definition)
+        reached = [hop.target for hop in graph.hops_from[context.node.id]]
+        for one in reached:
+            if (component := _component(entry, graph.by_id[one])) and rules_of(component):
+                return True
+            reached += {hop.target for hop in graph.hops_from[one]}.difference(reached)
+    return False
+
+
+def _may_give(component: Component) -> bool:
+    return component.trait("role", None) == "keeps" or bool(component.trait("sets", None))
+
+
+def _component(place: Context, node: Node) -> Component | None:
+    return place.engine.registry.find(node.kind, node.type)

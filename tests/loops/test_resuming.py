@@ -1,0 +1,287 @@
+"""A resumed run leaves what one whole run leaves."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import gooseneck as api
+from gooseneck import Hop
+from gooseneck_plugins.testing.build import node
+
+PLUGIN = '''
+from pathlib import Path
+from gooseneck_plugins.sdk import Entry, Settings, entry
+
+class Add(Settings):
+    text: str = ""
+
+@entry("Add", effect="writes", sets=())
+def add(settings: Add, entry: Entry) -> bool:
+    """Appends to `out`. A file named after the text makes it fail, or ends the run, once."""
+    if (order := Path(f"{settings.text}.fail")).exists():
+        order.unlink()
+        raise OSError("it broke")
+    if (order := Path(f"{settings.text}.stop")).exists():
+        order.unlink()
+        entry.engine.stopped = True
+        return True
+    with entry.path("out").open("ab") as out:
+        out.write(f"{settings.text} ".encode())
+    return True
+'''
+
+ROWS = node("DataGrid", fields=[{"name": "n"}], rows=[["a"], ["b"], ["c"]])
+TOP = node("SUCCESS", "top")
+CLEAR = node("DELETE_FILE", "clear", filename="out")
+LIST = node("TRANS", "list", filename="list.ktr")
+EACH = node(
+    "JOB", "each", filename="one.kjb", each_row=True, parameters=[{"name": "N", "field": "n"}]
+)
+
+
+def add(text):
+    return node("Add", text, text=text)
+
+
+def script(text):
+    return node("EVAL", "script", script=text + "; true")
+
+
+def writer(name):
+    return node("TextFileOutput", filename=name, extension="", fields=[{"name": "n"}])
+
+
+@pytest.fixture
+def run(kit, gooseneck):
+    kit.write("add.py", PLUGIN)
+    kit.write("gooseneck.toml", 'plugins = ["add.py"]')
+    kit.save("list.ktr", ROWS, node("RowsToResult"))
+    kit.save("one.kjb", node("Add", text="${N}"), parameters={"N": ""})
+
+    def run(*orders, options=()):
+        for order in orders:
+            kit.write(order, "")
+        code, run.log = gooseneck("run", "main.kjb", "--journal", "journal", *options)
+        out = kit.folder / "out"
+        return code, out.read_text().strip() if out.exists() else ""
+
+    return run
+
+
+@pytest.mark.parametrize("options", [(), ("--parallel", "each=1")])
+@pytest.mark.parametrize(
+    "clear",
+    [
+        CLEAR,
+        node("JOB", filename="clear.kjb"),
+        node("TRANS", filename="clear.ktr"),
+        script('new java.io.File("out")["delete"]()'),
+    ],
+)
+def test_what_wrote_before_the_loop_is_skipped(kit, run, clear, options):
+    kit.write("out", "old ")
+    kit.save("clear.kjb", CLEAR)
+    delete = node("ScriptValueMod", scripts=[{"script": 'deleteFile("out")'}])
+    kit.save("clear.ktr", node("RowGenerator", limit=1), delete)
+    kit.save("main.kjb", clear, LIST, EACH)
+    assert run("b.fail", options=options) == (1, "a")
+    assert run(options=options) == (0, "a b c")
+
+
+@pytest.mark.parametrize(
+    ("gives", "resumed"), [("", (0, "a b c")), ('parent_job.setVariable("V", "v")', (1, "a"))]
+)
+def test_a_script_that_found_nothing_to_clear_does_not_clear_done_rows(kit, run, gives, resumed):
+    clear = script(f'{gives}; var out = new java.io.File("out"); if (out.exists()) out["delete"]()')
+    kit.save("main.kjb", clear, LIST, EACH)
+    run("b.fail")
+    assert run() == resumed
+
+
+def test_what_only_sets_variables_runs_again_even_in_a_job_that_writes(kit, run):
+    note = node("WRITE_TO_LOG", message="setting up")
+    kit.save("setup.kjb", CLEAR, note, script('parent_job.getParentJob().setVariable("V", "v")'))
+    kit.save("main.kjb", node("JOB", filename="setup.kjb"), LIST, EACH, node("Add", text="${V}"))
+    run("b.fail")
+    assert (run(), "setting up" in run.log) == ((0, "a b c v"), True)
+
+
+def test_the_variables_of_an_entry_that_also_wrote_are_recalled(kit, run):
+    both = script('new java.io.File("made").mkdir(); parent_job.setVariable("V", "v")')
+    kit.save("main.kjb", both, LIST, EACH, node("Add", text="${V}"))
+    run("b.fail")
+    (kit.folder / "made").rmdir()
+    assert (run(), (kit.folder / "made").exists()) == ((0, "a b c v"), False)
+
+
+def test_a_secret_is_not_kept_so_its_writer_refuses_the_resume(kit, run):
+    both = script(
+        'new java.io.File("made").mkdir(); parent_job.setVariable("A_TOKEN", "hunter2" + "hunter2")'
+    )
+    kit.save("main.kjb", both, LIST, EACH)
+    run("b.fail")
+    assert run() == (1, "a")
+    assert "[script]: cannot resume: this entry both writes and gives the secret" in run.log
+    assert "hunter2" not in (kit.folder / "journal").read_text()
+
+
+def test_an_entry_that_writes_and_gives_the_rows_refuses_the_resume(kit, run):
+    kit.save("list.ktr", ROWS, writer("listed"), node("RowsToResult"))
+    hops = [("list", "each"), Hop("each", "mail", when=False)]
+    kit.save("main.kjb", LIST, EACH, add("mail"), hops=hops)
+    assert run("b.fail") == (0, "a mail")
+    assert run() == (1, "a mail")
+    assert "[list]: cannot resume: this entry both writes and gives result rows" in run.log
+
+
+def test_rows_that_nothing_needs_refuse_nothing(kit, run):
+    kit.save("both.ktr", ROWS, writer("listed"), node("RowsToResult"))
+    kit.save("main.kjb", node("TRANS", filename="both.ktr"), LIST, EACH)
+    run("b.fail")
+    assert run() == (0, "a b c")
+
+
+def test_result_files_of_skipped_work_are_handed_on(kit, run):
+    kit.save("head.ktr", ROWS, writer("head"))
+    kit.save("part.ktr", ROWS, writer("part-${N}"))
+    part = node("TRANS", filename="part.ktr")
+    kit.save("one.kjb", node("Add", text="${N}"), part, parameters={"N": ""})
+    kit.save("main.kjb", node("TRANS", filename="head.ktr"), LIST, EACH)
+    run("b.fail")
+    outcome = api.run("main.kjb", log=None, extra={"journal": "journal"})
+    assert [file.path.name for file in outcome.files] == ["head", "part-a", "part-b", "part-c"]
+
+
+def test_a_failure_that_was_handled_is_not_tried_again(kit, run):
+    drop = node("DELETE_FILE", "drop", filename="out", fail_if_missing=True)
+    hops = [Hop("drop", "list", when=False), ("list", "each")]
+    kit.save("main.kjb", drop, LIST, EACH, hops=hops)
+    run("b.fail")
+    assert run() == (0, "a b c")
+
+
+def test_a_condition_that_the_rows_have_changed_keeps_its_outcome(kit, run):
+    exists = node("FILE_EXISTS", "exists", filename="out")
+    hops = [("exists", "clear"), Hop("exists", "list", when=False)]
+    hops += [("clear", "list"), ("list", "each")]
+    kit.save("main.kjb", exists, CLEAR, LIST, EACH, hops=hops)
+    run("b.fail")
+    assert run() == (0, "a b c")
+
+
+def test_the_failure_that_led_to_an_abort_is_tried_again_with_its_handlers(kit, run):
+    hops = [("x", "y"), ("y", "z"), Hop("y", "mail", when=False)]
+    hops += [("mail", "ABORT")]
+    kit.save("main.kjb", *map(add, ["x", "y", "z", "mail"]), node("ABORT"), hops=hops)
+    assert run("y.fail") == (1, "x mail")
+    assert run("y.fail") == (1, "x mail mail")
+    assert run() == (0, "x mail mail y z")
+
+
+def test_an_unhandled_failure_is_tried_again_and_its_siblings_are_not(kit, run):
+    kit.save("main.kjb", TOP, add("x"), add("y"), hops=[("top", "x"), ("top", "y")])
+    assert run("x.fail") == (1, "y")
+    assert run() == (0, "y x")
+
+
+def test_a_row_that_hid_a_failure_is_not_done(kit, run):
+    hops = [("top", "Add"), ("top", "SUCCESS")]
+    kit.save(
+        "one.kjb", TOP, node("Add", text="${N}"), node("SUCCESS"), hops=hops, parameters={"N": ""}
+    )
+    kit.save("main.kjb", LIST, EACH)
+    assert run("b.fail") == (1, "a c")
+    assert run() == (0, "a c b")
+
+
+def test_what_follows_a_loop_is_done_anew_after_more_rows(kit, run):
+    hops = [("list", "each"), Hop("each", "sum", when=None)]
+    kit.save("main.kjb", LIST, EACH, add("sum"), hops=hops)
+    assert run("c.fail")[1] == "a b sum"
+    assert run("sum.stop")[1] == "a b sum c"
+    assert run() == run() == (0, "a b sum c sum")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_series_of_stops_and_failures_ends_as_one_whole_run(kit, run, seed):
+    """Twice round a backward hop, through a child job that holds the loop."""
+    kit.save("one.kjb", node("Add", text="${N}${I}"), parameters={"N": ""})
+    kit.save("round.kjb", node("Add", "in", text="in${I}"), LIST, EACH)
+    step = 'var i = Number(parent_job.getVariable("I", "0")) + 1; '
+    count = node("EVAL", "count", script=step + 'parent_job.setVariable("I", "" + i); i < 3')
+    hops = [("clear", "count"), ("count", "JOB")]
+    hops += [("JOB", "count"), Hop("count", "x", when=False), ("x", "y")]
+    nodes = CLEAR, count, node("JOB", filename="round.kjb"), add("x"), add("y")
+    kit.save("main.kjb", *nodes, hops=hops)
+    whole, chance = "in1 a1 b1 c1 in2 a2 b2 c2 x y", random.Random(seed)
+    for text in sorted(chance.sample(whole.split(), 4), key=whole.split().index):
+        assert run(f"{text}.{chance.choice(['fail', 'stop'])}")[0] == 1
+    assert run() == (0, whole)
+
+
+def test_parallel_branches_resume_each_by_itself(kit, run):
+    fork = node("SUCCESS", "fork")
+    fork.options["parallel"] = True
+    hops = [("clear", "fork"), ("fork", "x"), ("fork", "list")]
+    hops += [("x", "y"), ("list", "each")]
+    kit.save("main.kjb", CLEAR, fork, add("x"), add("y"), LIST, EACH, hops=hops)
+    assert run("b.fail", "y.fail")[0] == 1
+    code, out = run()
+    assert (code, sorted(out.split())) == (0, list("abcxy"))
+
+
+def test_a_changed_job_resumes_unless_a_new_entry_writes_before_done_rows(kit, run):
+    kit.save("main.kjb", CLEAR, LIST, EACH)
+    run("b.fail")
+    kit.save("main.kjb", node("DELETE_FILE", "renamed", filename="out"), LIST, EACH)
+    assert (run(), "[renamed]: cannot resume" in run.log) == ((1, "a"), True)
+    kit.save("main.kjb", node("WRITE_TO_LOG"), CLEAR, LIST, EACH, add("x"))
+    assert run() == (0, "a b c x")
+
+
+def test_a_parameter_that_finished_work_has_read_must_not_change(kit, run):
+    kit.save("main.kjb", node("Add", text="${DAY}"), LIST, EACH, parameters={"DAY": ""})
+    run("b.fail", options=["-pDAY=1"])
+    assert (run(options=["-pDAY=2"]), "with another DAY" in run.log) == ((2, "1 a"), True)
+    with pytest.raises(api.GooseneckError, match="with another DAY"):
+        api.run("main.kjb", parameters={"DAY": 2}, log=None, extra={"journal": "journal"})
+    assert run(options=["-pDAY=1"]) == (0, "1 a b c")
+
+
+SYNCS = """
+from pathlib import Path
+from gooseneck_plugins.base.local_files import LocalFiles
+from gooseneck_plugins.sdk import filesystem
+
+class Telling(LocalFiles):
+    def sync(self, address):
+        super().sync(address)
+        done = Path("journal").read_text().count('"done"')
+        with open("synced", "a") as synced:
+            synced.write(f"{Path(address).name}:{done} ")
+
+@filesystem("file", effect="reads-files", replaces=True)
+def telling(place):
+    return Telling()
+"""
+
+
+@pytest.mark.parametrize("options", [(), ("--parallel", "each=1")])
+def test_a_rows_files_are_flushed_before_the_journal_records_it(kit, run, options):
+    kit.write("syncs.py", SYNCS)
+    kit.save("part.ktr", ROWS, writer("part-${N}"))
+    kit.save("one.kjb", node("TRANS", filename="part.ktr"), parameters={"N": ""})
+    kit.save("main.kjb", LIST, EACH)
+    assert run(options=("--plugin", "syncs.py", *options))[0] == 0
+    assert {*Path("synced").read_text().split()} == {"part-a:0", "part-b:1", "part-c:2"}
+
+
+def test_each_resumes_a_row_whole(kit, run, gooseneck):
+    kit.save(
+        "day.kjb", node("Add", "x", text="x${N}"), node("Add", text="${N}"), parameters={"N": ""}
+    )
+    command = "run", "day.kjb", "--each", "N=a,b", "--journal", "journal"
+    kit.write("b.fail", "")
+    assert [gooseneck(*command)[0] for _ in range(3)] == [1, 0, 0]
+    assert (kit.folder / "out").read_text() == "xa a xb xb b "
