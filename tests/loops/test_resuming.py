@@ -38,6 +38,8 @@ LIST = node("TRANS", "list", filename="list.ktr")
 EACH = node(
     "JOB", "each", filename="one.kjb", each_row=True, parameters=[{"name": "N", "field": "n"}]
 )
+STEP = 'var i = Number(parent_job.getVariable("I", "0")) + 1; '
+COUNT = node("EVAL", "count", script=STEP + 'parent_job.setVariable("I", "" + i); i < 3')
 
 
 def add(text):
@@ -208,11 +210,9 @@ def test_any_series_of_stops_and_failures_ends_as_one_whole_run(kit, run, seed):
     """Twice round a backward hop, through a child job that holds the loop."""
     kit.save("one.kjb", node("Add", text="${N}${I}"), parameters={"N": ""})
     kit.save("round.kjb", node("Add", "in", text="in${I}"), LIST, EACH)
-    step = 'var i = Number(parent_job.getVariable("I", "0")) + 1; '
-    count = node("EVAL", "count", script=step + 'parent_job.setVariable("I", "" + i); i < 3')
     hops = [("clear", "count"), ("count", "JOB")]
     hops += [("JOB", "count"), Hop("count", "x", when=False), ("x", "y")]
-    nodes = CLEAR, count, node("JOB", filename="round.kjb"), add("x"), add("y")
+    nodes = CLEAR, COUNT, node("JOB", filename="round.kjb"), add("x"), add("y")
     kit.save("main.kjb", *nodes, hops=hops)
     whole, chance = "in1 a1 b1 c1 in2 a2 b2 c2 x y", random.Random(seed)
     for text in sorted(chance.sample(whole.split(), 4), key=whole.split().index):
@@ -235,9 +235,30 @@ def test_a_changed_job_resumes_unless_a_new_entry_writes_before_done_rows(kit, r
     kit.save("main.kjb", CLEAR, LIST, EACH)
     run("b.fail")
     kit.save("main.kjb", node("DELETE_FILE", "renamed", filename="out"), LIST, EACH)
-    assert (run(), "[renamed]: cannot resume" in run.log) == ((1, "a"), True)
+    for _ in range(2):
+        assert (run(), "[renamed]: cannot resume" in run.log) == ((1, "a"), True)
     kit.save("main.kjb", node("WRITE_TO_LOG"), CLEAR, LIST, EACH, add("x"))
     assert run() == (0, "a b c x")
+
+
+def test_done_rows_are_not_repeated_under_another_name_or_with_other_fields(kit, run):
+    kit.save("main.kjb", CLEAR, LIST, EACH)
+    run("b.fail")
+    kit.save("main.kjb", CLEAR, LIST, node("JOB", "renamed", **EACH.settings))
+    for _ in range(2):
+        assert (run(), "this loop is new" in run.log) == ((1, "a"), True)
+    kit.save("main.kjb", CLEAR, LIST, EACH)
+    more = node("Constant", fields=[{"name": "more", "type": "String", "value": "x"}])
+    kit.save("list.ktr", ROWS, more, node("RowsToResult"))
+    assert (run(), "other fields" in run.log) == ((1, "a"), True)
+
+
+def test_a_row_is_done_only_for_its_own_round_of_a_backward_hop(kit, run):
+    kit.save("one.kjb", node("Add", text="${N}${I}"), parameters={"N": ""})
+    hops = [("count", "list"), ("list", "each"), Hop("each", "count", when=None)]
+    kit.save("main.kjb", COUNT, LIST, EACH, hops=hops)
+    assert run("c1.fail")[1] == "a1 b1 a2 b2 c2"
+    assert run()[1] == "a1 b1 a2 b2 c2 c1"
 
 
 def test_a_parameter_that_finished_work_has_read_must_not_change(kit, run):

@@ -39,7 +39,8 @@ class History:
         self.visits: dict[str, Visit] = {}
         self.before_rows: set[str] = set()
         """The visits that came before a finished row. Doing them anew could undo that row."""
-        self._with_rows: set[str] = set()
+        self.with_rows: dict[str, str] = {}
+        """The loops that have finished rows, each with a digest of its rows' field names."""
         self._settled: set[str] = set()
         self._followers: dict[str, set[str]] = defaultdict(set)
 
@@ -59,20 +60,20 @@ class History:
             for earlier in visit.after:
                 self._followers[earlier].add(key)
         if key := event.get("has_rows"):
-            self._with_rows.add(key)
+            self.with_rows[key] = event["fields"]
             self.before_rows |= self._before([key], known=self.before_rows)
 
     def _settle(self) -> None:
         """What wrote stands, with all that led to it, but for the failures that ended the run."""
         written = {key for key, visit in self.visits.items() if visit.wrote and visit.success}
         before_writes = self._before(written)
-        self.before_rows = self._before(self._with_rows)
+        self.before_rows = self._before(self.with_rows)
         again: set[str] = set()
         for key, visit in self.visits.items():
             if visit.hid_failure or (visit.dead_end and visit.errors):
                 again.add(key)
             if visit.dead_end and key not in before_writes:
-                again.update(self._causes(key, again))
+                again.update(self._causes(key))
         again -= self.before_rows
         for key in again:
             # What handled the failure, such as a mail, is due again if it fails again.
@@ -81,7 +82,7 @@ class History:
                 self._forget_after(key)
         self._settled = (written | before_writes | self.before_rows) - again
 
-    def _causes(self, end: str, known: set[str]) -> list[str]:
+    def _causes(self, end: str) -> list[str]:
         """The failures that led to an end, back to the first that did more than draw a verdict."""
         found, waiting, seen = [], [end], {end}
         for key in waiting:
@@ -92,7 +93,7 @@ class History:
                 found.append(key)
                 if visit.is_loop or visit.effect != "pure":
                     continue
-            waiting += (one for one in visit.after if one not in seen and one not in known)
+            waiting += (one for one in visit.after if one not in seen)
             seen.update(visit.after)
         return found
 
@@ -108,7 +109,7 @@ class History:
 
     def _forget_after(self, key: str) -> None:
         for later in list(self._after(key)):
-            if later not in self.before_rows and later not in self._with_rows:
+            if later not in self.before_rows and later not in self.with_rows:
                 del self.visits[later]
                 self._settled.discard(later)
 

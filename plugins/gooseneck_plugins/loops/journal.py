@@ -38,7 +38,8 @@ class Journal:
         self._file = file
         self._location = Location(path)
         self._writing = threading.RLock()
-        self._done: dict[str, deque[dict[str, Any]]] = defaultdict(deque)
+        self._done: dict[tuple[str, int | None], deque[dict[str, Any]]] = defaultdict(deque)
+        """By key, and by the round of a backward hop, which version 1 does not tell."""
         self._under_way: Counter[str] = Counter()
         self._settings: dict[str, str] | None = None
         self._used: set[str] = set()
@@ -89,12 +90,11 @@ class Journal:
     def complete(self) -> None:
         self.record(complete=True)
 
-    def take_done(self, key: str) -> dict[str, Any] | None:
+    def take_done(self, key: str, round_: int) -> dict[str, Any] | None:
         """What a row handed on, if an earlier run finished it. Each of equal rows counts once."""
         self.rows_of_version_1.discard(key)
-        with suppress(IndexError):
-            return self._done.get(key, deque()).popleft()
-        return None
+        done = self._done.get((key, None)) or self._done.get((key, round_))
+        return done.popleft() if done else None
 
     def take_interrupted(self, key: str) -> bool:
         """Whether an earlier run started this row and never learnt how it ended."""
@@ -167,7 +167,7 @@ class Journal:
         elif key := event.get("done") or event.get("failed"):
             self._under_way[key] = max(self._under_way[key] - 1, 0)
             if "done" in event:
-                self._done[key].append(event.get("gave", _NOTHING))
+                self._done[key, event.get("round")].append(event.get("gave", _NOTHING))
 
     def _write(self, record: dict[str, Any]) -> None:
         self._file.write(json.dumps(record).encode() + b"\n")

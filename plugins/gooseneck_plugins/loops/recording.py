@@ -6,28 +6,34 @@ from gooseneck import Result
 from gooseneck_plugins.base.work import Work
 from gooseneck_plugins.calls.loop import Loop
 from gooseneck_plugins.loops.above import Changes, contexts_above
-from gooseneck_plugins.loops.handed_on import Recalled, recall, refuse_for_lack, to_keep
+from gooseneck_plugins.loops.handed_on import Recalled, recall, refuse, refuse_for_lack, to_keep
 from gooseneck_plugins.loops.journal import Journal
 from gooseneck_plugins.rows import Record
 
 
 class LoopJournal:
-    def __init__(self, journal: Journal, loop: Loop, visit: str = "") -> None:
-        """`visit` is the key of the loop's entry; `run --each` has none."""
+    def __init__(self, journal: Journal, loop: Loop, visit: str = "", round_: int = 1) -> None:
+        """`visit` is the entry's key; `run --each` has none. `round_` counts the visits."""
         self.has_rows = False
         """Whether any row is done, by this run or an earlier one."""
         self.ran_rows = False
         self._journal = journal
         self._loop = loop
         self._visit = visit
+        self._round = round_
+        self._fields = ""
         self._entries = [context.location.node or "" for context in contexts_above(loop.context)]
         self._lack = ""
 
     def take_up(self, number: int, row: Record) -> tuple[str, Recalled | None]:
         """A row's key, and what it handed on if it is done. Otherwise it is noted as started."""
         journal, place = self._journal, self._loop.context
+        if not self._fields:
+            self._fields = journal.digest(sorted(row.layout.names))
+            if journal.history.with_rows.get(self._visit, self._fields) != self._fields:
+                refuse(place, "the rows have other fields than those that are done")
         key = journal.key(self._entries, row)
-        if (kept := journal.take_done(key)) is not None:
+        if (kept := journal.take_done(key, self._round)) is not None:
             self._note_rows()
             recalled = recall(place, Result(rows=(row,)), kept, f"its row {number}")
             self._lack = recalled.lack or self._lack
@@ -52,7 +58,9 @@ class LoopJournal:
         self._journal.note_reads(work)
         # After `run --each` nothing follows that could use what a row gives.
         gave = self._visit and to_keep(self._loop.context, Result(rows=(row,)), result, changes)
-        self._journal.record_finished(done=key, **({"gave": gave} if gave else {}))
+        self._journal.record_finished(
+            done=key, round=self._round, **({"gave": gave} if gave else {})
+        )
 
     def close(self) -> None:
         if self._lack:
@@ -60,5 +68,5 @@ class LoopJournal:
 
     def _note_rows(self) -> None:
         if self._visit and not self.has_rows:
-            self._journal.record(has_rows=self._visit)
+            self._journal.record(has_rows=self._visit, fields=self._fields)
         self.has_rows = True

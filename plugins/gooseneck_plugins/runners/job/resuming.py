@@ -64,8 +64,9 @@ class _ResumingWalker(Walker):
 
     def fork(self, node: Node) -> Walker:
         branch, way = copy(self), self.way
-        name = self.journal.digest(way.name, way.last, node.name)
-        branch.way = Way(name, list(way.last), retraces=way.retraces)
+        way.visits["", node.name] += 1
+        name = self.journal.digest(way.name, node.name, way.visits["", node.name])
+        branch.way = replace(way, name=name, visits=Counter())
         return branch
 
     def join(self, branch: Walker) -> None:
@@ -91,7 +92,8 @@ class _Visiting:
         self._journal, self._way, self._entry, self._has_net = journal, way, entry, has_net
         names = tuple(context.node.name for context in contexts_above(entry))
         way.visits[names] += 1
-        self._key = journal.digest(way.name, names, way.visits[names])
+        self._round = way.visits[names]
+        self._key = journal.digest(way.name, names, self._round)
         self._old = journal.history.visits.get(self._key)
         settings = entry.engine.secrets.redact(repr(sorted(entry.node.settings.items())))
         self._new = Visit(way.last, settings=journal.digest(entry.node.type, settings))
@@ -142,9 +144,9 @@ class _Visiting:
 
     def _run(self) -> None:
         entry, old, new = self._entry, self._old, self._new
-        if old is None:
+        if old is None and not self._way.before_rows:
             self._record(new)
-        elif old.success is None and not (old.is_loop or old.calls):
+        elif old and old.success is None and not (old.is_loop or old.calls):
             entry.warn("it was under way when an earlier run ended, and now runs again")
         previous, changes = entry.result.copy(), watch_variables(entry)
         # A loop's rows and a child job's entries are watched by themselves.
@@ -208,9 +210,11 @@ class _Visiting:
         new.calls, new.is_loop = True, loop.per_row
         self._is_whole = not loop.per_row and loop.child.kind != "job"
         if self._old is None:
+            if loop.per_row and way.before_rows:
+                refuse(self._entry, "this loop is new, and comes before rows that are done")
             self._record(new)
         if loop.per_row:
-            rows = LoopJournal(self._journal, loop, self._key)
+            rows = LoopJournal(self._journal, loop, self._key, self._round)
             try:
                 run_loop(loop, result, rows)
             finally:
