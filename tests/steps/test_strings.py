@@ -37,6 +37,7 @@ def test_strings_cut(run, start, end, expected):
         ({"search": "é", "unicode": True}, "A.b ab "),
         ({"search": "b", "whole_word": True, "replacement": "x"}, "A.x ab Éé"),
         ({"search": r"(a)(\w)", "regex": True, "replacement": "$2$1"}, "A.b ba Éé"),
+        ({"search": r"^|\w", "regex": True, "replacement": "-"}, "-A.- -- Éé"),
     ],
 )
 def test_replace_in_string(run, change, expected):

@@ -1,6 +1,7 @@
 """Java's regular expressions and replacement strings, on the `regex` engine."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 import regex
@@ -71,7 +72,7 @@ _REFERENCE = re.compile(r"\\(.)|\$(\d+)|\$\{([a-zA-Z][a-zA-Z0-9]*)\}|([\\$])", r
 def compile_java(pattern: str, flags: str = "") -> Pattern:
     """Compile a pattern. `flags` are Java's inline letters, such as "is".
 
-    Java's `matches` is then `fullmatch`, `find` is `search`, and `replaceAll` is `sub`.
+    Java's `matches` is then `fullmatch`, `find` is `search`, and `replaceAll` is `replacer`.
     """
     try:
         translated = _Translation().of(f"(?{flags}){pattern}" if flags else pattern)
@@ -79,6 +80,12 @@ def compile_java(pattern: str, flags: str = "") -> Pattern:
     except (regex.error, ValueError, OverflowError, RecursionError) as error:
         reason = getattr(error, "msg", error)
         raise GooseneckError(f"{pattern!r} is not a regular expression: {reason}") from None
+
+
+@lru_cache(maxsize=512)
+def replacer(pattern: Pattern) -> Callable[..., str]:
+    """A pattern's `sub`, as in Java: after an empty match, no longer one is tried in its place."""
+    return regex.compile(f"(?>{pattern.pattern})", regex.VERSION1).sub
 
 
 def java_replacement(text: str, pattern: Pattern | None = None) -> str:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Self
 
 from gooseneck_plugins.base.text import codec_name
@@ -230,14 +231,14 @@ def substitute(pattern: Pattern, replacement: str, text: str, count: int) -> str
     # Java looks at the replacement only once there is a match.
     if pattern.search(text) is None:
         return text
-    return pattern.sub(_template(replacement, pattern), text, count)
+    return _replacing(replacement, pattern)(text, count)
 
 
 @lru_cache(maxsize=512)
-def _template(replacement: str, pattern: Pattern) -> str:
-    from gooseneck_plugins.base.java_regex import java_replacement
+def _replacing(replacement: str, pattern: Pattern) -> Callable[[str, int], str]:
+    from gooseneck_plugins.base.java_regex import java_replacement, replacer
 
-    return java_replacement(replacement, pattern)
+    return partial(replacer(pattern), java_replacement(replacement, pattern))
 
 
 def split(pattern: Pattern, text: str, limit: int) -> list[str]:

@@ -1,6 +1,6 @@
 from functools import lru_cache, partial
 
-from gooseneck_plugins.base.java_regex import Pattern, compile_java, java_replacement
+from gooseneck_plugins.base.java_regex import Pattern, compile_java, java_replacement, replacer
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant, read_all
 from gooseneck_plugins.runners.flow.deriving import derive
 from gooseneck_plugins.sdk import GooseneckError, Raw, RowError, Settings, Step, setting, step
@@ -42,8 +42,9 @@ async def replace_in_string(settings: ReplaceString, step: Step) -> None:
 
 def _replaced(one: Replacement, text: Term, replacement: Term) -> Term:
     pattern = _pattern(one)
+    sub = replacer(pattern)
     if replacement.is_constant and not set(replacement.value) & set("$\\"):
-        replace = partial(pattern.sub, replacement.value)
+        replace = partial(sub, replacement.value)
         return apply("String", replace, text, shortcut=_shortcut(one, replacement.value))
     template = lru_cache(1024)(partial(java_replacement, pattern=pattern))
 
@@ -51,7 +52,7 @@ def _replaced(one: Replacement, text: Term, replacement: Term) -> Term:
         if value is None or by is None:
             return None if value is None or pattern.fullmatch(value) else value
         try:
-            return pattern.sub(template(by), value)
+            return sub(template(by), value)
         except GooseneckError as error:
             if pattern.search(value):
                 raise RowError(f"field {one.field!r}: {error.message}", one.field) from None
