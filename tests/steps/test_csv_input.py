@@ -42,8 +42,8 @@ def test_enclosures_count_only_at_the_start_of_a_cell(read):
     assert report.column("text") == ['5" nail', "two\r\n\nlines", 'say "hi" now', None]
 
 
-def test_short_and_long_lines(read):
-    report = read("1\n2,b,surplus\n", header=False, row_number_field="n")
+def test_short_lines_and_blank_cells_at_the_end(read):
+    report = read("1\n2,b,, \n", header=False, row_number_field="n")
     assert values(report) == [(1, None, 1), (2, "b", 2)]
 
 
@@ -65,10 +65,22 @@ def test_bad_rows_take_the_error_hop(read):
     assert "in.csv:5: the line has bytes that are not utf-8" in encoding
 
 
+def test_unreadable_bytes_in_a_column_that_is_not_read_do_no_harm(read):
+    assert values(read(b"id,note,text\n1,caf\xe9,a\n")) == [(1, "a")]
+
+
+def test_with_an_error_hop_the_names_below_a_title_are_just_a_bad_row(read):
+    report = read("Orders,\nid,text\n1,a\n", error_hop=True)
+    assert values(report) == [(1, "a")]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id;day\n1;2024-01-31\n", "does not split on the separator ','; it does on ';'"),
+        (
+            "id;day\n1;2024-01-31\n",
+            "does not split on the separator ','; the separator ';' would fit",
+        ),
         ("Orders,\nid,day\n1,2024-01-31\n", "in.csv:1: the field names are on line 2"),
         ("Orders\nnr,date\n1,2024-01-31\n", "is it a title above the header?"),
         ("id,day\n1,31/01/2024\n", "mask 'yyyy-MM-dd'; it would fit 'dd/MM/yyyy'"),
@@ -118,8 +130,12 @@ tidy_lines = st.lists(bare | enclosed, min_size=1, max_size=5).map(",".join)
 def test_polars_splits_as_the_rules_say(texts, count):
     dialect = Delimited(",", '"')
     cells = [(dialect.split(text) + [""] * count)[:count] for text in texts]
-    columns = [column.to_list() for column in dialect.columns(texts, count)]
-    assert columns == [[cell or None for cell in column] for column in zip(*cells, strict=True)]
+    expected = [[cell or None for cell in column] for column in zip(*cells, strict=True)]
+    for width in (0, count, count + 1):
+        columns, suspects = dialect.columns(texts, count, width)
+        assert [column.to_list() for column in columns] == expected
+        longer = {row for row, text in enumerate(texts) if any(dialect.split(text)[width:])}
+        assert longer <= set(suspects) if width else not suspects
 
 
 @pytest.mark.parametrize(

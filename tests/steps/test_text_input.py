@@ -1,5 +1,7 @@
 import gzip
 from datetime import datetime
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -75,6 +77,41 @@ def test_the_tag_that_makes_kettle_ignore_filters_is_saved_empty(kit):
 def test_marks_of_several_characters(read):
     report = read("<<a||<\r\n<<<<b<<||1\nc|d||2\n", separator="||", enclosure="<<")
     assert values(report) == [("a||<\n<<b", 1), ("c|d", 2)]
+
+
+@pytest.mark.parametrize("other", [",", "\t", " "])
+def test_enclosed_cells_are_read_whatever_stands_between_them(read, other):
+    report = read('k_n\n"a;\nb"_"1"\n"c"_"2"\n'.replace("_", other), header=True)
+    assert values(report) == [("a;\nb", 1), ("c", 2)]
+    assert any(f"separated by {other!r}, not ';'" in line for line in report.log)
+
+
+def test_only_some_enclosed_cells_may_have_another_separator(read):
+    assert values(read('a;1\n"b","2"\n"c";"3"\n')) == [("a", 1), ("b", 2), ("c", 3)]
+
+
+def test_another_separator_fails_unless_the_cells_are_enclosed(read):
+    assert "the separator ',' would fit" in read('"k","n"\na,1\n', header=True).error
+
+
+def archive(*names):
+    with ZipFile(packed := BytesIO(), "w") as file:
+        for name in names:
+            file.writestr(name, "a;1\n")
+    return packed.getvalue()
+
+
+def test_an_archive_s_other_kinds_of_file_are_passed_over(read):
+    content = archive("a.csv", "__MACOSX/._a.csv", "readme.md")
+    assert values(read(content, compression="Zip")) == [("a", 1)]
+
+
+def test_an_archive_with_more_files_like_its_first_fails(read):
+    assert "'b.CSV' would be lost" in read(archive("a.csv", "b.CSV"), compression="Zip").error
+
+
+def test_text_after_an_enclosure_is_no_other_separator(read):
+    assert values(read('"Smith", John;1\n')) == [('"Smith", John', 1)]
 
 
 def test_no_separator_leaves_the_line_whole(read):

@@ -10,15 +10,18 @@ from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Batch, Field, Layout, Level, Raw, Settings, Step, setting, step
 from gooseneck_plugins.steps.text_input.delimited import Delimited
 from gooseneck_plugins.steps.text_input.fields import InputField
-from gooseneck_plugins.steps.text_input.headers import check_header
+from gooseneck_plugins.steps.text_input.headers import FIRST_LINES, check_header
 from gooseneck_plugins.steps.text_input.lines import (
     NO_LINES,
+    Cells,
     Lines,
     open_bytes,
+    peek,
     read_lines,
     take,
     without_empty,
 )
+from gooseneck_plugins.steps.text_input.loose_cells import Splitter
 from gooseneck_plugins.steps.text_input.values import Reader, Table, as_read
 
 
@@ -75,6 +78,7 @@ async def csv_input(settings: CsvInput, step: Step) -> None:
             number += len(table.lines)
             batch = Batch.of_columns(layout, columns)
             await reader.emit(table, batch, "CSVINPUT001", _described)
+    reader.loose_cells.summarize()
 
 
 def _tables(settings: CsvInput, step: Step, reader: Reader, path: FilePath) -> Iterator[Table]:
@@ -87,11 +91,15 @@ def _tables(settings: CsvInput, step: Step, reader: Reader, path: FilePath) -> I
         blocks = without_empty(read_lines(stream, path, settings.encoding, dialect.cut))
         header, blocks = take(settings.header, blocks)
         step.counts["input"] += len(header)
-        blocks = check_header(step, path, dialect, names, header, blocks, by_name=True)
+        first, blocks = peek(FIRST_LINES, blocks)
+        check_header(step, path, dialect, names, header, first, by_name=True)
         titles = [title.strip() for title in dialect.split(header.texts[0])] if header else names
         if settings.bare_line_breaks and not settings.parallel:
             blocks = _completed(dialect, len(titles), blocks)
-        split = partial(_arranged, dialect, _positions(names, titles))
+            first, blocks = peek(1, blocks)
+        reader.loose_cells.check_top(path, dialect, header, NO_LINES if header else first)
+        splitter = reader.loose_cells.splitter(dialect, header)
+        split = partial(_arranged, splitter, _positions(names, titles))
         yield from reader.tables(path, blocks, split)
 
 
@@ -113,9 +121,10 @@ def _positions(names: Sequence[str], titles: Sequence[str]) -> list[int | None]:
     return [next(others, None) if at is None else at for at in named]
 
 
-def _arranged(dialect: Delimited, positions: list[int | None], lines: list[str]) -> list[pl.Series]:
-    columns = dialect.columns(lines, 1 + max((at or 0 for at in positions), default=0))
-    return [columns[0].clear(len(lines)) if at is None else columns[at] for at in positions]
+def _arranged(splitter: Splitter, positions: list[int | None], lines: list[str]) -> Cells:
+    columns, overlong = splitter.cells(lines, 1 + max((at or 0 for at in positions), default=0))
+    nulls = columns[0].clear(len(lines))
+    return Cells([nulls if at is None else columns[at] for at in positions], overlong)
 
 
 def _completed(dialect: Delimited, width: int, blocks: Iterator[Lines]) -> Iterator[Lines]:

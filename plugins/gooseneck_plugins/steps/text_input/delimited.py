@@ -1,14 +1,18 @@
 """Splitting text at separators, outside enclosures."""
 
 import re
-from itertools import zip_longest
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice, zip_longest
 
 import polars as pl
 
 from gooseneck_plugins.rows.columns import where
+from gooseneck_plugins.steps.text_input.hints import SEPARATORS
 from gooseneck_plugins.steps.text_input.lines import LINE_END, Lines, cut_at_line_ends
 
 _NEVER = "(?!)"
+_SPARE_COLUMNS = 1, 32
 
 
 class Delimited:
@@ -18,8 +22,15 @@ class Delimited:
     """
 
     def __init__(
-        self, separator: str, enclosure: str, escape: str = "", *, keep_empty: bool = False
+        self,
+        separator: str,
+        enclosure: str,
+        escape: str = "",
+        *,
+        keep_empty: bool = False,
+        any_separator: bool = False,
     ) -> None:
+        """With `any_separator`, each of the common ones counts between two enclosed cells."""
         self.separator, self._enclosure = separator, enclosure
         self._escape = "" if escape in (enclosure, separator) else escape
         self._keep_empty = keep_empty
@@ -32,10 +43,16 @@ class Delimited:
         enclosed = f"{mark}{inside}{mark}"
         escaped = f"{esc}{esc}|{esc}{sep}"
         on_one_line = _anything_until(separator, self._escape, escaped, r"\r\n")
-        cell = f"(?:{enclosed}|(?!{mark})){on_one_line}"
+        other = rf"(?!{sep}|{mark})[^\w\r\n]"
+        cell = f"(?:{enclosed}(?:{other}{enclosed})*|(?!{mark})){on_one_line}"
         self._line = re.compile(rf"({cell}(?:{sep}{cell})*+)(?:\r\n?|\n|\Z)")
         bare = _anything_until(separator, self._escape, escaped)
-        self._cell = re.compile(f"({enclosed}|)({bare})(?:{sep})?")
+        between = f"(?<={mark})(?!{sep})[{SEPARATORS}](?={mark})" if any_separator else _NEVER
+        self._cell = re.compile(f"({enclosed}|)((?={between})|{bare})(?:{sep}|{between})?")
+        self._all_enclosed = re.compile(
+            rf"{enclosed}(?=[{SEPARATORS}]|.{mark})({other})(?:{enclosed}\1)*"
+            rf"(?:{enclosed}|(?:(?!{sep}|{mark}|\1).)*)"
+        )
         self._escaped = re.compile(f"{esc}({esc}|{sep})")
         self._escaped_inside = re.compile(f"{esc}({esc}|{mark})")
 
@@ -62,6 +79,15 @@ class Delimited:
                 break
         return cells
 
+    def titles(self, line: str) -> list[str]:
+        """A header's cells, for comparing with names in lower case."""
+        return [cell.strip().lower() for cell in self.split(line)]
+
+    def separator_in(self, lines: list[str]) -> str:
+        """Its own, unless all of these lines have another between their enclosed cells."""
+        found = {match and match[1] for match in map(self._all_enclosed.fullmatch, lines)}
+        return (len(self.separator) == len(found) == 1 and found.pop()) or self.separator
+
     def widths(self, lines: list[str]) -> list[int]:
         """How many cells each line has."""
         if self._enclosure and self._enclosure in (text := "\n".join(lines)):
@@ -71,32 +97,45 @@ class Delimited:
             lines = bare
         return [line.count(self.separator) + 1 for line in lines]
 
-    def columns(self, lines: list[str], count: int) -> list[pl.Series]:
-        """The first cells of each line. Missing ones are null; so are empty ones, unless kept."""
-        frame = self._read(lines, count) if self._suits_polars and count else None
-        if frame is not None and len(frame) == len(lines):
-            return frame.get_columns()
-        rows = [[""] * count, *(self.split(line)[:count] for line in lines)]
-        columns = [pl.Series(cells[1:], dtype=pl.String) for cells in zip_longest(*rows)]
-        return columns if self._keep_empty else [where(one != "", one) for one in columns]
+    def columns(
+        self, lines: list[str], count: int, width: int = 0
+    ) -> tuple[list[pl.Series], Sequence[int]]:
+        """The first cells of each line, and the rows that may have filled ones past `width`.
 
-    def _read(self, lines: list[str], count: int) -> pl.DataFrame | None:
-        # Polars takes the width from the first line, and looks there for signs of compression.
-        text = "\n".join([self.separator * count, *lines, ""])
-        if not self._is_tidy(text, ""):
-            return None
+        Missing cells are null; so are empty ones, unless kept.
+        """
+        if self._suits_polars and count and self._is_tidy(text := "\n".join(lines), ""):
+            frame, suspects = self._read(text, count, width)
+            if len(frame) == len(lines):
+                return frame.get_columns(), suspects
+        rows = [[""] * count, *map(self.split, lines)]
+        columns = [pl.Series(one[1:], dtype=pl.String) for one in islice(zip_longest(*rows), count)]
+        suspects = [row for row, cells in enumerate(rows[1:]) if 0 < width < len(cells)]
+        return columns if self._keep_empty else [where(one != "", one) for one in columns], suspects
+
+    def _read(self, text: str, count: int, width: int) -> tuple[pl.DataFrame, Sequence[int]]:
         encloses = self._enclosure and self._enclosure in text
-        frame = pl.read_csv(
-            text.encode(),
-            schema={str(at): pl.String for at in range(count + 1)},
-            columns=list(range(count)),
-            has_header=False,
-            separator=self.separator,
-            quote_char=self._enclosure if encloses else None,
-            null_values=[""] if encloses else None,
-            truncate_ragged_lines=True,
-        )
-        return frame[1:].rechunk()
+
+        def read(size: int, only: list[int] | None = None) -> pl.DataFrame:
+            # Polars takes the width from the first line, and looks there for signs of compression.
+            return pl.read_csv(
+                f"{self.separator * (size - 1)}\n{text}\n".encode(),
+                schema={str(at): pl.String for at in range(size)},
+                columns=only,
+                has_header=False,
+                separator=self.separator,
+                quote_char=self._enclosure if encloses else None,
+                null_values=[""] if encloses else None,
+                truncate_ragged_lines=bool(only),
+            )[1:]
+
+        for spare in _SPARE_COLUMNS if width else ():
+            with suppress(pl.exceptions.ComputeError):  # A line goes on past the spare columns.
+                frame = read(max(count, width) + spare)
+                filled = (one.is_not_null().arg_true() for one in frame.get_columns()[width:])
+                return frame[:, :count].rechunk(), sorted(set().union(*filled))
+        frame = read(count + 1, list(range(count))).rechunk()
+        return frame, range(len(frame) if width else 0)
 
     def _is_tidy(self, text: str, never_enclosed: str) -> bool:
         """Whether there is no escape, and every enclosure goes around a whole cell."""

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import partial
 from itertools import accumulate
 from typing import IO
 
@@ -10,6 +9,7 @@ from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Raw, Settings, 
 from gooseneck_plugins.steps.text_input.fixed import cut_columns
 from gooseneck_plugins.steps.text_input.lines import (
     BLOCK_SIZE,
+    Cells,
     Lines,
     open_bytes,
     read_lines,
@@ -49,7 +49,10 @@ async def fixed_input(settings: FixedInput, step: Step) -> None:
     fields = as_read((spec.field() for spec in settings.fields), settings.lazy)
     layout = Layout().plus(fields)
     spans = list(zip(accumulate(widths, initial=0), widths, strict=False))
-    split = partial(cut_columns, spans=spans, bytes_of=settings.encoding)
+
+    def split(lines: list[str]) -> Cells:
+        return Cells(cut_columns(lines, spans, settings.encoding))
+
     reader, path = Reader(step, layout, settings.encoding), step.path(settings.filename)
     with open_bytes(step, path) as stream:
         await step.start()

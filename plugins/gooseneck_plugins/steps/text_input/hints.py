@@ -1,10 +1,12 @@
-"""The likely cause of a value's not fitting its field."""
+"""The likely cause of a value's not fitting its field, or of a line's not splitting."""
 
 import re
 
 from gooseneck_plugins.rows import parser
 from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL
 from gooseneck_plugins.sdk import Field, RowError
+
+SEPARATORS = ",;\t|"
 
 _DATE_MASKS = ["yyyy-MM-dd", "yyyy/MM/dd", "dd/MM/yyyy", "MM/dd/yyyy", "dd.MM.yyyy", "dd-MM-yyyy"]
 _DATE_MASKS += ["dd-MMM-yyyy", "d MMM yyyy", "MMM d, yyyy"]
@@ -30,6 +32,11 @@ def hint(field: Field, text: str) -> str:
             ways.append(f"the mask {_GROUPED!r}")
         return f"; it would fit {' or '.join(ways)}" if ways else ""
     return ""
+
+
+def separator_hint(separator: str, line: str) -> str:
+    other = max(SEPARATORS.replace(separator, ""), key=line.count)
+    return f"; the separator {other!r} would fit" * (other in line)
 
 
 def _fits(field: Field, text: str) -> bool:

@@ -1,11 +1,14 @@
 """A text file as blocks of numbered lines."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, compress
-from typing import IO
+from posixpath import basename, splitext
+from typing import IO, NamedTuple
+
+import polars as pl
 
 from gooseneck import Place
 from gooseneck_plugins.base.file_path import FilePath, location_in
@@ -42,6 +45,15 @@ class Lines:
 
 
 NO_LINES = Lines([], [])
+
+
+class Cells(NamedTuple):
+    """Some lines, split."""
+
+    columns: list[pl.Series]
+    overlong: Mapping[int, str] = {}
+    """A message for each row that has cells too many."""
+
 
 Cut = Callable[[str, int], tuple[Lines, str, int]]
 """From text and its first line's number to the complete lines, the text left, and its number."""
@@ -87,6 +99,12 @@ def take(count: int, blocks: Iterator[Lines]) -> tuple[Lines, Iterator[Lines]]:
     return first[:count], chain(iter([first[count:]]), blocks)
 
 
+def peek(count: int, blocks: Iterator[Lines]) -> tuple[Lines, Iterator[Lines]]:
+    """The first lines, and the blocks of all lines."""
+    first, others = take(count, blocks)
+    return first, chain([first], others)
+
+
 @contextmanager
 def open_bytes(place: Place, path: FilePath, compression: str = "None") -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
@@ -104,11 +122,23 @@ def open_bytes(place: Place, path: FilePath, compression: str = "None") -> Itera
                 return
             archive = stack.enter_context(zipfile.ZipFile(stream))
             names = [one.filename for one in archive.infolist() if not one.is_dir()]
-            if not names:
-                raise GooseneckError("the archive holds no file", location_in(path))
-            if len(names) > 1:
-                place.warn(f"only {names[0]!r}, of {len(names)} files, is read", location_in(path))
-            yield stack.enter_context(archive.open(names[0]))
+            yield stack.enter_context(archive.open(_data_member(place, path, names)))
         except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             message = f"cannot be read as {compression}: {error}"
             raise GooseneckError(message, location_in(path)) from None
+
+
+def _data_member(place: Place, path: FilePath, names: list[str]) -> str:
+    """Kettle reads the first file of an archive. Others of its kind would hold rows too."""
+    names = [name for name in names if not basename(name).startswith("._")]  # Added by macOS.
+    if not names:
+        raise GooseneckError("the archive holds no file", location_in(path))
+    first, *others = names
+    message = f"only {first!r}, of {len(names)} files, is read"
+    for other in others:
+        if splitext(other)[1].lower() == splitext(first)[1].lower():
+            message += f", so {other!r} would be lost; unzip the archive first"
+            raise GooseneckError(message, location_in(path))
+    if others:
+        place.warn(message, location_in(path))
+    return first

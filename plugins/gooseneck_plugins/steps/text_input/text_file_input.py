@@ -1,26 +1,30 @@
 from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
-from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.files.listing import find_files, list_files, names_in_field
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Layout, Row, RowError, Step, step
 from gooseneck_plugins.steps.text_input.delimited import Delimited
 from gooseneck_plugins.steps.text_input.fixed import cut_columns
-from gooseneck_plugins.steps.text_input.headers import check_header
+from gooseneck_plugins.steps.text_input.headers import FIRST_LINES, check_header
 from gooseneck_plugins.steps.text_input.ignored import IgnoredErrors
 from gooseneck_plugins.steps.text_input.lines import (
+    Cells,
     Lines,
     cut_at_line_ends,
     open_bytes,
+    peek,
     read_lines,
     with_line_feeds,
 )
+from gooseneck_plugins.steps.text_input.loose_cells import Splitter
 from gooseneck_plugins.steps.text_input.nulls import Repeater, cleaned
 from gooseneck_plugins.steps.text_input.selection import data_lines, first_lines
 from gooseneck_plugins.steps.text_input.text_settings import TextInput
-from gooseneck_plugins.steps.text_input.values import Reader, Table
+from gooseneck_plugins.steps.text_input.values import Reader, Split, Table
 
 
 @step("TextFileInput", effect="reads-files", effect_if={"ignore_errors": "external"}, sets=())
@@ -69,6 +73,7 @@ class _Run:
             if stop_at_limit and 0 < settings.limit <= step.counts["input"]:
                 break
         self._ignored.summarize()
+        self._reader.loose_cells.summarize()
 
     async def _listed_files(self) -> list[tuple[FilePath, Row]]:
         missing: list[FilePath] | None = [] if self._settings.ignore_errors else None
@@ -102,7 +107,7 @@ class _Run:
                 await self._reader.emit(table, self._batch(table, passed, skip_bad=False))
 
     def _tables(self, path: FilePath) -> Iterator[Table]:
-        settings, step, dialect = self._settings, self._step, self._dialect
+        settings, step = self._settings, self._step
         is_delimited = settings.file_type == "CSV"
         step.log(f"Opening file: {path}")
         with open_bytes(step, path, settings.compression) as stream:
@@ -111,37 +116,53 @@ class _Run:
             cut = self._cut if is_delimited else cut_at_line_ends
             header, blocks = data_lines(settings, read_lines(stream, path, settings.encoding, cut))
             step.counts["input"] += len(header)
-            if is_delimited and not settings.wrapped:
-                names = [spec.name for spec in settings.fields]
-                blocks = check_header(
-                    step,
-                    path,
-                    dialect,
-                    names,
-                    header,
-                    blocks,
-                    ignores_errors=settings.ignore_errors,
-                )
+            split: Split = self._fixed_cells
+            if is_delimited:
+                first, blocks = peek(FIRST_LINES, blocks)
+                split = partial(self._delimited_cells, self._splitter(path, header, first))
             if settings.limit > 0:
                 blocks = first_lines(max(settings.limit - step.counts["input"], 1), blocks)
-            yield from self._reader.tables(path, blocks, self._cells)
+            yield from self._reader.tables(path, blocks, split)
 
     def _cut(self, text: str, number: int) -> tuple[Lines, str, int]:
         """Unlike CSV file input, this step makes every break inside a cell a line feed."""
         return self._dialect.cut(with_line_feeds(text), number)
 
-    def _cells(self, lines: list[str]) -> list[pl.Series]:
-        settings = self._settings
-        if settings.file_type == "CSV":
-            cells = self._dialect.columns(lines, len(settings.fields))
+    def _splitter(self, path: FilePath, header: Lines, first: Lines) -> Splitter:
+        """As in Kettle, any character that follows an enclosed cell will do as its separator."""
+        settings, step, loose_cells = self._settings, self._step, self._reader.loose_cells
+        separator = self._dialect.separator_in(first.texts)
+        if separator != settings.separator:
+            message = f"the cells are separated by {separator!r}, not {settings.separator!r}"
+            step.warn(message, location_in(path, first.numbers[0]))
+        marks = separator, settings.enclosure, settings.escape
+        dialect = Delimited(*marks)
+        if settings.wrapped:
+            header = Lines(["".join(header.texts)], header.numbers[:1]) if header else header
         else:
-            for spec in settings.fields:
-                if min(spec.position, spec.length) < 0:
-                    raise RowError(f"field {spec.name!r} needs a position and a length")
-            spans = [(spec.position, spec.length) for spec in settings.fields]
-            in_bytes = settings.width_unit == "Bytes" and settings.encoding
-            cells = cut_columns(lines, spans, settings.encoding if in_bytes else None)
-        pairs = zip(settings.fields, cells, strict=True)
+            names, ignores = [spec.name for spec in settings.fields], settings.ignore_errors
+            check_header(step, path, dialect, names, header, first, ignores_errors=ignores)
+        dialect = Delimited(*marks, any_separator=bool(separator))
+        loose_cells.check_top(path, dialect, header, first)
+        return loose_cells.splitter(dialect, header)
+
+    def _delimited_cells(self, splitter: Splitter, lines: list[str]) -> Cells:
+        columns, overlong = splitter.cells(lines, len(self._fields))
+        return Cells(self._cleaned(columns), overlong)
+
+    def _fixed_cells(self, lines: list[str]) -> Cells:
+        settings = self._settings
+        for spec in settings.fields:
+            if min(spec.position, spec.length) < 0:
+                raise RowError(f"field {spec.name!r} needs a position and a length")
+        spans = [(spec.position, spec.length) for spec in settings.fields]
+        in_bytes = settings.width_unit == "Bytes" and settings.encoding
+        return Cells(
+            self._cleaned(cut_columns(lines, spans, settings.encoding if in_bytes else None))
+        )
+
+    def _cleaned(self, columns: list[pl.Series]) -> list[pl.Series]:
+        pairs = zip(self._settings.fields, columns, strict=True)
         return [cleaned(spec, column, empty_is_null=self._empty_is_null) for spec, column in pairs]
 
     def _batch(self, table: Table, passed: Row, skip_bad: bool) -> Batch:

@@ -1,7 +1,7 @@
 """From the cells of some lines to typed columns, and what to do with the lines that don't fit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -16,9 +16,10 @@ from gooseneck_plugins.rows.instants import SpelledDate
 from gooseneck_plugins.sdk import Batch, Field, RowError, Step
 from gooseneck_plugins.steps.text_input.ahead import map_ahead
 from gooseneck_plugins.steps.text_input.hints import hint
-from gooseneck_plugins.steps.text_input.lines import Lines
+from gooseneck_plugins.steps.text_input.lines import Cells, Lines
+from gooseneck_plugins.steps.text_input.loose_cells import LooseCells
 
-Splitter = Callable[[list[str]], list[pl.Series]]
+Split = Callable[[list[str]], Cells]
 """Gives a column of text for each field."""
 
 Describe = Callable[[Field], str]
@@ -33,6 +34,7 @@ class Table:
     cells: list[pl.Series] = field(default_factory=list)
     columns: list[pl.Series] = field(default_factory=list)
     errors: dict[int, list[RowError]] = field(default_factory=lambda: defaultdict(list))
+    overlong: Mapping[int, str] = field(default_factory=dict)
     doubts: list[tuple[str, int, str]] = field(default_factory=list)
     """A field, a row and a warning, for dates that were probably misread."""
 
@@ -57,10 +59,14 @@ class Reader:
         self._step, self._fields = step, fields
         self._encoding = codec_name(encoding)
         self._doubted: set[str] = set()
+        self.loose_cells = LooseCells(step, [one.name for one in fields])
 
-    def tables(self, path: FilePath, blocks: Iterable[Lines], split: Splitter) -> Iterator[Table]:
+    def tables(self, path: FilePath, blocks: Iterable[Lines], split: Split) -> Iterator[Table]:
         for table in map_ahead(partial(self._read, path, split), filter(None, blocks)):
             self._step.counts["input"] += len(table.lines)
+            for row, message in self.loose_cells.judge(path, table.lines, table.overlong).items():
+                # Its cells are shifted, so their own errors would only mislead.
+                table.errors[row] = [RowError(message)]
             for name, row, doubt in table.doubts:
                 if name not in self._doubted:
                     self._doubted.add(name)
@@ -86,22 +92,26 @@ class Reader:
         good = Batch.of_columns(batch.layout, table.good_rows(batch.columns)) if bad else batch
         await step.emit(self._with_spellings(table, good))
 
-    def _read(self, path: FilePath, split: Splitter, lines: Lines) -> Table:
+    def _read(self, path: FilePath, split: Split, lines: Lines) -> Table:
         table = Table(path, lines)
-        table.cells = self._cells(table, split)
+        table.cells, table.overlong = self._cells(table, split)
         pairs = zip(self._fields, table.cells, strict=True)
         table.columns = [self._column(table, one, cells) for one, cells in pairs]
         return table
 
-    def _cells(self, table: Table, split: Splitter) -> list[pl.Series]:
+    def _cells(self, table: Table, split: Split) -> Cells:
+        """Unreadable bytes are an error only in the cells that are read."""
         try:
             return split(table.lines.texts)
         except UnicodeEncodeError:
-            message = f"the line has bytes that are not {self._encoding}; set the step's encoding"
-            for row, text in enumerate(table.lines.texts):
-                if UNREADABLE in text:
-                    table.errors[row].append(RowError(message))
-            return split([text.replace(UNREADABLE, "\ufffd") for text in table.lines.texts])
+            texts = table.lines.texts
+        cells = split([text.replace(UNREADABLE, "\ufffd") for text in texts])
+        message = f"the line has bytes that are not {self._encoding}; set the step's encoding"
+        marked = (one.str.contains("\ufffd").arg_true() for one in cells.columns)
+        for row in set().union(*marked):
+            if UNREADABLE in texts[row]:
+                table.errors[row].append(RowError(message))
+        return cells
 
     def _column(self, table: Table, one: Field, cells: pl.Series) -> pl.Series:
         as_text = one._replace(type="String")
