@@ -1,6 +1,5 @@
 import os
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -9,8 +8,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 
-os.environ["TZ"] = "UTC"
-time.tzset()
+os.environ["TZ"] = os.environ.get("TEST_TIME_ZONE", "UTC")
 
 
 @pytest.fixture

@@ -107,7 +107,9 @@ class Place:
         if Level.NOTHING < level <= self.level:
             redact = self.engine.secrets.redact
             subject = self.subject if subject is None else redact(subject)
-            self.publish(LogRecord(time.time(), level, subject, redact(message)))
+            now = time.time()
+            offset = self.engine.utc_offset(now)
+            self.publish(LogRecord(now, level, subject, redact(message), offset))
 
     def publish(self, record: LogRecord) -> None:
         for sink in self.sinks:

@@ -24,9 +24,11 @@ class LogRecord(NamedTuple):
     level: Level
     subject: str
     message: str
+    utc_offset: int = 0
+    """That of the run's time zone, in seconds."""
 
     def __str__(self) -> str:
-        prefix = f"{_stamp(int(self.time))} - {self.subject} - "
+        prefix = f"{_stamp(int(self.time) + self.utc_offset)} - {self.subject} - "
         if self.level is Level.ERROR:
             prefix += "ERROR : "
         return prefix + self.message.replace("\n", "\n" + prefix)
@@ -37,4 +39,4 @@ LogSink = Callable[[LogRecord], object]
 
 @lru_cache(maxsize=1)
 def _stamp(second: int) -> str:
-    return time.strftime("%Y/%m/%d %H:%M:%S", time.localtime(second))
+    return time.strftime("%Y/%m/%d %H:%M:%S", time.gmtime(second))

@@ -1,12 +1,12 @@
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
 
 from gooseneck_plugins.rows import Batch, Field, Layout, RowError, converter, formatter, parser
-from gooseneck_plugins.rows.instants import Timestamp
+from gooseneck_plugins.rows.instants import Timestamp, local
 
-MOMENT = datetime(2021, 3, 4, 15, 6, 7, 89000)
+MOMENT = local(datetime(2021, 3, 4, 15, 6, 7, 89000))
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_writing(field, value, text):
     ],
 )
 def test_reading(field, text, value):
-    assert parser(field)(text) == value
+    assert parser(field)(text) == (local(value) if isinstance(value, datetime) else value)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_every_type_survives_becoming_a_column():
         "Number": 0.1,
         "BigNumber": Decimal("1.250"),
         "Date": MOMENT,
-        "Timestamp": Timestamp.of(datetime(9999, 12, 31), 123456789),
+        "Timestamp": Timestamp.of(local(datetime(9999, 12, 31)), 123456789),
         "Boolean": True,
         "Binary": b"\0",
     }
@@ -89,7 +89,12 @@ def test_every_type_survives_becoming_a_column():
 @pytest.mark.parametrize(
     ("source", "value", "target", "result"),
     [
-        ("Timestamp", Timestamp.of(datetime(1970, 1, 2), 7_999_999), "Integer", 86_400_007),
+        (
+            "Timestamp",
+            Timestamp.of(datetime(1970, 1, 2, tzinfo=UTC), 7_999_999),
+            "Integer",
+            86_400_007,
+        ),
         ("Number", 0.5, "Boolean", False),
         ("BigNumber", Decimal("0.5"), "Boolean", True),
     ],

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gooseneck_plugins.rows.date_locales import Weeks
+from gooseneck_plugins.rows.calendars import Weeks
 
 ISO = Weeks(0, 4)
 
 
-@given(st.dates())
+@given(st.dates(date(1584, 1, 1)))
 def test_monday_and_four_days_is_the_iso_calendar(day):
     assert (ISO.year(day), ISO.of_year(day)) == day.isocalendar()[:2]
     assert ISO.count_in(day.year) == date(day.year, 12, 28).isocalendar().week

@@ -1,19 +1,14 @@
 """What stays in the engine for speed gives what Python would."""
 
 import random
-import time
 from datetime import datetime, timedelta
 
 import pytest
 
 
 @pytest.fixture(params=["UTC", "America/New_York", "Australia/Lord_Howe"])
-def zone(request):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", request.param)
-        time.tzset()
-        yield
-    time.tzset()
+def zone(request, monkeypatch):
+    monkeypatch.setenv("TZ", request.param)
 
 
 def assert_same(script, quick, exact, rows):

@@ -17,7 +17,7 @@ EVERY_TYPE = {
     "x": -0.1,
     "b": Decimal("1234567890.12345678901234567890"),
     "d": datetime(2024, 2, 29, 1, 2, 3, 4000),
-    "t": Timestamp.unpack("2024-02-29 01:02:03.123456789"),
+    "t": Timestamp.of(datetime(2024, 2, 29, 1, 2, 3), 123456789),
     "yes": False,
     "raw": b"\0\xff",
 }

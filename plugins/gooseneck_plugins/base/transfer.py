@@ -2,12 +2,12 @@
 
 import errno
 import shutil
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, TYPE_CHECKING
 
 from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
 
@@ -78,11 +78,12 @@ def remove_tree(folder: FilePath) -> None:
 def add_to_zip(archive: "ZipFile", path: FilePath, name: str) -> None:
     from zipfile import ZipInfo
 
-    if local := path.local:
-        archive.write(local, name)
-        return
     info = path.stat()
-    member = ZipInfo(name, max(time.localtime(info.st_mtime_ns / 1e9)[:6], _ZIP_EPOCH))
+    member = ZipInfo(
+        name, max(run_zone().at(info.st_mtime_ns // 10**6).timetuple()[:6], _ZIP_EPOCH)
+    )
+    if local := path.local:
+        member.external_attr = (local.stat().st_mode & 0xFFFF) << 16
     member.file_size, member.compress_type = info.st_size, archive.compression
     # Python offers no other way to give both a time and a level for a stream.
     member._compresslevel = archive.compresslevel  # type: ignore[attr-defined]

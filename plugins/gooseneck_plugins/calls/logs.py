@@ -1,6 +1,5 @@
 """Copying the log to a file, and the settings of the entries that can."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from gooseneck import GooseneckError, Place
 from gooseneck.log import LogRecord, LogSink
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.resolving import resolve_path
+from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.settings.declaration import Settings, setting
 from gooseneck_plugins.settings.levels import LevelName
 
@@ -23,7 +23,7 @@ class OwnLog(Settings):
     log_append: bool = setting("set_append_logfile")
 
     def log_path(self, place: Place) -> FilePath:
-        stamp = time.strftime("_%Y%m%d" * self.log_add_date + "_%H%M%S" * self.log_add_time)
+        stamp = now().strftime("_%Y%m%d" * self.log_add_date + "_%H%M%S" * self.log_add_time)
         extension = f".{self.log_extension}" if self.log_extension else ""
         return resolve_path(place, self.log_file and self.log_file + stamp + extension)
 

@@ -13,6 +13,7 @@ from gooseneck.secrets import MASK, is_secret_name
 from gooseneck.substitution import Lookup, SubstitutionError, substitute
 from gooseneck_plugins.commands.columns import aligned
 from gooseneck_plugins.commands.shared import absolute, engine_options, open_engine
+from gooseneck_plugins.project.conventions import choices_of
 from gooseneck_plugins.settings.kinds import declare
 
 
@@ -29,38 +30,48 @@ class Variable(NamedTuple):
         return f"{self.kind} {self.location}".strip()
 
 
-def _table(variables: Sequence[Variable]) -> str:
+def _table(variables: Sequence[Variable], chosen: Sequence[Variable]) -> str:
     rows = [(one.name, _on_one_line(one.value), one.origin) for one in variables]
-    return aligned([("NAME", "VALUE", "ORIGIN"), *rows])
+    return "\n".join([aligned([("NAME", "VALUE", "ORIGIN"), *rows]), "", *_sentences(chosen)])
 
 
-def _json(variables: Sequence[Variable]) -> str:
-    listed = [
-        {"name": name, "value": value, "origin": {"kind": kind, "file": at.file, "line": at.line}}
-        for name, value, kind, at in variables
-    ]
-    return json.dumps({"variables": listed}, indent=2, default=str)
+def _json(variables: Sequence[Variable], chosen: Sequence[Variable]) -> str:
+    def described(one: Variable) -> dict[str, Any]:
+        origin = {"kind": one.kind, "file": one.location.file, "line": one.location.line}
+        return {"value": one.value, "origin": origin}
+
+    listed = [{"name": one.name, **described(one)} for one in variables]
+    others = {one.name: described(one) for one in chosen}
+    return json.dumps({"variables": listed, **others}, indent=2, default=str)
 
 
-def _toml(variables: Sequence[Variable]) -> str:
+def _toml(variables: Sequence[Variable], chosen: Sequence[Variable]) -> str:
     import tomli_w
 
-    return "\n".join(
+    lines = [
         f"{tomli_w.dumps({one.name: one.value}).strip()}  # {_on_one_line(one.origin)}"
         for one in variables
-    )
+    ]
+    return "\n".join([*lines, *_sentences(chosen, "# ")])
 
 
-def _properties(variables: Sequence[Variable]) -> str:
+def _properties(variables: Sequence[Variable], chosen: Sequence[Variable]) -> str:
     from javaproperties import join_key_value, to_comment
 
-    return "\n".join(
+    lines = [
         f"{to_comment(one.origin, True)}\n{join_key_value(one.name, one.value)}"
         for one in variables
-    )
+    ]
+    return "\n".join([*lines, *_sentences(chosen, "# ")])
 
 
-_FORMATS: dict[str, Callable[[Sequence[Variable]], str]] = {
+def _sentences(chosen: Sequence[Variable], prefix: str = "") -> Iterator[str]:
+    for one in chosen:
+        what = one.name.replace("_", " ").capitalize()
+        yield prefix + _on_one_line(f"{what}: {one.value} ({one.origin})")
+
+
+_FORMATS: dict[str, Callable[[Sequence[Variable], Sequence[Variable]], str]] = {
     "table": _table,
     "json": _json,
     "toml": _toml,
@@ -74,7 +85,7 @@ _FORMATS: dict[str, Callable[[Sequence[Variable]], str]] = {
 @click.option("--format", "format_", type=click.Choice(list(_FORMATS)), default="table")
 @engine_options
 def vars_(path: Path | None, format_: str, **options: Any) -> int:
-    """Print the global variables, and where each comes from.
+    """Print the global variables, the time zone and the locale, and where each comes from.
 
     PATH is a job or folder of the project; by default, the working folder. Secrets are hidden.
     """
@@ -82,7 +93,12 @@ def vars_(path: Path | None, format_: str, **options: Any) -> int:
     with open_engine(file=path and absolute(path), sinks=sinks, **options) as engine:
         # What the project sets comes last, where it stays on the screen.
         variables = sorted(_variables(engine), key=lambda one: (_is_set(one), one.name))
-    click.echo(_FORMATS[format_](variables))
+        zone, locale, _ = choices_of(engine)
+    chosen = [
+        Variable(name, value.text, value.origin.kind, value.origin.location)
+        for name, value in (("time_zone", zone), ("locale", locale))
+    ]
+    click.echo(_FORMATS[format_](variables, chosen))
     return 0
 
 

@@ -5,9 +5,10 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.database.statements import Convert, converted
 from gooseneck_plugins.rows import Field, Layout, Row, RowError, Type
-from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, to_local
+from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis
 
 _NUMBER_READERS: dict[Type, Convert] = {
     "Integer": int,
@@ -57,25 +58,26 @@ def decimal(name: str, digits: int, scale: int) -> Column:
 
 def moment(name: str, type_: Type, length: int = -1, parse: Convert | None = None) -> Column:
     """A Date or Timestamp. `parse` gives a datetime, or None for a value that means null."""
-    parse = parse or to_datetime
+    parse, zone = parse or to_datetime, run_zone()
 
     def read(value: Any) -> datetime | None:
         found: datetime | None = parse(value)
         if found is None:
             return None
+        found = zone.local(found)
         if type_ == "Timestamp":
-            return Timestamp.combine(found, found.time())
+            return Timestamp.combine(found, found.timetz())
         return as_date(found) if found.microsecond % 1000 else found
 
     return Column(Field(name, type_, length), read)
 
 
 def to_datetime(value: Any) -> datetime:
-    """A naive local time from any way that drivers have of giving one."""
+    """From any way that drivers have of giving one. If it is naive, it is on the run's clock."""
     if isinstance(value, str):
         value = datetime.fromisoformat(value)
     if isinstance(value, datetime):
-        return to_local(value) if value.tzinfo else value
+        return value
     if isinstance(value, date):
         return datetime.combine(value, time())
     if isinstance(value, time):

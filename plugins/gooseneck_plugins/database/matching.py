@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from gooseneck_plugins.database.statements import Clause, Convert, Slot
@@ -90,7 +91,7 @@ def _likeness(table: Table, slot: Slot) -> Convert | None:
     if kind in NUMERIC and stored in NUMERIC:
         return lambda n: n if n is None or (abs(n) < 10**6 and n == int(n)) else _ANYTHING
     if kind in TEMPORAL and stored in TEMPORAL:
-        return _day
+        return partial(_day, table.session.backend.on_clock(slot))
     if kind != "String" or stored != "String":
         return None
     is_exact = table.session.backend.compares_text_exactly
@@ -103,9 +104,10 @@ def _likeness(table: Table, slot: Slot) -> Convert | None:
     return letters
 
 
-def _day(moment: datetime | None) -> object:
-    if moment is None:
+def _day(on_clock: Convert, value: datetime | None) -> object:
+    if value is None:
         return None
+    moment = on_clock(value)
     may_round_up = (moment.hour, moment.minute) == (23, 59)
     return _ANYTHING if may_round_up else moment.toordinal()
 

@@ -48,6 +48,8 @@ class Session:
         self.is_stopped = is_stopped
         self.hider = Hider(place.engine.secrets)
         self.backend = _open(target)
+        ignoring = place.engine.globals.text("KETTLE_COMPATIBILITY_DB_IGNORE_TIMEZONE") or ""
+        self.backend.heeds_field_zones = ignoring.upper() not in ("Y", "YES", "TRUE", "1")
         self._readers = readers
         self._empty_is_null = empty_is_null(place)
         self._lock = RLock()

@@ -95,6 +95,10 @@ def binder(slot: Slot, *, has_booleans: bool, empty_is_null: bool) -> Convert | 
     return None
 
 
+def is_whole_day(slot: Slot) -> bool:
+    return slot.field.type == "Date" and slot.field.precision == 1
+
+
 def _rounded(number: float, places: int) -> float:
     if not isfinite(number) or round(number, places) == number:
         return number

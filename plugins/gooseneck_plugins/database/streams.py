@@ -1,6 +1,7 @@
 """A query's rows while they are being read."""
 
 from collections.abc import Generator, Iterator, Sequence
+from contextvars import copy_context
 from queue import SimpleQueue
 from threading import RLock, Thread
 from typing import Self
@@ -74,7 +75,7 @@ def read_ahead(chunks: Iterator[Sequence[Row]]) -> Generator[Sequence[Row], None
     rows = next(chunks)
     while len(rows) == BATCH_ROWS:
         # A daemon, unlike a pool's thread, lets Ctrl-C end the process during a slow query.
-        (reader := Thread(target=fetch, daemon=True)).start()
+        (reader := Thread(target=copy_context().run, args=(fetch,), daemon=True)).start()
         try:
             yield rows
         finally:

@@ -4,8 +4,8 @@ import math
 from datetime import datetime
 from typing import Any
 
-from gooseneck_plugins.rows.date_masks import date_mask
-from gooseneck_plugins.rows.instants import Timestamp, nanos_of
+from gooseneck_plugins.rows.instants import Timestamp
+from gooseneck_plugins.rows.java_text import java_date, java_timestamp
 from gooseneck_plugins.rows.number_masks import java_double
 
 
@@ -18,10 +18,9 @@ def text_of(value: Any) -> str:
     if isinstance(value, float):
         return java_double(value)
     if isinstance(value, Timestamp):
-        fraction = f"{nanos_of(value):09}".rstrip("0") or "0"
-        return f"{value.isoformat(' ', 'seconds')}.{fraction}"
+        return java_timestamp(value)
     if isinstance(value, datetime):
-        return date_mask("EEE MMM dd HH:mm:ss zzz yyyy").format(value)
+        return java_date(value)
     return str(value.to_string() if hasattr(value, "to_string") else value)
 
 

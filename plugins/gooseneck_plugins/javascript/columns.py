@@ -5,9 +5,10 @@ from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.javascript.bridge import EXACT_LIMIT
 from gooseneck_plugins.rows import Type
 from gooseneck_plugins.rows.instants import Timestamp, from_millis, nanos_of, to_millis
@@ -54,7 +55,7 @@ def pack(type_: Type, values: list[Any]) -> Any:
 
 def unpack(type_: Type, column: Any) -> list[Any]:
     if type_ == "Date":
-        return _each(cache(from_millis), column)
+        return _each(cache(partial(from_millis, zone=run_zone())), column)
     if type_ != "Number":
         return _each(_UNPACK.get(type_), column)
     values: list[Any] = array("d", a2b_base64(column["doubles"])).tolist()

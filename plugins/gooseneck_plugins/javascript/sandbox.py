@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,10 @@ import _quickjs
 
 from gooseneck import Context, GooseneckError
 from gooseneck.errors import UnsupportedError, as_error
+from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.effects import ExternalError
 from gooseneck_plugins.javascript.bridge import Bridge
+from gooseneck_plugins.javascript.clock import zone_operations
 from gooseneck_plugins.javascript.sources import Script, Sources
 
 MEMORY_LIMIT = 512 * 2**20
@@ -36,6 +39,7 @@ class Sandbox:
         self.operations: dict[str, Callable[..., Any]] = {
             "library": self._load,
             "blame": self._blame,
+            **zone_operations(run_zone()),
             **self._bridge.operations,
         }
         """What the libraries can ask for with `host(name, ...arguments)`."""
@@ -99,7 +103,7 @@ class Sandbox:
             return outcome.result()
 
         self._turn.clear()
-        threading.Thread(target=work, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=(work,), daemon=True).start()
         return result
 
     @contextmanager

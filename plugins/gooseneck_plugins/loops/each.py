@@ -18,6 +18,7 @@ from gooseneck_plugins.loops.driver import run_loop
 from gooseneck_plugins.loops.journal import journal_of
 from gooseneck_plugins.loops.recording import LoopJournal
 from gooseneck_plugins.rows import Field, Layout, Record
+from gooseneck_plugins.rows.instants import now
 
 ROW_LIMIT = 5_000_000
 
@@ -109,7 +110,7 @@ def _between(first: int, last: int, text: str) -> range:
 
 def _day(text: str) -> date:
     if text in ("today", "yesterday"):
-        return date.today() - timedelta(text == "yesterday")
+        return now().date() - timedelta(text == "yesterday")
     try:
         return date.fromisoformat(text)
     except ValueError:

@@ -24,6 +24,7 @@ from gooseneck import (
 from gooseneck.parameters import Candidates
 from gooseneck_plugins.base.work import Work
 from gooseneck_plugins.loops.above import Changes, contexts_above
+from gooseneck_plugins.project.conventions import conventions_of
 
 
 class SpaceCopy(NamedTuple):
@@ -105,7 +106,12 @@ def pickled_setup(place: Place) -> bytes:
         # The sources run again in each worker, and their settings may use any global.
         defines={name: value.text for name, value in globals_.items()},
         plugins=[_by_name(plugin) for plugin in engine.options.plugins],
-        extra={**engine.options.extra, "journal": None, "in_worker": True},
+        extra={
+            **engine.options.extra,
+            "journal": None,
+            "in_worker": True,
+            "conventions": conventions_of(engine),
+        },
     )
     ancestors = [
         Ancestor(

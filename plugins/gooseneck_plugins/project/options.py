@@ -13,3 +13,4 @@ started_from_file = option(
 without_sources = option("without_sources", "Load the project's plugins, but read no source.")
 assumed = option("assumed", "The values that a source's settings use if nothing else gives them.")
 in_worker = option("in_worker", "Set for the engine of a loop's worker.")
+conventions = option("conventions", "For the engine of a worker, the zone and locale of its run.")

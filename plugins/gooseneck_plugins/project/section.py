@@ -16,6 +16,8 @@ class ProjectSection(Settings):
     as_kettle: list[Literal[Difference, "all"]] = setting(
         doc="The named differences in which Kettle's behaviour is wanted."
     )
+    time_zone: str = setting(doc="Such as `Europe/Berlin`. By default, what Kettle would use.")
+    locale: str = setting(doc="Such as `pt_BR`. By default, what Kettle would use.")
     sources: list[dict[str, Any]] = setting(doc="Each has a `type`; later ones win.")
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
 from gooseneck.secrets import MASK, is_secret_name
 from gooseneck_plugins.rows.convert import formatter
 from gooseneck_plugins.rows.fields import Layout
+from gooseneck_plugins.rows.instants import local
 
 if TYPE_CHECKING:
     import polars as pl
@@ -18,6 +20,8 @@ BATCH_ROWS = 10_000
 """How many Python rows make a batch. Columnar batches may be larger."""
 
 Row = tuple[Any, ...]
+
+_ZONE_OF = attrgetter("tzinfo")
 
 
 class Batch:
@@ -96,6 +100,25 @@ class Batch:
         added = Batch(Layout(layout[len(self.layout) :]), [values]).columns
         repeated = (column.new_from_index(0, len(self)) for column in added)
         return Batch.of_columns(layout, [*self.columns, *repeated])
+
+    def with_instants(self) -> Batch:
+        """With any naive datetimes, such as a plugin may hand in, taken in the run's zone."""
+        dated = self.layout.dated
+        if not dated:
+            return self
+        if self._frame is not None:
+            from gooseneck_plugins.rows.zone_columns import is_naive, made_instants
+
+            if not any(is_naive(self._frame.to_series(at)) for at in dated):
+                return self
+            return Batch.of_columns(self.layout, map(made_instants, self.layout, self.columns))
+        rows = self.rows
+        if all(all(map(_ZONE_OF, filter(None, map(itemgetter(at), rows)))) for at in dated):
+            return self
+        columns: list[Iterable[Any]] = list(zip(*rows, strict=True))
+        for at in dated:
+            columns[at] = [one and local(one) for one in columns[at]]
+        return Batch(self.layout, list(zip(*columns, strict=True)))
 
     def records(self) -> list[Record]:
         return [Record(self.layout, row) for row in self.rows]

@@ -2,29 +2,28 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import polars as pl
 
-from gooseneck_plugins.rows.fields import Layout, Type
-from gooseneck_plugins.rows.instants import Timestamp
+from gooseneck_plugins.base.conventions import run_zone
+from gooseneck_plugins.rows.fields import TEMPORAL, Layout, Type
+from gooseneck_plugins.rows.instants import Timestamp, ticks_of
 
 DTYPES: dict[Type, pl.DataType] = {
     "None": pl.String(),
     "String": pl.String(),
     "Integer": pl.Int64(),
     "Number": pl.Float64(),
-    "Date": pl.Datetime("ms"),
+    "Date": pl.Datetime("ms", "UTC"),
     "Boolean": pl.Boolean(),
     "Binary": pl.Binary(),
-    # Polars has one scale for a whole decimal column, and no nanoseconds past the year 2262.
-    # So these two travel as text, and are computed on as Python values.
+    # Polars has one scale for a whole decimal column, so these travel as text.
     "BigNumber": pl.String(),
-    "Timestamp": pl.String(),
+    # Nanoseconds since 1970. Polars' own end in the year 2262.
+    "Timestamp": pl.Int128(),
 }
-
-_PACK: dict[Type, Callable[[Any], str]] = {"BigNumber": str, "Timestamp": Timestamp.pack}
-_UNPACK: dict[Type, Callable[[str], Any]] = {"BigNumber": Decimal, "Timestamp": Timestamp.unpack}
 
 
 def column(position: int) -> pl.Expr:
@@ -38,16 +37,25 @@ def where(condition: pl.Series, series: pl.Series) -> pl.Series:
 
 
 def series_of(type_: Type, values: Sequence[Any]) -> pl.Series:
-    if pack := _PACK.get(type_):
+    if type_ == "Date":
+        ticks = [None if one is None else ticks_of(one) for one in values]
+        return pl.Series(values=ticks, dtype=pl.Int64).cast(DTYPES[type_])
+    if type_ in ("BigNumber", "Timestamp"):
+        pack: Callable[[Any], Any] = str if type_ == "BigNumber" else Timestamp.pack
         values = [None if value is None else pack(value) for value in values]
     return pl.Series(values=values, dtype=DTYPES[type_])
 
 
 def values_of(type_: Type, series: pl.Series) -> list[Any]:
-    values = series.to_list()
-    if unpack := _UNPACK.get(type_):
-        return [None if value is None else unpack(value) for value in values]
-    return values
+    if type_ == "BigNumber":
+        return [None if text is None else Decimal(text) for text in series.to_list()]
+    if type_ not in TEMPORAL:
+        return series.to_list()
+    # Days repeat, and a datetime is slow to make.
+    numbers, zone = series.to_physical().to_list(), run_zone()
+    make = zone.at if type_ == "Date" else partial(Timestamp.unpack, zone=zone)
+    made = {number: make(number) for number in set(numbers) - {None}}
+    return list(map(made.get, numbers))
 
 
 def frame_of_columns(columns: Iterable[pl.Series]) -> pl.DataFrame:

@@ -11,10 +11,13 @@ from typing import Any
 
 from gooseneck import GooseneckError
 from gooseneck.secrets import MASK, is_secret_name
+from gooseneck_plugins.base.conventions import Conventions, conventions, run_zone
+from gooseneck_plugins.base.zones import Zone
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import DEFAULT_MASKS, NUMERIC, TEMPORAL, Field, Trim, Type
 from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, to_millis
+from gooseneck_plugins.rows.locales import locale_data
 from gooseneck_plugins.rows.number_masks import EXACT, NumberMask, number_mask
 
 Convert = Callable[[Any], Any]
@@ -24,7 +27,7 @@ INTEGER_MIN, INTEGER_MAX = -(2**63), 2**63 - 1
 SQL_TIMESTAMP = (
     r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2}) ([0-9]+):([0-9]+):([0-9]+)(?:\.([0-9]{1,9}))?"
 )
-"""A Timestamp in this form is read whatever the mask."""
+"""A Timestamp in this form is read whatever the mask, and in the run's zone."""
 
 # A BigNumber that misses its mask may still be written like this.
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?")
@@ -51,9 +54,16 @@ def parser(field: Field) -> Convert:
     return converter(field._replace(type="String"), field.type)
 
 
-@lru_cache(maxsize=2048)
 def converter(source: Field, target: Type) -> Convert:
-    """Converts a field's values by its own metadata. Null stays null; a misfit is a RowError."""
+    """Converts a field's values by its own metadata. Null stays null; a misfit is a RowError.
+
+    What the field leaves open goes by the zone and the locale of the run that asks for it.
+    """
+    return _converter(source, target, conventions())
+
+
+@lru_cache(maxsize=2048)
+def _converter(source: Field, target: Type, _: Conventions) -> Convert:
     if target == "None" or (source.type == target and source.trim == "none"):
         return _same
     convert = _conversion(source, target)
@@ -94,7 +104,7 @@ def _writing_pattern(field: Field) -> str:
 
 
 def reading_mask(field: Field) -> NumberMask:
-    return number_mask_of(field, field.mask or "#,##0.###")
+    return number_mask_of(field, field.mask or locale_data().number_mask)
 
 
 def number_mask_of(field: Field, pattern: str) -> NumberMask:
@@ -118,6 +128,8 @@ def _conversion(source: Field, target: Type) -> Convert:
         return _same
     if target == "String":
         return _to_text(source)
+    if source.type in NUMERIC and target in TEMPORAL:
+        return partial(_date_from_millis if target == "Date" else _stamp_from_nanos, run_zone())
     if (source.type, target) not in _BETWEEN:
         raise GooseneckError(f"field {source.name!r}: {source.type} cannot become {target}")
     return _BETWEEN[source.type, target]
@@ -133,7 +145,7 @@ def _from_text(source: Field, target: Type) -> Convert:
     elif target == "Date":
         read = date_mask_of(source, target).parse
     elif target == "Timestamp":
-        read = partial(_read_timestamp, date_mask_of(source, target))
+        read = partial(_read_timestamp, date_mask_of(source, target), run_zone())
     else:
         read = str.encode if target == "Binary" else _text_to_boolean
     return lambda text: read(trimmed) if (trimmed := trim(text)) else None
@@ -159,11 +171,11 @@ def _number_reader(source: Field, target: Type) -> Convert:
     return read_big_number
 
 
-def _read_timestamp(mask: DateMask, text: str) -> datetime:
+def _read_timestamp(mask: DateMask, zone: Zone, text: str) -> datetime:
     if parts := re.fullmatch(SQL_TIMESTAMP, text):
         with suppress(ValueError, OverflowError):
             moment = datetime(*map(int, parts.groups()[:6]))  # type: ignore[arg-type]
-            return Timestamp.of(moment, int((parts[7] or "").ljust(9, "0")))
+            return Timestamp.of(zone.resolve(moment), int((parts[7] or "").ljust(9, "0")))
     return mask.parse(text)
 
 
@@ -195,9 +207,13 @@ def _round_half_up(number: float) -> int:
     return min(whole + (number - whole >= 0.5), INTEGER_MAX)
 
 
-def _timestamp_from_nanos(nanos: Any) -> Timestamp:
+def _date_from_millis(zone: Zone, millis: Any) -> datetime:
+    return from_millis(int(millis), zone)
+
+
+def _stamp_from_nanos(zone: Zone, nanos: Any) -> Timestamp:
     seconds, fraction = divmod(int(nanos), 10**9)
-    return Timestamp.of(from_millis(seconds * 1000), fraction)
+    return Timestamp.of(from_millis(seconds * 1000, zone), fraction)
 
 
 _BETWEEN: dict[tuple[Type, Type], Convert] = {
@@ -218,6 +234,4 @@ _BETWEEN: dict[tuple[Type, Type], Convert] = {
     **{(type_, "Integer"): to_millis for type_ in TEMPORAL},
     **{(type_, "Number"): lambda moment: float(to_millis(moment)) for type_ in TEMPORAL},
     **{(type_, "BigNumber"): lambda moment: Decimal(to_millis(moment)) for type_ in TEMPORAL},
-    **{(type_, "Date"): lambda millis: from_millis(int(millis)) for type_ in NUMERIC},
-    **{(type_, "Timestamp"): _timestamp_from_nanos for type_ in NUMERIC},
 }

@@ -16,10 +16,11 @@ from gooseneck_plugins.rows.convert import (
     reading_mask,
     writing_mask,
 )
-from gooseneck_plugins.rows.date_columns import PACKED, read_dates, write_dates
+from gooseneck_plugins.rows.date_columns import read_dates, write_dates
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import NUMERIC, TEMPORAL, Field, Trim, Type
 from gooseneck_plugins.rows.number_columns import read_numbers, write_numbers
+from gooseneck_plugins.rows.zone_columns import moments_of, stamps_of
 
 
 def convert_column(source: Field, target: Type, series: pl.Series) -> pl.Series:
@@ -135,8 +136,6 @@ _BETWEEN: dict[tuple[Type, Type], Callable[[pl.Series], pl.Series]] = {
     ("Number", "BigNumber"): _spelled,
     ("BigNumber", "Number"): lambda texts: texts.cast(pl.Float64, strict=False),
     ("BigNumber", "Integer"): lambda texts: texts.cast(pl.Int64, strict=False),
-    ("Date", "Timestamp"): lambda dates: dates.dt.strftime(PACKED),
-    ("Timestamp", "Date"): lambda texts: texts.str.head(23).str.to_datetime(
-        "%Y-%m-%d %H:%M:%S.%3f", time_unit="ms"
-    ),
+    ("Date", "Timestamp"): stamps_of,
+    ("Timestamp", "Date"): lambda stamps: moments_of(stamps, "ms"),
 }

@@ -1,22 +1,28 @@
 """Columnar shortcuts for date masks. Each gives null for a value that it is not sure of."""
 
 import re
-from datetime import date
 from typing import Literal
 
 import polars as pl
 
+from gooseneck_plugins.base.conventions import run_zone
+from gooseneck_plugins.base.machine import ENGLISH
 from gooseneck_plugins.rows.columns import where
 from gooseneck_plugins.rows.convert import SQL_TIMESTAMP
-from gooseneck_plugins.rows.date_locales import MONTHS
-from gooseneck_plugins.rows.date_masks import DateMask, is_name
+from gooseneck_plugins.rows.date_masks import (
+    DateMask,
+    Token,
+    date_mask,
+    earliest_short_year,
+    is_name,
+)
 from gooseneck_plugins.rows.fields import Type
-
-PACKED = "%Y-%m-%d %H:%M:%S.%9f"
-"""How a Timestamp travels in a column."""
+from gooseneck_plugins.rows.instants import GREGORIAN_TICKS
+from gooseneck_plugins.rows.zone_columns import clocks_of, instants_of, moments_of, stamps_of
 
 # Polars counts nanoseconds only from 1677 to 2262.
 _YEAR = "(?:1[7-9]|2[01])[0-9]{2}"
+_SAFE_NANOS = 9 * 10**18
 _WRITTEN = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "M": "%-m", "dd": "%d", "d": "%-d", "DDD": "%j"}
 _WRITTEN |= {"HH": "%H", "H": "%-H", "hh": "%I", "h": "%-I", "mm": "%M", "m": "%-M"}
 _WRITTEN |= {"ss": "%S", "s": "%-S", "SSS": "%3f"}
@@ -33,34 +39,45 @@ def read_dates(mask: DateMask, target: Type, texts: pl.Series) -> pl.Series | No
     in_sql_form = texts.str.contains(f"^{SQL_TIMESTAMP}$")
     usual = where(texts.str.contains(rf"^{_YEAR}-\d\d-\d\d \d\d:\d\d:[0-5]\d") & in_sql_form, texts)
     stamps = usual.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="ns", strict=False)
+    stamps = instants_of(run_zone(), stamps)
     others = None if in_sql_form.all() else _by_mask(mask, target, where(~in_sql_form, texts))
-    return (stamps if others is None else stamps.fill_null(others)).dt.strftime(PACKED)
+    return stamps_of(stamps if others is None else stamps.fill_null(others))
 
 
 def write_dates(mask: DateMask, type_: Type, moments: pl.Series) -> pl.Series | None:
-    known = _WRITTEN | (_NAMES if mask.is_english else {})
-    known |= _FRACTIONS if type_ == "Timestamp" else {}
+    known = _WRITTEN | _NAMES | (_FRACTIONS if type_ == "Timestamp" else {})
     codes = [
         known.get(text * count, "") if count else text.replace("%", "%%")
         for text, count in mask.tokens
     ]
-    if mask.zone or not all(codes):
+    if not all(codes) or not all(_is_english(mask, token) for token in mask.tokens):
         return None
     if type_ == "Timestamp":
-        moments = where(moments.str.contains(f"^{_YEAR}"), moments)
-        moments = moments.str.to_datetime(PACKED, time_unit="ns")
-    return moments.dt.strftime("".join(codes))
+        moments = moments_of(moments, "ns")
+        moments = where(moments.to_physical().is_between(-_SAFE_NANOS, _SAFE_NANOS), moments)
+    else:
+        moments = where(moments.to_physical() >= GREGORIAN_TICKS, moments)
+    return clocks_of(mask.zone, moments).dt.strftime("".join(codes))
+
+
+def _is_english(mask: DateMask, token: Token) -> bool:
+    """Polars knows no other names."""
+    return not is_name(token) or mask.names(token) == _english_names(token)
+
+
+def _english_names(token: Token) -> list[str]:
+    return date_mask(token[0] * token[1], ENGLISH).names(token)
 
 
 def _by_mask(mask: DateMask, target: Type, texts: pl.Series) -> pl.Series | None:
     letters = sorted(text for text, count in mask.tokens if count)
-    if mask.zone or letters not in _WHOLE_SETS:
+    if letters not in _WHOLE_SETS:
         return None
     shapes, codes = [], []
     neighbours = zip([("", 0), *mask.tokens], [*mask.tokens[1:], ("", 0)], strict=False)
     for token, (before, after) in zip(mask.tokens, neighbours, strict=True):
         part = _reading(token, target, abuts=any(map(_is_number, (before, after))))
-        if part is None or (is_name(token) and not mask.is_english):
+        if part is None or not _is_english(mask, token):
             return None
         shapes.append(part[0])
         codes.append(part[1])
@@ -73,21 +90,22 @@ def _by_mask(mask: DateMask, target: Type, texts: pl.Series) -> pl.Series | None
     if "y" not in letters:
         texts, pattern = "1970-01-01 " + texts, f"%Y-%m-%d {pattern}"
     unit: Literal["ms", "ns"] = "ms" if target == "Date" else "ns"
-    return texts.str.to_datetime(pattern, time_unit=unit, strict=False, cache=False)
+    clocks = texts.str.to_datetime(pattern, time_unit=unit, strict=False, cache=False)
+    return instants_of(mask.zone, clocks, skipped_is_null=True)
 
 
-def _is_number(token: tuple[str, int]) -> bool:
+def _is_number(token: Token) -> bool:
     return bool(token[1]) and not is_name(token)
 
 
 def _short_years() -> str:
     """The two-digit years that fall in the same century for Java and for Polars."""
-    earliest = date.today().year - 80
+    earliest = earliest_short_year()
     shared = range(max(earliest, 1970), min(earliest + 100, 2069))
     return f"(?:{'|'.join(f'{year % 100:02}' for year in shared)})"
 
 
-def _reading(token: tuple[str, int], target: Type, *, abuts: bool) -> tuple[str, str] | None:
+def _reading(token: Token, target: Type, *, abuts: bool) -> tuple[str, str] | None:
     """A regular expression for the text that Polars reads as Java does, and Polars' code for it."""
     text, count = token
     if not count:
@@ -95,7 +113,7 @@ def _reading(token: tuple[str, int], target: Type, *, abuts: bool) -> tuple[str,
     if text == "a":
         return "(?:AM|PM|am|pm)", "%p"
     if token == ("M", 3):
-        names = [name[:3] for name in MONTHS]
+        names = _english_names(token)
         return f"(?:{'|'.join([*names, *map(str.upper, names)])})", "%b"
     if text == "y":
         return {4: (_YEAR, "%Y"), 2: (_short_years(), "%y")}.get(count)

@@ -2,72 +2,71 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache, partial
+from datetime import UTC, datetime, timedelta
+from functools import cached_property, lru_cache, partial
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.rows.date_locales import (
-    Weeks,
-    is_english,
-    long_zone_name,
-    names_in,
-    weeks_in,
+from gooseneck_plugins.base.conventions import conventions
+from gooseneck_plugins.base.zones import MILLISECOND, Zone, offset_name, zone_named
+from gooseneck_plugins.rows.calendars import weekday
+from gooseneck_plugins.rows.date_parts import (
+    NUMBERS,
+    PLAIN,
+    WEEK_NUMBERS,
+    assemble,
+    check,
+    plain_clock,
 )
-from gooseneck_plugins.rows.instants import Timestamp, nanos_of, to_local
+from gooseneck_plugins.rows.instants import Timestamp, nanos_of
+from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.zone_names import in_named_zone, name_pattern, zone_name
 
 _TOKEN = re.compile(r"([A-Za-z])\1*|'((?:[^']|'')*)'|([^A-Za-z']+)")
-_OFFSET = re.compile(r"(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?")
-_ZONE = r"(?:GMT|UTC)?[+-]\d\d?(?::?\d\d)?|Coordinated Universal Time|[A-Za-z]{1,5}"
+_OFFSET = r"(?:GMT|UTC)?[+-]\d\d?(?::?\d\d)?"
 _ISO_ZONE = r"Z|[+-]\d\d(?::?\d\d)?"
-_ZONE_NAMES = {"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2}
-_ZONE_NAMES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8}
-_ZONE_NAMES |= {"PDT": -7, "EEST": 3, "WEST": 1, "JST": 9, "COORDINATED UNIVERSAL TIME": 0}
-
-_NUMBERS: dict[str, Callable[[datetime], int]] = {
-    "y": lambda moment: moment.year,
-    "M": lambda moment: moment.month,
-    "d": lambda moment: moment.day,
-    "H": lambda moment: moment.hour,
-    "k": lambda moment: moment.hour or 24,
-    "K": lambda moment: moment.hour % 12,
-    "h": lambda moment: moment.hour % 12 or 12,
-    "m": lambda moment: moment.minute,
-    "s": lambda moment: moment.second,
-    "S": lambda moment: moment.microsecond // 1000,
-    "D": lambda moment: moment.timetuple().tm_yday,
-    "F": lambda moment: (moment.day + 6) // 7,
-    "u": lambda moment: moment.isoweekday(),
+_NAME_POSITIONS: dict[str, Callable[[datetime], int]] = {
+    "M": lambda moment: moment.month - 1,
+    "E": weekday,
+    "a": lambda moment: moment.hour // 12,
+    "G": lambda _: 0,
 }
-_WEEK_NUMBERS = {"Y": Weeks.year, "w": Weeks.of_year, "W": Weeks.of_month}
-_PLAIN = {"y": 1970, "M": 1, "d": 1, "H": 0, "m": 0, "s": 0, "S": 0}
-_RANGES = {"M": (1, 12), "H": (0, 23), "k": (1, 24), "K": (0, 11), "h": (1, 12), "m": (0, 59)}
-_RANGES |= {"s": (0, 59), "S": (0, 999), "D": (1, 366), "u": (1, 7), "w": (1, 53), "d": (1, 31)}
+
+Token = tuple[str, int]
+"""A letter and how often it stands, or a literal text and 0."""
 
 
 class DateMask:
-    """`S` counts milliseconds. With `nanos`, as for Timestamps, more than three are a fraction."""
+    """`S` counts milliseconds. With `nanos`, as for Timestamps, more than three are a fraction.
 
-    def __init__(self, pattern: str, locale: str, zone: str, lenient: bool, nanos: bool) -> None:
-        self._locale, self._lenient, self._nanos = locale, lenient, nanos
-        self.zone = zone_named(zone) if zone else None
-        self.is_english = is_english(locale)
-        self.tokens = _tokens(pattern)
-        """Each is a letter and how often it stands, or a literal text and 0."""
-        self._names = names_in(locale) if any(map(is_name, self.tokens)) else {}
-        letters = {text: count for text, count in self.tokens if count}
-        self._weeks = weeks_in(locale) if letters.keys() & _WEEK_NUMBERS.keys() else Weeks()
-        self._has_fraction = nanos and letters.get("S", 0) > 3
-        self._is_plain = letters.keys() <= _PLAIN.keys()
-        self._needs_zone = any(count and text in "zZX" for text, count in self.tokens)
+    Texts are in `zone`. What is read gets the offset of `home`, the run's zone.
+    """
+
+    def __init__(
+        self, pattern: str, locale: str, zone: Zone, home: Zone, lenient: bool, nanos: bool
+    ) -> None:
+        self.zone, self._home, self._lenient, self._nanos = zone, home, lenient, nanos
+        self.pattern, self.locale = pattern, locale_data(locale)
+        if self.locale.has_own_digits or self.locale.has_own_years:
+            raise self.locale.refusal("digits" if self.locale.has_own_digits else "years")
+        written = _tokens(pattern)
+        self.tokens = [("M" if count and text == "L" else text, count) for text, count in written]
+        letters = [text for text, count in written if count]
+        self._is_lone_month = letters == ["M"] or "L" in letters
+        self._has_fraction = nanos and any(text == "S" and count > 3 for text, count in written)
+        self._is_plain = set(letters) <= PLAIN.keys()
         self._writers = [self._writer(text, count) for text, count in self.tokens]
         self._fields = [(text, self._number(text, count)) for text, count in self.tokens if count]
-        following = [*self.tokens[1:], ("", 0)]
-        self._reader = re.compile("".join(map(self._expression, self.tokens, following)))
+
+    def names(self, token: Token) -> list[str]:
+        """Those that are written for a token that `is_name`."""
+        letter, count = token
+        forms = self._forms(letter)
+        is_lone = letter == "M" and self._is_lone_month
+        return ((is_lone and forms[2 + (count < 4)]) or forms[count < 4]).split("|")
 
     def format(self, moment: datetime) -> str:
-        nanos = nanos_of(moment)
-        if self.zone or self._needs_zone:
-            moment = moment.astimezone(self.zone)
+        nanos = nanos_of(moment) if self._has_fraction else 0
+        moment = self.zone.local(moment if moment.tzinfo else self._home.resolve(moment))
         return "".join([write(moment, nanos) for write in self._writers])
 
     def parse(self, text: str) -> datetime:
@@ -76,171 +75,142 @@ class DateMask:
         if match is None:
             raise ValueError(text)
         parts: dict[str, int] = {}
-        zone = self.zone
+        zone = ""
         for (letter, read), piece in zip(self._fields, match.groups(), strict=True):
             if letter in "zZX":
-                zone = _zone_in_text(piece)
+                zone = piece
             else:
                 parts[letter] = read(piece)
         nanos = parts.pop("S") if self._has_fraction else None
         try:
-            moment = self._assemble(parts)
-            if zone:
-                moment = to_local(moment.replace(tzinfo=zone))
+            moment = self._instant(parts, zone)
         except OverflowError:
             raise ValueError(text) from None
         return Timestamp.of(moment, nanos) if self._nanos else moment
 
+    def _instant(self, parts: dict[str, int], zone: str) -> datetime:
+        clock = plain_clock(parts) if self._is_plain else None
+        clock = clock or assemble(parts, self.locale.weeks, lenient=self._lenient)
+        if zone:
+            likely = [self.zone, self._home]
+            return self._home.local(in_named_zone(clock, zone, likely, self.locale))
+        moment = self.zone.resolve(clock)
+        if not (self._lenient or self.zone.fixed or moment.replace(tzinfo=None) == clock):
+            # The clock skipped this time. A day whose midnight was skipped is still there.
+            check(parts, moment, "MdDHkKhms")
+        return moment if self.zone is self._home else self._home.local(moment)
+
+    @cached_property
+    def _reader(self) -> re.Pattern[str]:
+        following = [*self.tokens[1:], ("", 0)]
+        return re.compile("".join(map(self._expression, self.tokens, following)))
+
+    def _forms(self, letter: str) -> tuple[str, ...]:
+        """The long and the short names, and for months the same when they stand alone."""
+        data = self.locale
+        return {
+            "M": (data.months, data.short_months, data.lone_months, data.short_lone_months),
+            "E": (data.days, data.short_days),
+            "a": (data.halves, data.halves),
+            "G": (data.era, data.era),
+        }[letter]
+
+    def _numbers_by_name(self, letter: str) -> dict[str, int]:
+        return {
+            name.lower(): position + (letter in "ME")
+            for names in filter(None, self._forms(letter))
+            for position, name in enumerate(names.split("|"))
+        }
+
     def _writer(self, letter: str, count: int) -> Callable[[datetime, int], str]:
         if not count:
             return lambda *_: letter
-        if letter == "z" and count > 3:
-            return lambda moment, _: long_zone_name(moment, self._locale)
-        if letter in "zZX":
-            return lambda moment, _: _zone_text(moment, letter, count)
+        if letter == "z":
+            return lambda moment, _: zone_name(moment, self.zone, self.locale, is_long=count > 3)
+        if letter in "ZX":
+            return lambda moment, _: _offset_text(moment, letter, count)
         if is_name((letter, count)):
-            names = self._names[letter][count < 4]
-            index: Callable[[datetime], int] = {
-                "M": lambda moment: moment.month - 1,
-                "E": datetime.weekday,
-                "a": lambda moment: moment.hour // 12,
-                "G": lambda _: 0,
-            }[letter]
-            return lambda moment, _: names[index(moment)]
+            names, position = self.names((letter, count)), _NAME_POSITIONS[letter]
+            return lambda moment, _: names[position(moment)]
         if letter == "S" and self._has_fraction:
             return lambda _, nanos: f"{nanos:09}"[:count].ljust(count, "0")
-        number = _NUMBERS.get(letter) or partial(_WEEK_NUMBERS[letter], self._weeks)
+        number = NUMBERS.get(letter) or partial(WEEK_NUMBERS[letter], self.locale.weeks)
         if letter in "yY" and count == 2:
             return lambda moment, _: f"{number(moment) % 100:02}"
         return lambda moment, _: str(number(moment)).zfill(count)
 
-    def _expression(self, token: tuple[str, int], following: tuple[str, int]) -> str:
+    def _expression(self, token: Token, following: Token) -> str:
         letter, count = token
         if not count:
             return re.escape(letter)
-        if letter in "zZX":
-            return rf"[ \t]*({_ISO_ZONE if letter == 'X' else _ZONE})"
+        if letter == "X":
+            return rf"[ \t]*({_ISO_ZONE})"
+        if letter in "zZ":
+            return rf"[ \t]*({_OFFSET}|{name_pattern(self.locale)}|Z)"
         if is_name(token):
-            long, short = self._names[letter]
-            longest_first = sorted({*long, *short}, key=len, reverse=True)
+            longest_first = sorted(self._numbers_by_name(letter), key=len, reverse=True)
             return rf"[ \t]*((?i:{'|'.join(map(re.escape, longest_first))}))"
         abuts = following[1] and following[0] not in "zZX" and not is_name(following)
         return rf"[ \t]*([0-9]{{{count}}})" if abuts else r"[ \t]*(-?[0-9]{1,10}+)"
 
     def _number(self, letter: str, count: int) -> Callable[[str], int]:
         if is_name((letter, count)):
-            numbers = {
-                name.lower(): position + (letter in "ME")
-                for names in self._names[letter]
-                for position, name in enumerate(names)
-            }
-            return lambda name: numbers.get(name.lower(), 0)
+            return partial(_number_of_name, self._numbers_by_name(letter))
         if letter == "S" and self._has_fraction:
             return lambda digits: int(digits[:9].ljust(9, "0"))
         return _short_year if letter in "yY" and count <= 2 else int
 
-    def _assemble(self, parts: dict[str, int]) -> datetime:
-        if self._is_plain:
-            year, month, days, hour, minute, second, millis = (_PLAIN | parts).values()
-            try:
-                return datetime(year, month, days, hour, minute, second, millis * 1000)
-            except (ValueError, OverflowError):
-                pass
-        if not self._lenient:
-            for letter, number in parts.items():
-                low, high = _RANGES.get(letter, (number, number))
-                if not low <= number <= high:
-                    raise ValueError(letter)
-        day = _day(parts, self._weeks)
-        if not self._lenient and any(
-            _NUMBERS[letter.replace("E", "u")](day) != parts[letter]
-            for letter in parts.keys() & set("MdDEu")
-            if letter in "MdD" or "d" in parts
-        ):
-            raise ValueError(day)
-        half_day = parts.get("K", 0 if parts.get("h") == 12 else parts.get("h", 0))
-        half_day += 12 * parts.get("a", 0)
-        return day + timedelta(
-            hours=parts.get("H", 0 if parts.get("k") == 24 else parts.get("k", half_day)),
-            minutes=parts.get("m", 0),
-            seconds=parts.get("s", 0),
-            milliseconds=parts.get("S", 0),
-        )
 
-
-@lru_cache(maxsize=512)
 def date_mask(
     pattern: str, locale: str = "", zone: str = "", lenient: bool = False, nanos: bool = False
 ) -> DateMask:
-    return DateMask(pattern, locale, zone, lenient, nanos)
+    """In the run's locale and zone, unless others are given."""
+    run = conventions()
+    own = zone_named(zone) if zone else run.zone
+    return _date_mask(pattern, locale or run.locale, own, run.zone, lenient, nanos)
 
 
-def zone_named(name: str) -> tzinfo:
-    from zoneinfo import ZoneInfo
+_date_mask = lru_cache(maxsize=512)(DateMask)
 
-    try:
-        return _zone_in_text(name) if _OFFSET.fullmatch(name) else ZoneInfo(name)
-    except (KeyError, ValueError):
-        raise GooseneckError(f"unknown time zone {name!r}") from None
+
+def is_name(token: Token) -> bool:
+    letter, count = token
+    return count > 2 if letter == "M" else count > 0 and letter in "EaG"
+
+
+def earliest_short_year() -> int:
+    return datetime.now(UTC).year - 80
 
 
 def _short_year(digits: str) -> int:
-    earliest = date.today().year - 80
+    earliest = earliest_short_year()
     is_short = len(digits) == 2 and digits.isdigit()
     return earliest + (int(digits) - earliest) % 100 if is_short else int(digits)
 
 
-def _day(parts: dict[str, int], weeks: Weeks) -> datetime:
-    year = parts.get("y", parts.get("Y", 1970))
-    years, month = divmod(parts.get("M", 1) - 1, 12)
-    first = datetime(year + years, month + 1, 1)
-    if "d" in parts or not parts.keys() & set("DwWFEu"):
-        return first + timedelta(parts.get("d", 1) - 1)
-    if "D" in parts:
-        return datetime(year, 1, 1) + timedelta(parts["D"] - 1)
-    if "w" in parts:
-        start = weeks.first_start(year) + 7 * (parts["w"] - 1)
-    elif "W" in parts:
-        start = weeks.first_start(first.year, first.month) + 7 * (parts["W"] - 1)
-    else:
-        start = first.toordinal() + 7 * (parts.get("F", 1) - 1)
-    weekday = parts.get("E", parts.get("u", weeks.first_day + 1))
-    return datetime.fromordinal(start + (weekday - start) % 7)
+def _number_of_name(numbers: dict[str, int], name: str) -> int:
+    if name.lower() in numbers:
+        return numbers[name.lower()]
+    # Turkish capitals do not come back as the letters that they were.
+    return next(at for known, at in numbers.items() if re.fullmatch(re.escape(known), name, re.I))
 
 
-def _tokens(pattern: str) -> list[tuple[str, int]]:
+def _tokens(pattern: str) -> list[Token]:
     matches = list(_TOKEN.finditer(pattern))
     letters = {match[1] for match in matches if match[1]}
-    if "".join(match[0] for match in matches) != pattern or letters - {*_NUMBERS, *"YwWLEaGzZX"}:
+    if "".join(match[0] for match in matches) != pattern or letters - {*NUMBERS, *"YwWLEaGzZX"}:
         raise GooseneckError(f"{pattern!r} is not a valid date mask")
     return [
-        (match[1].replace("L", "M"), len(match[0]))
+        (match[1], len(match[0]))
         if match[1]
         else (match[3] or match[2].replace("''", "'") or "'", 0)
         for match in matches
     ]
 
 
-def is_name(token: tuple[str, int]) -> bool:
-    letter, count = token
-    return count > 2 if letter == "M" else count > 0 and letter in "EaG"
-
-
-def _zone_in_text(text: str) -> tzinfo:
-    if offset := _OFFSET.fullmatch(text):
-        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return timezone(-size if offset[1] == "-" else size)
-    if text.upper() not in _ZONE_NAMES:
-        raise ValueError(text)
-    return timezone(timedelta(hours=_ZONE_NAMES[text.upper()]))
-
-
-def _zone_text(moment: datetime, letter: str, count: int) -> str:
-    offset = moment.strftime("%z")[:5]
-    if letter == "z":
-        return moment.tzname() or str(UTC)
+def _offset_text(moment: datetime, letter: str, count: int) -> str:
+    offset = (moment.utcoffset() or timedelta()) // MILLISECOND
+    hours, minutes = offset_name(offset).removeprefix("GMT").split(":")
     if letter == "Z":
-        return offset
-    if offset == "+0000":
-        return "Z"
-    return (offset[:3], offset, f"{offset[:3]}:{offset[3:]}")[min(count, 3) - 1]
+        return hours + minutes
+    return (hours, hours + minutes, f"{hours}:{minutes}")[min(count, 3) - 1] if offset else "Z"

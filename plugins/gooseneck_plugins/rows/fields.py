@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from gooseneck.errors import suggest
+from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.rows.errors import UnknownFieldError
+from gooseneck_plugins.rows.locales import locale_data
 
 Type = Literal[
     "None", "String", "Integer", "Number", "BigNumber", "Date", "Timestamp", "Boolean", "Binary"
 ]
-"""Held as `str`, `int`, `float`, `Decimal`, `datetime` (naive, in local time), `Timestamp`, `bool`
+"""Held as `str`, `int`, `float`, `Decimal`, `datetime` (aware: see `instants`), `Timestamp`, `bool`
 and `bytes`. Null is `None`."""
 
 Trim = Literal["none", "left", "right", "both"]
@@ -55,6 +57,10 @@ class Field(NamedTuple):
     def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":
         """A field for which the step offers no mask. Its numbers are not padded to its length."""
         mask = DEFAULT_MASKS[type_] if type_ in NUMERIC else ""
+        run = conventions()
+        if mask and run.java_locale != run.locale:
+            java = locale_data(run.java_locale)
+            return cls(name, type_, length, precision, mask, java.decimal, java.grouping)
         return cls(name, type_, length, precision, mask)
 
 
@@ -64,6 +70,11 @@ class Layout(tuple[Field, ...]):
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {field.name.lower(): at for at, field in reversed(list(enumerate(self)))}
+
+    @cached_property
+    def dated(self) -> list[int]:
+        """The positions of Dates and Timestamps."""
+        return [at for at, field in enumerate(self) if field.type in TEMPORAL]
 
     @property
     def names(self) -> list[str]:

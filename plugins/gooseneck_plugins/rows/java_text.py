@@ -2,8 +2,10 @@
 
 from datetime import datetime
 
+from gooseneck_plugins.base.machine import ENGLISH
+from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.fields import Field
-from gooseneck_plugins.rows.instants import Timestamp
+from gooseneck_plugins.rows.instants import clock, nanos_of
 from gooseneck_plugins.rows.number_masks import java_double
 from gooseneck_plugins.rows.terms import Function, Term, apply
 
@@ -11,8 +13,12 @@ _DATE_MASK = "EEE MMM dd HH:mm:ss zzz yyyy"
 
 
 def java_timestamp(moment: datetime) -> str:
-    whole, _, fraction = Timestamp.pack(moment).partition(".")
-    return f"{whole}.{fraction.rstrip('0') or 0}"
+    fraction = f"{nanos_of(moment):09}".rstrip("0") or 0
+    return f"{clock(moment).isoformat(' ', 'seconds')}.{fraction}"
+
+
+def java_date(moment: datetime) -> str:
+    return date_mask(_DATE_MASK, ENGLISH).format(moment)
 
 
 SPELLINGS: dict[str, Function] = {
@@ -26,7 +32,8 @@ SPELLINGS: dict[str, Function] = {
 def java_field(field: Field) -> Field:
     """The field with the mask that gives Java's spelling, if its type is not in `SPELLINGS`."""
     mask = _DATE_MASK if field.type == "Date" else ""
-    return Field(field.name, field.type, 5 if field.type == "Boolean" else -1, mask=mask)
+    length = 5 if field.type == "Boolean" else -1
+    return Field(field.name, field.type, length, mask=mask, locale=ENGLISH)
 
 
 def java_text(term: Term) -> Term:

@@ -7,6 +7,9 @@ from decimal import MAX_PREC, ROUND_HALF_EVEN, Context, Decimal
 from functools import lru_cache
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.conventions import conventions
+from gooseneck_plugins.base.machine import ENGLISH
+from gooseneck_plugins.rows.locales import locale_data
 
 EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_EVEN)
 
@@ -24,14 +27,19 @@ Numeric = int | float | Decimal
 class NumberMask:
     """A pattern such as `#,##0.00;(#)`, with the symbols that stand for its `.`, `,` and `¤`."""
 
-    def __init__(self, pattern: str, decimal: str, grouping: str, currency: str) -> None:
+    def __init__(
+        self, pattern: str, decimal: str, grouping: str, currency: str, locale: str
+    ) -> None:
+        self._locale = usual = locale_data(locale)
+        if usual.has_own_digits:
+            raise usual.refusal("digits")
         if pattern.count("'") % 2:
             raise GooseneckError(f"{pattern!r} is not a valid number mask: a quote is not closed")
         # With a currency sign, Java uses the locale's decimal symbol for money.
         is_money = "¤" in re.sub("'[^']*'", "", pattern)
-        self.decimal = "." if is_money else decimal[:1] or "."
-        self.grouping = grouping[:1] or ","
-        self._currency = currency or "$"
+        self.decimal = usual.money_decimal if is_money else decimal[:1] or usual.decimal
+        self.grouping = grouping[:1] or usual.grouping
+        self._currency = currency or usual.currency
         self.multiplier = 1
 
         positive = _PART.match(pattern)
@@ -110,7 +118,8 @@ class NumberMask:
             if token[2] is None:
                 return token[1] or "'"
             self.multiplier = {"%": 100, "‰": 1000}.get(token[2], self.multiplier)
-            return {"¤": self._currency, "¤¤": "USD"}.get(token[2], token[2].strip("#0,."))
+            signs = {"¤": self._currency, "¤¤": self._locale.currency_code}
+            return signs.get(token[2], token[2].strip("#0,."))
 
         return _AFFIX_TOKEN.sub(expand, text)
 
@@ -171,11 +180,14 @@ def _shortest(size: float) -> str:
     return str((whole + unit // 2) // unit * unit)
 
 
-@lru_cache(maxsize=512)
 def number_mask(
-    pattern: str, decimal: str = "", grouping: str = "", currency: str = ""
+    pattern: str, decimal: str = "", grouping: str = "", currency: str = "", locale: str = ""
 ) -> NumberMask:
-    return NumberMask(pattern, decimal, grouping, currency)
+    """Symbols that are not given are those of the locale, which by default is the run's."""
+    return _number_mask(pattern, decimal, grouping, currency, locale or conventions().locale)
+
+
+_number_mask = lru_cache(maxsize=512)(NumberMask)
 
 
 def java_double(value: float) -> str:
@@ -184,4 +196,4 @@ def java_double(value: float) -> str:
         return "NaN" if math.isnan(value) else "-Infinity" if value < 0 else "Infinity"
     if value == 0 or 1e-3 <= abs(value) < 1e7:
         return repr(value)
-    return number_mask("0.0################E0").format(value)
+    return number_mask("0.0################E0", locale=ENGLISH).format(value)

@@ -2,9 +2,10 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterable
 from pathlib import Path
+
+from gooseneck_plugins.base.machine import machine_locale, machine_zone
 
 OPTION_VARIABLES = ("OPT", "PENTAHO_DI_JAVA_OPTIONS")
 FORWARDED = (
@@ -24,7 +25,7 @@ _SYSTEMS = {"linux": "Linux", "darwin": "Mac OS X", "win32": "Windows"}
 
 def java_properties() -> dict[str, str]:
     environ, home = os.environ, Path.home()
-    language, _, country = environ.get("LANG", "").partition(".")[0].partition("_")
+    language, _, country = machine_locale().text.partition("_")
     machine = environ.get("PROCESSOR_ARCHITECTURE", "") if os.name == "nt" else os.uname().machine
     return {
         "file.encoding": "UTF-8",
@@ -34,12 +35,12 @@ def java_properties() -> dict[str, str]:
         "os.arch": machine.lower().replace("x86_64", "amd64"),
         "os.name": _SYSTEMS.get(sys.platform, sys.platform),
         "path.separator": os.pathsep,
-        "user.country": country or "US",
+        "user.country": country,
         "user.dir": os.getcwd(),
         "user.home": str(home),
-        "user.language": language if country else "en",
+        "user.language": language,
         "user.name": environ.get("USER") or environ.get("USERNAME") or home.name,
-        "user.timezone": environ.get("TZ") or time.tzname[0],
+        "user.timezone": machine_zone().text,
     }
 
 

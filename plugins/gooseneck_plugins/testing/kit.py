@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,18 @@ from gooseneck import (
     Result,
 )
 from gooseneck_plugins.base.output import write_atomically
+from gooseneck_plugins.rows.batch import batches_of
+from gooseneck_plugins.rows.instants import Timestamp, nanos_of
 from gooseneck_plugins.sdk import Layout, Record, Settings, Step, step
 from gooseneck_plugins.testing.build import Rows, batch_of, definition, node
 
 
 @dataclass
 class Report:
-    """`rows` are what a step sent on, or else the result rows. Secrets in `log` are hidden."""
+    """`rows` are what a step sent on, or else the result rows. Secrets in `log` are hidden.
+
+    Dates in `rows` and `targets` are naive, as the run's clock shows them.
+    """
 
     result: Result
     log: list[str]
@@ -94,7 +100,7 @@ class Kit:
             try:
                 loaded = engine.adapt(file) if isinstance(file, Definition) else engine.load(path)
                 call = engine.root_call(loaded, parameters, arguments)
-                call.previous, space = previous or call.previous, call.space
+                call.previous, space = _with_instants(previous or call.previous), call.space
                 result = engine.execute(call)
             except GooseneckError as error:
                 engine.place().log_error(error)
@@ -103,7 +109,7 @@ class Kit:
             [record.message for record in records],
             [record.message for record in records if record.level is Level.ERROR],
             {name: value.text for name, value in space.values.items()},
-            [record.as_dict() for record in result.rows],
+            [_shown(record) for record in result.rows],
         )
 
     def entry(
@@ -167,6 +173,20 @@ class Kit:
             **file_settings,
         )
         report = self.run(built, plugins=[feed, collect], **options)
-        report.targets = {name: [record.as_dict() for record in taken[name]] for name in ends}
+        report.targets = {name: [_shown(record) for record in taken[name]] for name in ends}
         report.rows, report.layout = report.targets[ends[0]], layouts.get(ends[0], Layout())
         return report
+
+
+def _with_instants(result: Result) -> Result:
+    batches = (batch.with_instants() for batch in batches_of(result.rows))
+    return replace(result, rows=[record for batch in batches for record in batch.records()])
+
+
+def _shown(record: Record) -> dict[str, Any]:
+    def shown(value: Any) -> Any:
+        if isinstance(value, Timestamp):
+            return Timestamp.of(value.replace(tzinfo=None), nanos_of(value))
+        return value.replace(tzinfo=None) if isinstance(value, datetime) else value
+
+    return {name: shown(value) for name, value in record.as_dict().items()}

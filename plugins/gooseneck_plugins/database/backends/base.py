@@ -4,16 +4,19 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from datetime import datetime
+from datetime import datetime, time
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.queries import may_write
+from gooseneck_plugins.base.zones import Zone, zone_named
 from gooseneck_plugins.database.columns import Column, described_by, layout_of, read_rows
-from gooseneck_plugins.database.statements import Convert, Slot, Statement
+from gooseneck_plugins.database.statements import Convert, Slot, Statement, is_whole_day
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, Type
+from gooseneck_plugins.rows.fields import TEMPORAL
 
 Direction = Literal["IN", "OUT", "INOUT"]
 
@@ -58,6 +61,9 @@ class Backend(ABC):
 
     def __init__(self, target: Target) -> None:
         self.target = target
+        self.zone = run_zone()
+        """That of the times which the server holds with no offset."""
+        self.heeds_field_zones = True
         self.dialect = target.address.dialect
         self.stamp: Type = "Timestamp" if target.has_timestamps else "Date"
         self.server: object = type(self)
@@ -121,9 +127,23 @@ class Backend(ABC):
 
     def adapter(self, slot: Slot) -> Convert | None:
         """For values that the driver does not take as they are."""
-        if slot.field.type == "Timestamp":
-            return lambda stamp: datetime.combine(stamp, stamp.time())
-        return None
+        if slot.field.type not in TEMPORAL:
+            return None
+        shown = self.on_clock(slot)
+        return lambda moment: datetime.combine(moment := shown(moment), moment.time())
+
+    def zone_of(self, slot: Slot) -> Zone:
+        """Kettle hands the driver a Date's own zone, but not a Timestamp's."""
+        field = slot.field
+        has_own = field.type == "Date" and field.time_zone and self.heeds_field_zones
+        return zone_named(field.time_zone) if has_own else self.zone
+
+    def on_clock(self, slot: Slot) -> Convert:
+        """Gives a moment the offset that it is sent with. A Date of precision 1 is a whole day."""
+        zone = self.zone_of(slot)
+        if not is_whole_day(slot):
+            return zone.local
+        return lambda moment: zone.resolve(datetime.combine(zone.local(moment), time()))
 
     def execute(self, text: str, values: Row = (), cursor: Any = None) -> Any:
         cursor = cursor or self.connection.cursor()

@@ -2,10 +2,9 @@
 
 import ssl
 from collections.abc import Generator, Sequence
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, Literal
-from zoneinfo import ZoneInfo
 
 import pymysql
 from pymysql.constants import CLIENT, CR, ER, FLAG
@@ -14,6 +13,7 @@ from pymysql.converters import conversions, encoders
 from pymysql.cursors import SSCursor
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.zones import Zone, zone_named
 from gooseneck_plugins.database.backends.base import Backend, Call, Traits
 from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column, decimal, integer, moment, to_datetime
@@ -22,8 +22,6 @@ from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import Batch, Field, Row
-from gooseneck_plugins.rows.fields import TEMPORAL
-from gooseneck_plugins.rows.instants import to_local
 
 _INTEGER_LENGTHS = {TYPE.TINY: 2, TYPE.SHORT: 4, TYPE.INT24: 9, TYPE.LONG: 9, TYPE.LONGLONG: 15}
 _BINARY_CHARSET = 63
@@ -75,7 +73,7 @@ class MySQL(Backend):
     )
 
     def connect(self) -> Any:
-        self._zone = _server_zone(self.target)
+        self.zone = _server_zone(self.target) or self.zone
         connection = self._log_in()
         self.server = self.execute("SELECT @@hostname, @@port", (), connection.cursor()).fetchone()
         return connection
@@ -123,11 +121,8 @@ class MySQL(Backend):
             self.connection.close()
 
     def adapter(self, slot: Slot) -> Convert | None:
-        if slot.field.type not in TEMPORAL:
-            return None
-        if zone := self._zone:
-            return lambda moment: str(moment.astimezone(zone).replace(tzinfo=None))
-        return str
+        clock = super().adapter(slot)
+        return clock and (lambda moment: str(clock(moment)))
 
     def mark(self, action: Literal["", "RELEASE", "ROLLBACK TO"], name: str) -> None:
         # The next one of its name replaces a savepoint, and DDL may have dropped it already.
@@ -223,7 +218,7 @@ class MySQL(Backend):
 
     def _temporal(self, name: str, type_: int, scale: int) -> Column | None:
         if type_ in (TYPE.DATETIME, TYPE.TIMESTAMP):
-            return moment(name, self.stamp, scale, lambda text: self._moment(text, self._zone))
+            return moment(name, self.stamp, scale, lambda text: self._moment(text, self.zone))
         if type_ in (TYPE.DATE, TYPE.NEWDATE):
             return moment(name, "Date", parse=self._moment)
         if type_ == TYPE.TIME:
@@ -232,10 +227,10 @@ class MySQL(Backend):
             return moment(name, "Date", parse=lambda year: self._moment(f"{year:0>4}-01-01"))
         return decimal(name, 4, 0) if type_ == TYPE.YEAR else None
 
-    def _moment(self, text: str, zone: tzinfo | None = None) -> datetime | None:
+    def _moment(self, text: str, zone: Zone | None = None) -> datetime | None:
         if not text.startswith("0000"):
             found = to_datetime(text)
-            return to_local(found.replace(tzinfo=zone)) if zone else found
+            return zone.resolve(found) if zone else found
         behaviour = self.target.option("zeroDateTimeBehavior").lower().replace("_", "")
         if behaviour not in ("converttonull", "round"):
             raise ValueError(f"{text} is no date; set zeroDateTimeBehavior to convertToNull")
@@ -266,17 +261,14 @@ def _session_variables(target: Target) -> list[str]:
     return [*variables, *filter(None, [target.option("sessionVariables")])]
 
 
-def _server_zone(target: Target) -> tzinfo | None:
+def _server_zone(target: Target) -> Zone | None:
     name = target.option("serverTimezone") or target.option("connectionTimeZone", "LOCAL")
     if name == "LOCAL":
         return None
     try:
-        if (offset := name.removeprefix("GMT").removeprefix("UTC"))[:1] in ("+", "-", " "):
-            hours, _, minutes = offset[1:].partition(":")
-            span = timedelta(hours=int(hours), minutes=int(minutes or 0))
-            return timezone(-span if offset[0] == "-" else span)
-        return ZoneInfo(name)
-    except (KeyError, ValueError):
+        # In a URL, a plus sign stands for a space.
+        return zone_named(name.replace(" ", "+"))
+    except GooseneckError:
         raise GooseneckError(f"serverTimezone: there is no time zone {name!r}") from None
 
 

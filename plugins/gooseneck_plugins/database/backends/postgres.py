@@ -9,13 +9,19 @@ from functools import lru_cache
 from typing import Any
 
 import psycopg
-from tzlocal import get_localzone_name
 
 from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.base.sql import Syntax, around_marks, statements_of, verb_of
 from gooseneck_plugins.database.backends.base import Backend, Call, Traits, chunks_of
 from gooseneck_plugins.database.backends.postgres_login import parameters_of
-from gooseneck_plugins.database.backends.postgres_types import adapters, as_text, cast_of, column_of
+from gooseneck_plugins.database.backends.postgres_types import (
+    adapters,
+    as_text,
+    cast_of,
+    column_of,
+    moment_text,
+    zone_setting,
+)
 from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column
 from gooseneck_plugins.database.kind import database
@@ -62,7 +68,7 @@ _OPTIONS = """
 
 @database(
     "POSTGRESQL",
-    needs={"psycopg": "psycopg[binary]", "tzlocal": "tzlocal"},
+    needs={"psycopg": "psycopg[binary]"},
     schemes=["postgresql", "postgresql+psycopg"],
     options=_OPTIONS.split(),
     # The job was written for another database, so let this one work out what text stands for.
@@ -100,7 +106,7 @@ class Postgres(Backend):
         # The Java driver also puts the session in the client's time zone.
         # libpq has no parameter that keeps PGDATESTYLE from reaching the server.
         style = "ISO, MDY" if "PGDATESTYLE" in os.environ else "ISO"
-        cursor = self.execute(_SET_UP, (style, get_localzone_name() or "UTC"), connection.cursor())
+        cursor = self.execute(_SET_UP, (style, zone_setting(self.zone)), connection.cursor())
         self._money_scale: int = cursor.fetchone()[0]
         self._columns_seen: set[str] = set()
         return connection
@@ -147,7 +153,10 @@ class Postgres(Backend):
 
     def adapter(self, slot: Slot) -> Convert | None:
         # As text, a moment that is compared with a date column becomes a date, as over JDBC.
-        return str if slot.field.type in TEMPORAL else None
+        if slot.field.type not in TEMPORAL:
+            return None
+        shown = self.on_clock(slot)
+        return lambda moment: moment_text(shown(moment))
 
     def execute(self, text: str, values: Row = (), cursor: Any = None) -> Any:
         cursor = cursor or self.connection.cursor()
@@ -209,7 +218,7 @@ class Postgres(Backend):
         if is_verbatim or batch.is_columnar or len(batch) >= _ROWS_WORTH_A_COPY:
             from gooseneck_plugins.database.backends.postgres_copy import copy_in
 
-            if copy_in(self.connection, into, statement, batch):
+            if copy_in(self, into, statement, batch):
                 return
         sql = f"INSERT INTO {into} SELECT {', '.join('?' * len(statement.slots))} FROM {{}}"
         self._for_all(self._from_given(sql, statement), statement, statement.all_values(batch.rows))

@@ -9,6 +9,8 @@ import psycopg
 from psycopg.adapt import AdaptersMap
 from psycopg.types.string import TextLoader
 
+from gooseneck_plugins.base.conventions import run_zone
+from gooseneck_plugins.base.zones import CYCLE, EPOCH, MILLISECOND, Zone, offset_name
 from gooseneck_plugins.database.columns import Column, decimal, integer, moment
 from gooseneck_plugins.database.statements import Slot
 from gooseneck_plugins.rows import Field, Type
@@ -66,9 +68,23 @@ def _amount(text: str, scale: int) -> float:
 
 
 def _moment(text: str) -> datetime:
-    """An offset is that of the session, which is in the local time zone."""
-    found = _INFINITE.get(text) or datetime.fromisoformat(text)
-    return found.replace(tzinfo=None) if found.tzinfo else found
+    if text.startswith("0001-12-31") and text.endswith(" BC") and text[19:20] in "+-.":
+        # The session's offset for the year 1 is not Java's, which can push its first hour back.
+        later = datetime.fromisoformat("0400" + text[4:-3])
+        return run_zone().at((later - EPOCH) // MILLISECOND - CYCLE)
+    return _INFINITE.get(text) or datetime.fromisoformat(text)
+
+
+def moment_text(moment: datetime) -> str:
+    """As the Java driver spells it. A column with no zone ignores the offset."""
+    text = moment.isoformat(" ").removesuffix(":00")
+    return text[:26].rstrip("0") + text[26:] if moment.microsecond else text
+
+
+def zone_setting(zone: Zone) -> str:
+    """To the server, the sign of an offset that stands for a zone is reversed."""
+    key: str | None = getattr(zone.rules, "key", None)
+    return key or (offset_name(-zone.standard) if zone.standard else "UTC")
 
 
 def cast_of(slot: Slot, *, has_booleans: bool) -> str:

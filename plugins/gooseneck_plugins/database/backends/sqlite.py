@@ -84,7 +84,8 @@ class SQLite(Backend):
         if slot.field.type not in TEMPORAL:
             return str if slot.field.type == "BigNumber" else None
         if self.target.option("date_class").lower() == "text":
-            return lambda moment: moment.isoformat(" ", "milliseconds")
+            zone = self.zone_of(slot)
+            return lambda moment: zone.clock(moment).isoformat(" ", "milliseconds")
         return to_millis
 
     def columns(

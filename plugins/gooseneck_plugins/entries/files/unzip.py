@@ -1,5 +1,4 @@
 import operator
-import time
 from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
@@ -26,6 +25,8 @@ from gooseneck_plugins.files.selection import (
 )
 from gooseneck_plugins.files.stamps import unused_path
 from gooseneck_plugins.files.tally import SuccessCondition, Tally
+from gooseneck_plugins.rows.calendars import rolled
+from gooseneck_plugins.rows.instants import local
 from gooseneck_plugins.sdk import Entry, GooseneckError, Level, entry, setting
 
 _REPLACES: dict[str, Callable[[int, int], bool]] = {
@@ -167,5 +168,6 @@ def _is_folder(member: ZipInfo) -> bool:
 
 
 def _time_of(member: ZipInfo) -> datetime:
-    # mktime accepts the month and day 0 that some packers write.
-    return datetime.fromtimestamp(time.mktime((*member.date_time, 0, 0, -1)))
+    # Some packers write the month and the day 0.
+    year, month, *rest = member.date_time
+    return local(rolled(year, month - 1, *rest))

@@ -1,4 +1,3 @@
-import time
 from collections.abc import Iterator
 from contextlib import closing
 from tempfile import TemporaryFile
@@ -12,6 +11,7 @@ from gooseneck_plugins.base.transfer import copy_stream
 from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.files.selection import add_to_result
 from gooseneck_plugins.network.web.request import NEEDS, Access, Request
+from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.sdk import Entry, GooseneckError, Raw, Settings, entry, setting
 
 
@@ -89,7 +89,7 @@ def _orders(settings: Download, entry: Entry) -> Iterator[_Order]:
 
 def _target(settings: Download, entry: Entry, name: str) -> FilePath:
     if name and settings.add_time:
-        name += time.strftime("_%Y%m%d_%H%M%S") + f".{settings.extension}" * bool(
+        name += now().strftime("_%Y%m%d_%H%M%S") + f".{settings.extension}" * bool(
             settings.extension
         )
     return entry.path(name)

@@ -6,7 +6,9 @@ from gooseneck import Context
 from gooseneck_plugins.expressions.formula.functions import function
 from gooseneck_plugins.expressions.formula.values import FormulaError, to_date
 from gooseneck_plugins.expressions.jdk import dates
-from gooseneck_plugins.rows.instants import months_later
+from gooseneck_plugins.rows import calendars
+from gooseneck_plugins.rows.calendars import months_later, number_of, rolled
+from gooseneck_plugins.rows.instants import clock, local
 
 
 @function
@@ -21,22 +23,23 @@ def today(context: Context) -> datetime:
 
 @function
 def yesterday(context: Context) -> datetime:
-    return today(context) - timedelta(1)
+    return datevalue(clock(now(context)) - timedelta(1))
 
 
 @function
 def date(year: int, month: int, day: int) -> datetime:
-    return dates.rolled(year, month - 1, day)
+    return local(rolled(year, month - 1, day))
 
 
 @function
 def time(hours: int, minutes: int, seconds: int) -> datetime:
-    return to_date(0) + timedelta(seconds=(3600 * hours + 60 * minutes + seconds) % 86_400)
+    since_midnight = (3600 * hours + 60 * minutes + seconds) % 86_400
+    return local(clock(to_date(0)) + timedelta(seconds=since_midnight))
 
 
 @function
 def datevalue(moment: datetime) -> datetime:
-    return datetime(moment.year, moment.month, moment.day)
+    return local(datetime(moment.year, moment.month, moment.day))
 
 
 @function
@@ -84,12 +87,13 @@ def weekday(moment: datetime, kind: int = 1) -> int:
     """Kind 1 counts from Sunday as 1, 2 from Monday as 1, and 3 from Monday as 0."""
     if kind not in (1, 2, 3):
         raise FormulaError(f"there is no kind {kind} of weekday")
-    return (moment.isoweekday() % 7 + 1, moment.isoweekday(), moment.weekday())[kind - 1]
+    since_monday = calendars.weekday(moment)
+    return ((since_monday + 1) % 7 + 1, since_monday + 1, since_monday)[kind - 1]
 
 
 @function
 def days(start: datetime, end: datetime) -> int:
-    return end.toordinal() - start.toordinal()
+    return number_of(end) - number_of(start)
 
 
 @function

@@ -9,7 +9,9 @@ from math import isfinite
 from typing import Any
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.base.machine import ENGLISH
 from gooseneck_plugins.expressions.values import compare
+from gooseneck_plugins.rows.instants import clock, local
 from gooseneck_plugins.rows.number_masks import EXACT, number_mask
 
 _DAY_ZERO = datetime(1899, 12, 30)
@@ -40,7 +42,9 @@ def to_number(value: Any) -> Decimal:
     if type(value) is float and isfinite(value):
         return Decimal(repr(value))
     if isinstance(value, datetime):
-        return divide(Decimal((value - _DAY_ZERO) // timedelta(milliseconds=1)), Decimal(_DAY))
+        return divide(
+            Decimal((clock(value) - _DAY_ZERO) // timedelta(milliseconds=1)), Decimal(_DAY)
+        )
     with suppress(decimal.InvalidOperation):
         if (number := Decimal(str(value))).is_finite() and abs(number.adjusted()) < 10_000:
             return number
@@ -61,9 +65,9 @@ def to_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime):
-        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+        return clock(value).isoformat(" ", "seconds").removesuffix(" 00:00:00")
     if isinstance(value, NUMBERS):
-        return str(value) if type(value) is int else number_mask("0.#########").format(value)
+        return str(value) if type(value) is int else _number_text(value)
     raise FormulaError(f"{value!r} is not a text")
 
 
@@ -77,11 +81,11 @@ def to_logical(value: Any) -> bool:
 
 def to_date(value: Any) -> datetime:
     if isinstance(value, datetime):
-        return value
+        return local(value)
     if isinstance(value, str):
         with suppress(ValueError):
-            return _parse_date(value)
-    return _DAY_ZERO + timedelta(milliseconds=round(EXACT.multiply(to_number(value), _DAY)))
+            return local(_parse_date(value))
+    return local(_DAY_ZERO + timedelta(milliseconds=round(EXACT.multiply(to_number(value), _DAY))))
 
 
 def divide(one: Decimal, other: Decimal) -> Decimal:
@@ -110,6 +114,10 @@ def order(one: Any, other: Any) -> int:
     if isinstance(one, str) or isinstance(other, str):
         return compare(to_text(one), to_text(other))
     return compare(to_number(one), to_number(other))
+
+
+def _number_text(number: Any) -> str:
+    return number_mask("0.#########", locale=ENGLISH).format(number)
 
 
 def flat(values: Iterable[Any]) -> list[Any]:

@@ -1,17 +1,25 @@
 from __future__ import annotations
 
-from calendar import isleap, monthrange
 from copy import copy
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from gooseneck import Context
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.expressions.classes import Boxed, Int, java_class, require_real_run
-from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone
+from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_name
 from gooseneck_plugins.expressions.values import compare, text_of
 from gooseneck_plugins.rows import instants
-from gooseneck_plugins.rows.date_locales import Weeks, weeks_in
-from gooseneck_plugins.rows.instants import from_millis, months_later, nanos_of, to_millis
+from gooseneck_plugins.rows.calendars import (
+    Weeks,
+    day_number,
+    day_of_year,
+    days_in,
+    months_later,
+    rolled,
+    weekday,
+)
+from gooseneck_plugins.rows.instants import days_later, from_millis, local, nanos_of, to_millis
+from gooseneck_plugins.rows.locales import locale_data
 
 
 class Date(Boxed[datetime]):
@@ -19,9 +27,9 @@ class Date(Boxed[datetime]):
 
     def __init__(self, context: Context, *parts: int) -> None:
         if len(parts) >= 3:
-            self.value = rolled(1900 + parts[0], *parts[1:])
+            self.value = local(rolled(1900 + parts[0], *parts[1:]))
         else:
-            self.value = from_millis(*parts) if parts else now(context)
+            self.value = from_millis(parts[0]) if parts else now(context)
 
     def get_time(self) -> int:
         return to_millis(self.value)
@@ -36,7 +44,7 @@ class Date(Boxed[datetime]):
         return self.value.day
 
     def get_day(self) -> Int:
-        return self.value.isoweekday() % 7
+        return (weekday(self.value) + 1) % 7
 
     def get_hours(self) -> Int:
         return self.value.hour
@@ -73,7 +81,7 @@ class Timestamp(Date):
     def value_of(text: str) -> instants.Timestamp:
         seconds, _, fraction = text.strip().partition(".")
         moment = datetime.strptime(seconds, "%Y-%m-%d %H:%M:%S")
-        return instants.Timestamp.of(moment, int(fraction.ljust(9, "0")))
+        return instants.Timestamp.of(local(moment), int(fraction.ljust(9, "0")))
 
     def get_nanos(self) -> Int:
         return nanos_of(self.value)
@@ -99,8 +107,8 @@ class Calendar:
     def __init__(self, context: Context, *given: TimeZone | Locale | int) -> None:
         self._context = context
         self._zone = next((one for one in given if isinstance(one, TimeZone)), TimeZone())
-        locale = next((one for one in given if isinstance(one, Locale)), Locale.US)
-        weeks = weeks_in(locale.to_string())
+        locale = next((one for one in given if isinstance(one, Locale)), None)
+        weeks = locale_data(locale_name(locale)).weeks
         self._first_day, self._minimal_days = (weeks.first_day + 1) % 7 + 1, weeks.least_days
         self._millis: int | None = None
         # As in Java, what is set rolls over only when something is asked.
@@ -155,8 +163,8 @@ class Calendar:
             raw = self._zone.get_raw_offset()
             return raw if field == self.ZONE_OFFSET else self._offset() - raw
         return (
-            *(1, moment.year, moment.month - 1, 0, 0, moment.day, moment.timetuple().tm_yday),
-            *(moment.isoweekday() % 7 + 1, (moment.day + 6) // 7, *divmod(moment.hour, 12)),
+            *(1, moment.year, moment.month - 1, 0, 0, moment.day, day_of_year(moment)),
+            *((weekday(moment) + 1) % 7 + 1, (moment.day + 6) // 7, *divmod(moment.hour, 12)),
             *(moment.hour, moment.minute, moment.second, moment.microsecond // 1000),
         )[field]
 
@@ -177,7 +185,8 @@ class Calendar:
         if field in _MILLISECONDS:
             self._millis = self.get_time_in_millis() + amount * _MILLISECONDS[field]
         elif field in _DAYS:
-            self._move_to(self._wall_clock() + timedelta(amount * _DAYS[field]))
+            later = days_later(self._wall_clock(), amount * _DAYS[field], self._zone.zone)
+            self._millis = to_millis(later)
         elif field in (self.YEAR, self.MONTH):
             months = amount * 12 if field == self.YEAR else amount
             self._move_to(months_later(self._wall_clock(), months))
@@ -197,13 +206,14 @@ class Calendar:
         moment = self._wall_clock()
         if field == self.WEEK_OF_YEAR:
             return self._weeks().count_in(moment.year)
-        last = moment.replace(day=monthrange(moment.year, moment.month)[1])
-        days = {self.DATE: last.day, self.DAY_OF_YEAR: 365 + isleap(moment.year)}
+        last = moment.replace(day=days_in(moment.year, moment.month))
+        in_year = day_number(moment.year + 1, 1) - day_number(moment.year, 1)
+        days = {self.DATE: last.day, self.DAY_OF_YEAR: in_year}
         return (_LIMITS | days | {self.WEEK_OF_MONTH: self._weeks().of_month(last)})[field]
 
     @staticmethod
     def is_leap_year(year: Int) -> bool:
-        return isleap(year)
+        return day_number(year, 3) - day_number(year, 2) == 29
 
     def compare_to(self, other: Calendar) -> Int:
         return compare(self.get_time_in_millis(), other.get_time_in_millis())
@@ -227,11 +237,10 @@ class Calendar:
         return self._zone.get_offset(self.get_time_in_millis())
 
     def _wall_clock(self) -> datetime:
-        millis = self.get_time_in_millis() + self._offset()
-        return datetime(1970, 1, 1) + timedelta(milliseconds=millis)
+        return from_millis(self.get_time_in_millis(), self._zone.zone)
 
     def _move_to(self, wall_clock: datetime) -> None:
-        self.set_time_in_millis(to_millis(wall_clock.replace(tzinfo=self._zone.zone)))
+        self.set_time_in_millis(to_millis(self._zone.zone.resolve(wall_clock)))
 
     def _weeks(self) -> Weeks:
         """Java counts the days of the week from Sunday as 1, and lets any number be set."""
@@ -241,14 +250,6 @@ class Calendar:
 def now(context: Context) -> datetime:
     require_real_run(context, "reading the clock", "external")
     return instants.now()
-
-
-def rolled(
-    year: int, month: int, day: int, hour: int = 0, minute: int = 0, second: int = 0, ms: int = 0
-) -> datetime:
-    """A date whose parts may overflow into the next larger one. Months count from 0."""
-    first = datetime(year + month // 12, month % 12 + 1, 1)
-    return first + timedelta(day - 1, second, 1000 * ms, minutes=minute, hours=hour)
 
 
 DATE = java_class("java.util.Date", Date)

@@ -8,10 +8,11 @@ from typing import Any
 
 from gooseneck_plugins.expressions.classes import Char, Int, java_class
 from gooseneck_plugins.expressions.jdk.decimals import RoundingMode, rounded
-from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, symbols_of
+from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_name, symbols_of
 from gooseneck_plugins.expressions.jdk.numbers import Number
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.instants import from_millis
+from gooseneck_plugins.rows.locales import locale_data
 from gooseneck_plugins.rows.number_masks import NumberMask, number_mask
 
 DEFAULT_NUMBER_MASK = "#,##0.###"
@@ -20,8 +21,9 @@ DEFAULT_NUMBER_MASK = "#,##0.###"
 class SimpleDateFormat:
     """Writes and reads dates by a mask."""
 
-    def __init__(self, pattern: str = "M/d/yy, h:mm a", locale: Locale = Locale.US) -> None:
-        self._pattern, self._locale = pattern, locale.to_string()
+    def __init__(self, pattern: str | None = None, locale: Locale | None = None) -> None:
+        self._pattern = locale_data().date_mask if pattern is None else pattern
+        self._locale = locale_name(locale)
         self._zone, self._lenient = TimeZone(), True
 
     def format(self, moment: datetime | float) -> str:
@@ -32,10 +34,7 @@ class SimpleDateFormat:
         return self._mask().format(moment)
 
     def parse(self, text: str) -> datetime:
-        try:
-            return self._mask().parse(text)
-        except ValueError:
-            raise ValueError(f"cannot read {text!r} with the mask {self._pattern!r}") from None
+        return read_date(self._mask(), text)
 
     parse_object = parse
 
@@ -61,12 +60,12 @@ class SimpleDateFormat:
 class DecimalFormatSymbols:
     """The symbols that stand for a mask's point, comma and currency sign."""
 
-    def __init__(self, locale: Locale = Locale.US) -> None:
-        self.decimal, self.grouping = symbols_of(locale.to_string())
-        self.currency = ""
+    def __init__(self, locale: Locale | None = None) -> None:
+        self.decimal, self.grouping = symbols_of(locale_name(locale))
+        self.currency = locale_data(locale_name(locale)).currency
 
     @staticmethod
-    def get_instance(locale: Locale = Locale.US) -> DecimalFormatSymbols:
+    def get_instance(locale: Locale | None = None) -> DecimalFormatSymbols:
         return DecimalFormatSymbols(locale)
 
     def set_decimal_separator(self, symbol: Char) -> None:
@@ -90,7 +89,7 @@ class DecimalFormat:
         self._changes: dict[str, int] = {}
 
     @staticmethod
-    def get_instance(locale: Locale = Locale.US) -> DecimalFormat:
+    def get_instance(locale: Locale | None = None) -> DecimalFormat:
         return DecimalFormat(DEFAULT_NUMBER_MASK, DecimalFormatSymbols(locale))
 
     get_number_instance = get_instance
@@ -145,6 +144,13 @@ class DecimalFormat:
             mask = copy(mask)
             vars(mask).update(self._changes)
         return mask
+
+
+def read_date(mask: DateMask, text: str) -> datetime:
+    try:
+        return mask.parse(text)
+    except ValueError:
+        raise ValueError(f"cannot read {text!r} with the mask {mask.pattern!r}") from None
 
 
 def read_number(text: str, pattern: str, *symbols: str) -> Decimal:

@@ -1,18 +1,14 @@
 from __future__ import annotations
 
-from datetime import UTC, datetime
-from functools import lru_cache
-from typing import TYPE_CHECKING, ClassVar
+from datetime import datetime
+from typing import ClassVar
 
-from gooseneck import GooseneckError
+from gooseneck_plugins.base.conventions import conventions, run_zone
+from gooseneck_plugins.base.zones import zone_named
 from gooseneck_plugins.expressions.classes import Int, java_class
-from gooseneck_plugins.rows.date_masks import zone_named
+from gooseneck_plugins.rows.instants import to_millis
+from gooseneck_plugins.rows.locales import locale_data
 
-if TYPE_CHECKING:
-    import babel
-
-_SHORT_ZONES = {"PST": "America/Los_Angeles", "CST": "America/Chicago", "IST": "Asia/Kolkata"}
-_SHORT_ZONES |= {"JST": "Asia/Tokyo", "ECT": "Europe/Paris", "CTT": "Asia/Shanghai"}
 _LOCALES = {"ROOT": "", "ENGLISH": "en", "US": "en_US", "UK": "en_GB", "CANADA": "en_CA"}
 _LOCALES |= {"GERMAN": "de", "GERMANY": "de_DE", "FRENCH": "fr", "FRANCE": "fr_FR"}
 _LOCALES |= {"ITALIAN": "it", "ITALY": "it_IT", "JAPANESE": "ja", "JAPAN": "ja_JP"}
@@ -20,7 +16,7 @@ _LOCALES |= {"CHINESE": "zh", "CHINA": "zh_CN", "KOREAN": "ko", "KOREA": "ko_KR"
 
 
 class Locale:
-    """A language and perhaps a country. The default is American English."""
+    """A language and perhaps a country. The default is the run's."""
 
     US: ClassVar[Locale]
 
@@ -29,7 +25,7 @@ class Locale:
 
     @staticmethod
     def get_default() -> Locale:
-        return Locale.US
+        return Locale(*conventions().locale.split("_"))
 
     @staticmethod
     def for_language_tag(tag: str) -> Locale:
@@ -50,11 +46,11 @@ for _name, _code in _LOCALES.items():
 
 
 class TimeZone:
-    """A time zone by its name; with none, the machine's own."""
+    """A time zone by its name; with none, the run's."""
 
     def __init__(self, name: str = "") -> None:
-        self.name = _SHORT_ZONES.get(name, name)
-        self.zone = zone_named(self.name) if name else None
+        self.name = name
+        self.zone = zone_named(name) if name else run_zone()
 
     @staticmethod
     def get_time_zone(name: str) -> TimeZone:
@@ -65,41 +61,27 @@ class TimeZone:
         return TimeZone()
 
     def get_id(self) -> str:
-        return self.name or self._at(0).tzname() or "UTC"
+        return self.zone.name
 
     def get_offset(self, millis: int) -> Int:
-        offset = self._at(millis).utcoffset()
-        return int(offset.total_seconds() * 1000) if offset else 0
+        return self.zone.offset_at(millis)
 
     def get_raw_offset(self) -> Int:
-        year = datetime.now().year
-        halves = (datetime(year, month, 1, tzinfo=UTC).timestamp() for month in (1, 7))
-        return min(self.get_offset(int(seconds) * 1000) for seconds in halves)
+        return self.zone.standard
 
     def in_daylight_time(self, moment: datetime) -> bool:
-        return self.get_offset(int(moment.timestamp()) * 1000) > self.get_raw_offset()
-
-    def _at(self, millis: int) -> datetime:
-        return datetime.fromtimestamp(millis // 1000, UTC).astimezone(self.zone)
+        return self.zone.is_daylight(to_millis(moment))
 
 
-@lru_cache(maxsize=64)
+def locale_name(locale: Locale | None) -> str:
+    """As `rows` takes it, where no name means the run's."""
+    return (locale.to_string() or "en") if locale else ""
+
+
 def symbols_of(locale: str) -> tuple[str, str]:
     """The decimal and the grouping symbol."""
-    if locale in ("", "en", "en_US"):
-        return ".", ","
-    symbols = _data(locale).number_symbols["latn"]
-    # Java 11 has the older kind of no-break space.
-    return symbols["decimal"], symbols["group"].replace("\u202f", "\xa0")
-
-
-def _data(locale: str) -> babel.Locale:
-    import babel
-
-    try:
-        return babel.Locale.parse(locale)
-    except (babel.UnknownLocaleError, ValueError):
-        raise GooseneckError(f"unknown locale {locale!r}") from None
+    data = locale_data(locale)
+    return data.decimal, data.grouping
 
 
 LOCALE = java_class("java.util.Locale", Locale)

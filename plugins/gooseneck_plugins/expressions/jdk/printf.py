@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 from gooseneck.errors import UnsupportedError
-from gooseneck_plugins.expressions.jdk.locales import Locale, symbols_of
+from gooseneck_plugins.expressions.jdk.locales import Locale, locale_name, symbols_of
 from gooseneck_plugins.expressions.values import text_of
 from gooseneck_plugins.rows.date_masks import date_mask
 
@@ -19,7 +19,7 @@ _DATE_MASKS |= {"a": "EEE", "F": "yyyy-MM-dd", "T": "HH:mm:ss", "R": "HH:mm", "D
 def printf(*arguments: Any) -> str:
     """The arguments are perhaps a locale, the template, and the values or one array of them."""
     has_locale = isinstance(arguments[0], Locale)
-    locale = arguments[0].to_string() if has_locale else ""
+    locale = locale_name(arguments[0] if has_locale else None)
     template, *values = arguments[has_locale:]
     if len(values) == 1 and isinstance(values[0], list):
         values = values[0]

@@ -1,6 +1,6 @@
 from datetime import date
 
-from gooseneck_plugins.rows.date_locales import Weeks
+from gooseneck_plugins.rows.locales import locale_data
 
 
 class Calendar:
@@ -9,4 +9,5 @@ class Calendar:
     @staticmethod
     def week(year: int, month: int, day: int) -> int:
         # A script's years go beyond Python's, and the calendar repeats every 400.
-        return Weeks().of_year(date(2000 + year % 400, month, day))
+        alike = year if 0 < year < 10_000 else 2000 + year % 400
+        return locale_data().weeks.of_year(date(alike, month, day))

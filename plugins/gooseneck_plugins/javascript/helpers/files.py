@@ -1,5 +1,3 @@
-from datetime import datetime
-
 from gooseneck import Context, GooseneckError
 from gooseneck_plugins.base import transfer
 from gooseneck_plugins.base.file_path import FilePath
@@ -8,6 +6,7 @@ from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.javascript.files import changed_path
 from gooseneck_plugins.rows.date_masks import date_mask
+from gooseneck_plugins.rows.instants import from_millis
 
 
 class Files:
@@ -48,7 +47,7 @@ class Files:
         path = resolve_path(context, name)
         if not path.exists():
             return None
-        modified = datetime.fromtimestamp(path.stat().st_mtime_ns / 1e9)
+        modified = from_millis(path.stat().st_mtime_ns // 10**6)
         return date_mask(mask or "yyyy-MM-dd").format(modified)
 
     @staticmethod

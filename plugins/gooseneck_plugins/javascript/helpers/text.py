@@ -1,7 +1,6 @@
 import html
 import re
 from datetime import datetime
-from functools import lru_cache
 from html.entities import codepoint2name
 from typing import Any
 
@@ -9,13 +8,14 @@ from gooseneck import GooseneckError
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.jdk.formats import (
     DEFAULT_NUMBER_MASK,
-    SimpleDateFormat,
+    read_date,
     read_number,
 )
-from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, symbols_of
+from gooseneck_plugins.expressions.jdk.locales import symbols_of
 from gooseneck_plugins.expressions.jdk.strings import compiled, substitute
 from gooseneck_plugins.rows import Field, formatter
-from gooseneck_plugins.rows.date_masks import date_mask
+from gooseneck_plugins.rows.date_masks import DateMask, date_mask
+from gooseneck_plugins.rows.locales import locale_data
 from gooseneck_plugins.rows.number_masks import number_mask
 
 _XML_NAMES = {34: "quot", 38: "amp", 39: "apos", 60: "lt", 62: "gt"}
@@ -35,7 +35,7 @@ class Text:
 
     @staticmethod
     def str2date(text: str, *mask: str) -> datetime:
-        return _date_format(*mask).parse(text)
+        return read_date(_date_format(*mask), text)
 
     @staticmethod
     def num2str(number: float, mask: str = DEFAULT_NUMBER_MASK, language: str = "") -> str:
@@ -48,7 +48,8 @@ class Text:
         if mask.power or mask.multiplier != 1 or mask.always_point or mask.max_fraction > 6:
             return None
         sizes = {"whole": mask.min_whole, "least": mask.min_fraction, "most": mask.max_fraction}
-        return {"positive": mask.positive, "negative": mask.negative, "group": mask.group, **sizes}
+        symbols = {"decimal": mask.decimal, "grouping": mask.grouping, "group": mask.group}
+        return {"positive": mask.positive, "negative": mask.negative, **symbols, **sizes}
 
     @staticmethod
     def str2num(text: str, mask: str = "", language: str = "") -> float | None:
@@ -117,13 +118,11 @@ class Text:
         return _unescaped(text, _XML_NAMES)
 
 
-@lru_cache(maxsize=64)
-def _date_format(mask: str | None = None, language: str = "en", zone: str = "") -> SimpleDateFormat:
-    if len(language) != 2:
+def _date_format(mask: str | None = None, language: str | None = None, zone: str = "") -> DateMask:
+    if language is not None and len(language) != 2:
         raise ValueError(f"the language {language!r} is not two letters")
-    format_ = SimpleDateFormat() if mask is None else SimpleDateFormat(mask, Locale(language))
-    format_.set_time_zone(TimeZone(zone))
-    return format_
+    pattern = locale_data().date_mask if mask is None else mask
+    return date_mask(pattern, language or "", zone, lenient=True)
 
 
 def _escaped(text: str, names: dict[int, str]) -> str:

@@ -1,22 +1,31 @@
 // Kettle's helpers for dates.
 ({ host, library, remembered }) => {
   const { orElse } = library("nulls");
-  const { copyOf, date, isDate } = library("date");
+  const { copyOf, date, dayOfWeek, isDate, millisOf } = library("date");
+  const { instantOf, offsetAt } = library("zone");
   const { readDate, writeDate } = library("masks");
   const DAY = 86400000;
   const MILLISECONDS = { ss: 1000, mi: 60000, hh: 3600000, d: DAY, w: 7 * DAY };
   const countsWallClock = (host("getGlobal", "KETTLE_DATEDIFF_DST_AWARE") || "Y") === "Y";
 
   const unitOf = (unit) => String(unit).toLowerCase();
-  const wallClock = (moment) => moment.getTime() - 60000 * moment.getTimezoneOffset();
-  const isWorking = (moment) => moment.getDay() % 6 !== 0;
-  const addDays = (moment, days) => moment.setDate(moment.getDate() + days);
+  const wallClock = (moment) => millisOf(moment) + offsetAt(moment.getTime());
+  const isWorking = (moment) => dayOfWeek(moment) % 6 !== 0;
   const daysInMonth = (moment) =>
-    new Date(moment.getFullYear(), moment.getMonth() + 1, 0).getDate();
+    new Date(new Date(0).setUTCFullYear(moment.getFullYear(), moment.getMonth() + 1, 0)).getUTCDate();
+
+  // Java moves a skipped time back, unless that leaves the day.
+  function addDays(moment, days) {
+    const later = moment.getTime() + days * DAY;
+    const wanted = later + offsetAt(moment.getTime());
+    const kept = wanted - offsetAt(later);
+    const staysInDay = Math.floor((kept + offsetAt(kept)) / DAY) === Math.floor(wanted / DAY);
+    moment.setTime(staysInDay ? kept : later);
+  }
 
   function dayOfYear(moment) {
     const first = new Date(0).setUTCFullYear(moment.getFullYear());
-    return Math.floor((wallClock(moment) - first) / DAY) + 1;
+    return Math.floor((moment.getTime() + offsetAt(moment.getTime()) - first) / DAY) + 1;
   }
 
   function addMonths(moment, months) {
@@ -34,7 +43,7 @@
     else if (unit === "wd")
       for (let done = 0; done < count; done += isWorking(moment)) addDays(moment, 1);
     else moment.setTime(moment.getTime() + count * (MILLISECONDS[unit] ?? 0));
-    return date(moment.getTime());
+    return date(millisOf(moment));
   }
 
   function workingDays(start, end) {
@@ -58,7 +67,7 @@
 
   function getDayNumber(moment, unit) {
     if (unit === "m") return moment.getDate();
-    if (unit === "w") return moment.getDay() + 1;
+    if (unit === "w") return dayOfWeek(moment) + 1;
     return unit === "wm" ? Math.ceil(moment.getDate() / 7) : dayOfYear(moment);
   }
 
@@ -78,14 +87,14 @@
     ];
     if (!(level >= 0 && level <= 5)) throw new Error("truncDate needs a level from 0 to 5");
     for (const [part, value] of cuts.slice(0, Number(level) + 1)) moment[`set${part}`](value);
-    return date(moment.getTime());
+    return date(millisOf(moment));
   }
 
   function getFiscalDate(given, firstDay) {
     const moment = copyOf(given);
     const start = readDate(`${firstDay}${moment.getFullYear()}`, "dd.MM.yyyy");
-    const days = Math.trunc((moment - start.getTime()) / DAY);
-    return date(new Date(moment.getFullYear() + 1, 0, 1 + days).getTime());
+    const days = Math.trunc((millisOf(moment) - start.getTime()) / DAY);
+    return date(instantOf(Date.UTC(moment.getFullYear() + 1, 0, 1 + days)));
   }
 
   function date2str(...given) {
@@ -96,6 +105,7 @@
   const part = (read) => orElse(NaN, 1, (given, unit) => read(copyOf(given), unitOf(unit)));
 
   return {
+    addDays,
     addMonths,
     daysInMonth,
     date2str: orElse(null, 4, date2str),

@@ -1,7 +1,6 @@
 // Cells: the values of fields in the form that `columns.py` sends and takes.
 ({ WIRE, library }) => {
   const AS_CELL = Symbol("how an object becomes a cell of some type");
-  const DATES = [-62135510400000, 253402387200000];
 
   function refuse(value, type) {
     const shown =
@@ -41,7 +40,8 @@
   function date(value) {
     const isDate = library("date").isDate(value);
     const millis = isDate ? value.getTime() || 0 : Math.round(value);
-    return millis >= DATES[0] && millis < DATES[1] ? millis : refuse(value, "a Date");
+    const { range } = library("zone");
+    return millis >= range[0] && millis <= range[1] ? millis : refuse(value, "a Date");
   }
 
   function boolean(value) {

@@ -115,6 +115,7 @@
     global,
     WIRE,
     ask,
+    construct: Reflect.construct,
     decode,
     define,
     defineLazily,
@@ -162,9 +163,13 @@
     }),
   });
 
+  defineLazily("Date", () => {
+    const zoned = library("zone").Date;
+    return inspecting ? guard("reading the clock", zoned) : zoned;
+  });
+
   if (inspecting) {
     Date.now = guard("reading the clock", Date.now);
     Math.random = guard("drawing a random number", Math.random);
-    global.Date = guard("reading the clock", Date);
   }
 };

@@ -1,11 +1,30 @@
 // java.util.Date, which is what a Date field is to a script. Its common methods stay in the engine.
 ({ WIRE, ask, library }) => {
+  const { offsetAt } = library("zone");
+  const DAY = 86400000;
+  const REFORM = Date.UTC(1582, 9, 15);
+
+  // Java's calendar is Julian before the reform, and JavaScript's is not. So a date is computed on
+  // as the JavaScript date with the same year, month and day, which is some days away.
+  function lead(millis) {
+    const clock = new Date(millis + offsetAt(millis));
+    if (!(clock < REFORM)) return 0;
+    const century = Math.floor((clock.getUTCFullYear() - (clock.getUTCMonth() < 2)) / 100);
+    return (century - Math.floor(century / 4) - 2) * DAY;
+  }
+  const shown = (millis) =>
+    new Date(millis > REFORM + DAY ? millis : millis - lead(millis - lead(millis)));
+  function millisOf(moment) {
+    const millis = moment.getTime();
+    return millis > REFORM + DAY ? millis : millis + lead(millis);
+  }
+
   class JavaDate {
     #date;
     #nanos;
 
     constructor(millis, nanos) {
-      this.#date = new Date(millis);
+      this.#date = shown(millis);
       this.#nanos = nanos;
     }
     [WIRE]() {
@@ -15,14 +34,17 @@
       return hint === "number" ? this.getTime() : ask(["call", this, "toString"]);
     }
     getTime() {
-      return this.#date.getTime();
+      return millisOf(this.#date);
     }
     setTime(millis) {
-      this.#date.setTime(millis);
+      this.#date = shown(Number(millis));
       this.#nanos &&= this.#date.getMilliseconds() * 1e6;
     }
     getYear() {
       return this.#date.getFullYear() - 1900;
+    }
+    getDay() {
+      return dayOfWeek(this.#date);
     }
     setYear(year) {
       this.#date.setFullYear(1900 + Number(year));
@@ -37,15 +59,7 @@
           this.#date[`set${part}`](value);
         };
       }
-      for (const part of [
-        "Month",
-        "Date",
-        "Day",
-        "Hours",
-        "Minutes",
-        "Seconds",
-        "TimezoneOffset",
-      ]) {
+      for (const part of ["Month", "Date", "Hours", "Minutes", "Seconds", "TimezoneOffset"]) {
         const read = Date.prototype[`get${part}`];
         this.prototype[`get${part}`] = function () {
           return read.call(this.#date);
@@ -60,8 +74,11 @@
   // A JavaScript date to compute with, from either kind.
   function copyOf(value) {
     if (!isDate(value)) throw new Error(`${value} is not a date`);
-    return new Date(value.getTime());
+    return shown(value.getTime());
   }
 
-  return { copyOf, isDate, date: (millis, nanos) => new JavaDate(millis, nanos) };
+  const date = (millis, nanos) => new JavaDate(millis, nanos);
+  const dayOfWeek = (moment) => new Date(millisOf(moment)).getDay();
+
+  return { copyOf, date, dayOfWeek, isDate, millisOf, shown };
 };

@@ -1,6 +1,5 @@
 // Masks for the helpers. Shortcuts do what they are sure of, and leave the rest to Python.
 ({ helper, library, remembered }) => {
-  const DAY = 86400000;
   const DIGITS = {
     y: (moment, count) => (count === 2 ? moment.getFullYear() % 100 : moment.getFullYear()),
     M: (moment) => moment.getMonth() + 1,
@@ -55,24 +54,22 @@
       count ? `(${"\\d".repeat(count)})` : text.replace(/\W/g, "\\$&");
     const shape = new RegExp(`^${tokens.map(spell).join("")}$`);
     const letters = tokens.filter(({ count }) => count).map(({ text }) => text);
-    const offsetAt = (millis) => new Date(millis).getTimezoneOffset();
+    const { instantOf } = library("zone"),
+      { date } = library("date");
     return (text) => {
       const found = shape.exec(text);
       if (!found) return null;
       const parts = { y: 1970, M: 1, d: 1, H: 0, m: 0, s: 0, S: 0 };
       for (let at = 0; at < letters.length; at++) parts[letters[at]] = +found[at + 1];
       const { y, M, d, H, m, s, S } = parts;
-      const wall = Date.UTC(y, M - 1, d, H, m, s, S);
-      const offset = offsetAt(wall - 2 * DAY);
-      const isSteady = y > 1980 && y < 9000 && offset === offsetAt(wall + 2 * DAY);
-      return isSteady ? library("date").date(wall + 60000 * offset) : null;
+      return y > 1600 && y < 9000 ? date(instantOf(Date.UTC(y, M - 1, d, H, m, s, S))) : null;
     };
   }
 
   function numberWriter(mask) {
     const plain = helper("text", "plainNumberMask", mask);
     if (!plain) return null;
-    const { positive, negative, whole: width, least, most, group } = plain;
+    const { positive, negative, whole: width, least, most, group, decimal, grouping } = plain;
     return (number) => {
       const size = Math.abs(number);
       // JavaScript rounds an exact tie upwards, and Java to the even digit.
@@ -81,11 +78,11 @@
       const point = most ? digits.length - most - 1 : digits.length;
       let end = digits.length;
       while (end > point + 1 + least && digits[end - 1] === "0") end--;
-      const fraction = end > point + 1 ? digits.slice(point, end) : "";
+      const fraction = end > point + 1 ? decimal + digits.slice(point + 1, end) : "";
       let whole = digits[0] === "0" && fraction ? "" : digits.slice(0, point);
       whole = whole.padStart(width, "0");
       for (let at = whole.length - group; group && at > 0; at -= group)
-        whole = `${whole.slice(0, at)},${whole.slice(at)}`;
+        whole = whole.slice(0, at) + grouping + whole.slice(at);
       const affixes = number < 0 ? negative : positive;
       return affixes[0] + whole + fraction + affixes[1];
     };
@@ -93,7 +90,9 @@
 
   return {
     readDate: withShortcut(dateReader, remembered("helper", "text", "str2date")),
-    writeDate: withShortcut(dateWriter, (...given) => helper("text", "date2str", ...given)),
+    writeDate: withShortcut(dateWriter, (moment, ...mask) =>
+      helper("text", "date2str", library("date").date(library("date").millisOf(moment)), ...mask),
+    ),
     writeNumber: withShortcut(numberWriter, remembered("helper", "text", "num2str")),
   };
 };

@@ -4,9 +4,9 @@
     const calendar = () => library("calendar");
     const symbols = (given) => given.map((symbol) => (symbol == null ? "" : textOf(symbol)));
     const ofDate = (change) => (millis, amount) => {
-      const moment = new Date(millis);
+      const moment = library("date").shown(millis);
       change(moment, Math.trunc(numberOf(amount)));
-      return moment.getTime();
+      return library("date").millisOf(moment);
     };
 
     function substr(text, start, end = -1) {
@@ -58,7 +58,7 @@
         mod: (one, other) => one - other * Math.floor(one / other),
       },
       date: {
-        add_days: ofDate((moment, days) => moment.setDate(moment.getDate() + days)),
+        add_days: ofDate((moment, days) => calendar().addDays(moment, days)),
         add_months: ofDate((moment, months) => calendar().addMonths(moment, months)),
         first_day: ofDate((moment) => moment.setDate(1)),
         last_day: ofDate((moment) => moment.setDate(calendar().daysInMonth(moment))),

@@ -138,7 +138,7 @@ def _headers(letter: Letter) -> dict[str, object]:
         "Cc": addresses(letter.cc),
         "Reply-To": addresses(letter.reply_to),
         "Subject": _one_line(letter.subject),
-        "Date": utils.localtime(),
+        "Date": now(),
         "Message-ID": utils.make_msgid(domain=sender.domain or "localhost"),
     }
 

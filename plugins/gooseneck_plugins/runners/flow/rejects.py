@@ -45,5 +45,6 @@ class Rejects:
 
     def flush(self) -> None:
         if self._rows:
-            self.output.send(Batch(self._layout.plus(self._wanted.values()), self._rows))
+            batch = Batch(self._layout.plus(self._wanted.values()), self._rows)
+            self.output.send(batch.with_instants())
             self._rows = []

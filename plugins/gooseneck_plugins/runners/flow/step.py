@@ -103,6 +103,7 @@ class Step(Context):
 
     def send(self, batch: Batch, to: str | None = None) -> None:
         """`emit` without giving up the turn: for the last rows before raising an error."""
+        batch = batch.with_instants()
         self.counts["written"] += self._output(to).send(batch)
         for tap in self.taps:
             tap.put(batch)

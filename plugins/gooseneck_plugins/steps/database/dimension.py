@@ -9,7 +9,7 @@ from gooseneck_plugins.database.statements import Clause, Slot
 from gooseneck_plugins.database.tables import Table
 from gooseneck_plugins.database.writing import Writer, write_rows
 from gooseneck_plugins.rows import Type, converter
-from gooseneck_plugins.rows.instants import from_millis, now
+from gooseneck_plugins.rows.instants import from_millis, local, now
 from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Layout, Row, Step, step
 from gooseneck_plugins.steps.database.dimension_settings import Dimension
 from gooseneck_plugins.steps.database.technical_keys import keyed_inserter
@@ -116,8 +116,8 @@ class _History(_Versions):
     ) -> None:
         super().__init__(settings, table, source, started)
         self._counts = step.counts
-        self._first = datetime(settings.min_year, 1, 1)
-        self._last = datetime(settings.max_year, 12, 31, 23, 59, 59, 999_000)
+        self._first = local(datetime(settings.min_year, 1, 1))
+        self._last = local(datetime(settings.max_year, 12, 31, 23, 59, 59, 999_000))
         fields = [one for one in settings.fields if one.change in _FROM_FIELDS]
         slots = [Slot.of(source, one.field, one.column) for one in fields]
         self._tests = [

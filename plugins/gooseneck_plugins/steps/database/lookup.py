@@ -11,6 +11,7 @@ from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Convert, Slot
 from gooseneck_plugins.database.tables import Table
 from gooseneck_plugins.rows import converter, sort_key
+from gooseneck_plugins.rows.instants import local
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.sdk import Field, Layout, Raw, Row, RowError, Settings, Step, setting, step
 from gooseneck_plugins.steps.database.keyed import Key
@@ -145,7 +146,7 @@ class _Lookup:
 
 
 def _midnight(moment: datetime | None) -> datetime | None:
-    return moment and datetime.combine(moment, time())
+    return moment and local(datetime.combine(moment, time()))
 
 
 def _cached(find: Find, size: int) -> Find:

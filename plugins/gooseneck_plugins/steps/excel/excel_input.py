@@ -10,7 +10,7 @@ from gooseneck_plugins.files.documents import Document, DocumentField, DocumentI
 from gooseneck_plugins.files.listing import list_files
 from gooseneck_plugins.rows import Type, converter
 from gooseneck_plugins.rows.convert import Convert
-from gooseneck_plugins.rows.instants import as_date
+from gooseneck_plugins.rows.instants import as_date, local
 from gooseneck_plugins.rows.specs import TrimSetting, TypeSetting
 from gooseneck_plugins.sdk import (
     Field,
@@ -31,10 +31,10 @@ _CELL_TYPES: dict[type, tuple[Type, Convert | None]] = {
     bool: ("Boolean", None),
     float: ("Number", None),
     int: ("Number", float),
-    datetime: ("Date", lambda moment: as_date(moment + timedelta(microseconds=500))),
-    date: ("Date", lambda day: datetime(day.year, day.month, day.day)),
-    time: ("Date", lambda clock: as_date(datetime.combine(_DAY_ZERO, clock))),
-    timedelta: ("Date", lambda span: as_date(_DAY_ZERO + span)),
+    datetime: ("Date", lambda moment: _date(moment + timedelta(microseconds=500))),
+    date: ("Date", lambda day: _date(datetime(day.year, day.month, day.day))),
+    time: ("Date", lambda clock: _date(datetime.combine(_DAY_ZERO, clock))),
+    timedelta: ("Date", lambda span: _date(_DAY_ZERO + span)),
 }
 _STRICTLY: dict[Type, tuple[Type, ...]] = {
     "String": ("String", "BigNumber", "Timestamp", "Binary"),
@@ -195,6 +195,10 @@ class _Reader(DocumentReader[ExcelInput]):
                 yield cells
             if is_empty and settings.stop_at_empty_row:
                 return
+
+
+def _date(clock: datetime) -> datetime:
+    return local(as_date(clock))
 
 
 def _cell_converter(kind: type, field: Field, strict: bool) -> Convert:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
 
+from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.rows import formatter
@@ -56,7 +57,7 @@ class Column(NamedTuple):
 
 def cell_value(field: Field, position: int) -> Callable[[Row], Any]:
     """A value as Excel holds it. One that Excel would change or cannot show is written as text."""
-    write = formatter(field)
+    write, zone = formatter(field), run_zone()
 
     def as_number(row: Row) -> Any:
         value = row[position]
@@ -68,7 +69,8 @@ def cell_value(field: Field, position: int) -> Callable[[Row], Any]:
 
     def as_date(row: Row) -> Any:
         value = row[position]
-        return value if value is None or value.year >= 1900 else write(value)
+        shown = value and zone.clock(value)
+        return shown if value is None or shown.year >= 1900 else write(value)
 
     if field.type in NUMERIC:
         return as_number

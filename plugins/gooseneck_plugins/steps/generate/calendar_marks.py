@@ -4,6 +4,9 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
 
+from gooseneck_plugins.base.machine import ENGLISH
+from gooseneck_plugins.rows.locales import locale_data
+
 Start = Callable[[datetime, int], datetime]
 """From today's midnight, the start of the period that is so many periods away."""
 
@@ -14,9 +17,9 @@ def _day(today: datetime, away: int) -> datetime:
     return today + timedelta(away)
 
 
-def _week(today: datetime, away: int) -> datetime:
-    """Weeks start on Sunday."""
-    return today + timedelta(7 * away - today.isoweekday() % 7)
+def _week(locale: str, today: datetime, away: int) -> datetime:
+    """Weeks start on the day that the locale has for it; by default, the run's."""
+    return today + timedelta(7 * away - (today.weekday() - locale_data(locale).first_day) % 7)
 
 
 def _months(size: int, today: datetime, away: int) -> datetime:
@@ -24,29 +27,30 @@ def _months(size: int, today: datetime, away: int) -> datetime:
     return datetime(year, month + 1, 1)
 
 
+def _mark(start: Start, away: int, earlier: timedelta, today: datetime) -> datetime:
+    return start(today, away) - earlier
+
+
 def _marks() -> dict[str, Callable[[datetime], datetime]]:
-    periods: list[tuple[Start, list[str]]] = [
-        (_day, ["yesterday", "today", "tomorrow"]),
-        (_week, ["last week", "this week", "next week"]),
-        (partial(_months, 1), ["last month", "this month", "next month"]),
-        (partial(_months, 3), ["prev quarter", "this quarter", "next quarter"]),
-        (partial(_months, 12), ["prev year", "this year", "next year"]),
+    weeks, english_week = ["last week", "this week", "next week"], partial(_week, ENGLISH)
+    periods: list[tuple[Start, list[str], str]] = [
+        (_day, ["yesterday", "today", "tomorrow"], ""),
+        (partial(_week, ""), weeks, ""),
+        (english_week, weeks, " us"),
+        (partial(_months, 1), ["last month", "this month", "next month"], ""),
+        (partial(_months, 3), ["prev quarter", "this quarter", "next quarter"], ""),
+        (partial(_months, 12), ["prev year", "this year", "next year"], ""),
     ]
-
-    def mark(start: Start, away: int, earlier: timedelta, today: datetime) -> datetime:
-        return start(today, away) - earlier
-
     marks: dict[str, Callable[[datetime], datetime]] = {}
-    for start, names in periods:
+    for start, names, variant in periods:
         for away, name in enumerate(names, -1):
-            for variant in ("", " us") if start is _week else ("",):
-                marks[f"{name} start{variant}"] = partial(mark, start, away, timedelta())
-                marks[f"{name} end{variant}"] = partial(mark, start, away + 1, _MILLISECOND)
-            if start is _week:
+            marks[f"{name} start{variant}"] = partial(_mark, start, away, timedelta())
+            marks[f"{name} end{variant}"] = partial(_mark, start, away + 1, _MILLISECOND)
+            if start is english_week:
                 friday_night = timedelta(1) + _MILLISECOND
-                marks[f"{name} open end"] = partial(mark, start, away + 1, friday_night)
+                marks[f"{name} open end"] = partial(_mark, start, away + 1, friday_night)
     return marks
 
 
 MARKS = _marks()
-"""By Kettle's name, a function of today's midnight."""
+"""By Kettle's name, a function of today's midnight on the run's clock."""

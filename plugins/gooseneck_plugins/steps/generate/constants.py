@@ -95,7 +95,7 @@ def _plain_parser(field: Field) -> Callable[[str], object]:
         return lambda text: text.upper() in ("Y", "TRUE")
     if field.type == "Timestamp":
         return lambda text: _timestamp(field, text)
-    return parser(Field(field.name, field.type))
+    return parser(Field(field.name, field.type, decimal=".", grouping=","))
 
 
 def _timestamp(field: Field, text: str) -> object:

@@ -10,14 +10,16 @@ from gooseneck import GooseneckError, Run
 from gooseneck_plugins.database.log_tables import logged_values
 from gooseneck_plugins.loops.forwarding import in_worker
 from gooseneck_plugins.rows import Type
-from gooseneck_plugins.rows.instants import now
+from gooseneck_plugins.rows.instants import clock, local, now
 from gooseneck_plugins.sdk import Batch, Field, Raw, Settings, Step, setting, step
 from gooseneck_plugins.settings.declaration import Annotations
 from gooseneck_plugins.steps.generate.calendar_marks import MARKS
 
 Fact = tuple[Type, Callable[[Step], Any]]
 
-_EARLIEST = datetime(1900, 1, 1)
+
+def _earliest() -> datetime:
+    return local(datetime(1900, 1, 1))
 
 
 def _started(step: Step) -> datetime:
@@ -26,7 +28,7 @@ def _started(step: Step) -> datetime:
 
 
 def _mark(name: str, step: Step) -> datetime:
-    return MARKS[name](now().replace(hour=0, minute=0, second=0, microsecond=0))
+    return local(MARKS[name](clock(now()).replace(hour=0, minute=0, second=0, microsecond=0)))
 
 
 def _argument(position: int, step: Step) -> str | None:
@@ -78,9 +80,9 @@ FACTS: dict[str, Fact] = {
     "system date (variable)": ("Date", lambda _: now()),
     "system date (fixed)": ("Date", _started),
     # With no log table to go by, Kettle's date ranges run from 1900 until the start.
-    "start date range": ("Date", lambda step: _logged(step.run, "STARTDATE") or _EARLIEST),
+    "start date range": ("Date", lambda step: _logged(step.run, "STARTDATE") or _earliest()),
     "end date range": ("Date", lambda step: _logged(step.run, "ENDDATE") or _started(step)),
-    "job start date range": ("Date", lambda step: _of_root_job(step, "STARTDATE") or _EARLIEST),
+    "job start date range": ("Date", lambda step: _of_root_job(step, "STARTDATE") or _earliest()),
     "job end date range": ("Date", lambda step: _of_root_job(step, "ENDDATE") or _started(step)),
     **{name: ("Date", partial(_mark, name)) for name in MARKS},
     **{f"command line argument {n + 1}": ("String", partial(_argument, n)) for n in range(10)},

@@ -6,7 +6,7 @@ from typing import Any
 from gooseneck_plugins.files.document_reader import DocumentReader
 from gooseneck_plugins.files.documents import Document, DocumentField, DocumentInput
 from gooseneck_plugins.rows.convert import Convert
-from gooseneck_plugins.rows.instants import as_date, to_local
+from gooseneck_plugins.rows.instants import as_date, local
 from gooseneck_plugins.sdk import Field, Raw, RowError, Step, setting, step
 from gooseneck_plugins.steps.json.values import value_converter
 
@@ -40,7 +40,7 @@ class _Reader(DocumentReader[YamlInput]):
         def convert(value: Any) -> Any:
             if isinstance(value, date) and field.type == "Date":
                 moment = datetime.fromisoformat(value.isoformat())
-                return as_date(to_local(moment) if moment.tzinfo else moment)
+                return as_date(local(moment))
             if isinstance(value, bytes) and field.type == "Binary":
                 return value
             if isinstance(value, date):

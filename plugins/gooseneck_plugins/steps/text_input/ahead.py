@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -21,7 +22,7 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
         pending: list[Future[Result]] = []
         while True:
             try:
-                pending.append(helper.submit(work, next(remaining)))
+                pending.append(helper.submit(copy_context().run, work, next(remaining)))
             except Exception as stop:
                 yield from (future.result() for future in pending)
                 if isinstance(stop, StopIteration):

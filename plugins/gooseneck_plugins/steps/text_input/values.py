@@ -12,7 +12,7 @@ from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.base.text import UNREADABLE, codec_name
 from gooseneck_plugins.rows.columns import values_of
 from gooseneck_plugins.rows.convert_columns import convert_column, try_column
-from gooseneck_plugins.rows.instants import SpelledDate
+from gooseneck_plugins.rows.instants import SpelledDate, clock
 from gooseneck_plugins.sdk import Batch, Field, RowError, Step
 from gooseneck_plugins.steps.text_input.ahead import map_ahead
 from gooseneck_plugins.steps.text_input.hints import hint
@@ -120,11 +120,13 @@ class Reader:
             doubtful = misfits
             column, misfits = try_column(as_text, one.type, cells)
             for row in sorted(doubtful.keys() - misfits.keys())[:1]:
-                table.doubts.append((one.name, row, _doubt(one, cells[row], column[row])))
-        earliest = column.min() if one.type == "Date" else None
-        if isinstance(earliest, datetime) and earliest.year < 100:
-            row = column.arg_min() or 0
-            if f"{earliest.year:04}" not in cells[row]:
+                table.doubts.append(
+                    (one.name, row, _doubt(one, cells[row], _value(one, column, row)))
+                )
+        if one.type == "Date" and (least := column.arg_min()) is not None:
+            row = least
+            earliest = _value(one, column, row)
+            if earliest.year < 100 and f"{earliest.year:04}" not in cells[row]:
                 table.doubts.append((one.name, row, _doubt(one, cells[row], earliest)))
         for row, error in misfits.items():
             table.errors[row].append(error)
@@ -158,11 +160,16 @@ def as_read(fields: Iterable[Field], lazy: bool) -> list[Field]:
 
 def _spelled(one: Field, texts: pl.Series, days: pl.Series) -> list[SpelledDate | None]:
     firsts = texts.arg_unique()
-    pairs = zip(texts.gather(firsts), days.gather(firsts), strict=True)
+    pairs = zip(texts.gather(firsts), values_of("Date", days.gather(firsts)), strict=True)
     known = {text: SpelledDate.of(day, text, one.mask) for text, day in pairs if day}
     return list(map(known.get, texts.to_list()))
 
 
-def _doubt(one: Field, text: str, moment: datetime | str) -> str:
-    message = f"field {one.name!r}: the mask {one.mask!r} reads {text!r} as {moment}"
+def _value(one: Field, column: pl.Series, row: int) -> datetime:
+    moment: datetime = values_of(one.type, column.slice(row, 1))[0]
+    return moment
+
+
+def _doubt(one: Field, text: str, moment: datetime) -> str:
+    message = f"field {one.name!r}: the mask {one.mask!r} reads {text!r} as {clock(moment)}"
     return message + hint(one, text)

@@ -1,0 +1,69 @@
+"""What a locale changes in numbers and dates, by the data of Java 8 that Kettle runs on."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.base.conventions import conventions
+from gooseneck_plugins.rows.calendars import Weeks
+
+_OLD_CODES = {"he": "iw", "id": "in"}
+
+
+class LocaleData(NamedTuple):
+    """Names are joined by `|`. Days start with Monday."""
+
+    name: str
+    decimal: str
+    grouping: str
+    money_decimal: str
+    currency: str
+    currency_code: str
+    number_mask: str
+    date_mask: str
+    first_day: int
+    least_days: int
+    months: str
+    short_months: str
+    lone_months: str
+    short_lone_months: str
+    """These two are empty unless a month that stands alone has another form."""
+    days: str
+    short_days: str
+    halves: str
+    era: str
+    zones: dict[str, str]
+    """Short names of zones that are not the English ones, with the zones that have them."""
+    has_own_digits: bool
+    has_own_years: bool
+    has_own_zone_names: bool
+
+    @property
+    def weeks(self) -> Weeks:
+        return Weeks(self.first_day, self.least_days)
+
+    def refusal(self, what: str) -> GooseneckError:
+        advice = "choose another with `locale` in gooseneck.toml, or for the field"
+        return GooseneckError(f"the {what} of the locale {self.name} are not supported; {advice}")
+
+
+def locale_data(name: str = "") -> LocaleData:
+    """By default, the run's. As in Java, what it has no data for is English."""
+    return _locale_data(name or conventions().locale)
+
+
+@cache
+def data_file(name: str) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads((Path(__file__).parent / "data" / name).read_bytes())
+    return content
+
+
+@cache
+def _locale_data(name: str) -> LocaleData:
+    language, country, *_ = *name.replace("-", "_").split("_"), ""
+    language = _OLD_CODES.get(language.lower(), language.lower())
+    known = data_file("locales.json")
+    facts = known[""] | known.get(language, {}) | known.get(f"{language}_{country.upper()}", {})
+    return LocaleData(name, **facts)
