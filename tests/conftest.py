@@ -37,3 +37,9 @@ def scripts():
 @pytest.fixture(scope="session")
 def repository():
     return Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True)
+def _recursion_limit():
+    """mypy and Dask raise it for the whole process, and the tests of limits rely on it."""
+    sys.setrecursionlimit(1000)

@@ -17,7 +17,7 @@ from gooseneck.lifecycle import Call, Result, Run, Runner
 from gooseneck.log import Level, LogSink
 from gooseneck.parameters import assign_parameters
 from gooseneck.registry import Registry
-from gooseneck.secrets import Redactor, is_secret_name
+from gooseneck.secrets import Redactor
 from gooseneck.substitution import SubstitutionError, substitute
 from gooseneck.variables import Origin, Space, Value
 
@@ -209,7 +209,7 @@ class Engine:
         return result
 
     def written(self, space: Space, name: str, value: Value | None, origin: Origin) -> None:
-        if value is not None and is_secret_name(name):
+        if value is not None and self.secrets.is_secret(name):
             self.secrets.add(value.text)
             with suppress(SubstitutionError):
                 self.secrets.add(substitute(value.text, space.text))

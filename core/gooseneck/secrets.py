@@ -44,6 +44,8 @@ class Redactor:
 
     def __init__(self) -> None:
         self._secrets: set[str] = set()
+        self.names: set[str] = set()
+        """The variables that are secret whatever they are called: a secret setting names them."""
         self._by_length: dict[int, set[str]] = {}
 
     @property
@@ -55,10 +57,17 @@ class Redactor:
             self._secrets.add(secret)
             for spelling in _spellings(secret):
                 self._by_length.setdefault(len(spelling), set()).add(spelling)
+            # A program's output is logged a line at a time.
+            for line in secret.splitlines():
+                if line != secret and sum(map(str.isalnum, line)) > 2:
+                    self.add(line)
+
+    def is_secret(self, name: str) -> bool:
+        return name in self.names or is_secret_name(name)
 
     def add_named(self, name: str, text: str) -> None:
         """Note a text if the name that it came under is that of a secret."""
-        if is_secret_name(name):
+        if self.is_secret(name):
             self.add(text)
 
     def redact(self, text: str) -> str:

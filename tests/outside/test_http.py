@@ -155,3 +155,13 @@ def test_a_failed_download_keeps_the_old_file(kit, web, append):
     rows = [{"URL": web.url, "DESTINATION": str(target)}]
     assert kit.entry("HTTP", {"each_row": True, "append": append}, rows).success
     assert target.read_text() == "old" * append + "café"
+
+
+def test_a_request_that_changes_something_needs_its_variables(kit, web):
+    url = web.url + "/${ID}"
+    for type_id, settings in (("Rest", {"method": "PUT"}), ("HTTPPOST", {})):
+        assert "ID is not defined" in kit.step(type_id, {"url": url, **settings}, [{"a": 1}]).error
+    upload = {"url": url, "upload": str(kit.write("up", "x")), "target": "down"}
+    assert "ID is not defined" in kit.entry("HTTP", upload).error
+    assert web.seen == []
+    assert kit.step("Rest", {"url": url, "method": "GET"}, [{"a": 1}]).success

@@ -217,7 +217,8 @@ def test_a_setting_gives_a_local_file_as_a_plain_path(kit, written, given):
         return settings.file == given
 
     kit.plugins = [named]
-    assert kit.entry("Named", {"file": written}, variables={"DIR": "file:///100%25 sure"}).success
+    variables = {"DIR": "file:///100%25 sure"}
+    assert kit.entry("Named", {"file": written}, variables=variables, check_late=True).success
 
 
 def test_the_manual_shows_this_plugin(repository):

@@ -11,6 +11,8 @@ from gooseneck_plugins.audit.rule import SEVERITIES, Finding
 from gooseneck_plugins.audit.section import Ignored
 from gooseneck_plugins.audit.suppression import is_suppressed
 from gooseneck_plugins.inspection.secrets import secrets_in
+from gooseneck_plugins.inspection.unknown import marker_in
+from gooseneck_plugins.project.secret_names import learn_secret_names
 from gooseneck_plugins.settings.passwords import hide
 
 
@@ -57,5 +59,12 @@ def _learn_secrets(project: Project) -> None:
     )
     texts = [secret.text for secret in found if not has_markers(secret.text)]
     texts += [key.text for key in project.property_keys() if is_secret_name(key.name)]
+    for file in project.definitions.values():
+        learn_secret_names(engine, file, parts_too=True)
+    writes = [write for walk in project.walks for write in walk.journal.writes]
+    values = [(key.name, key.text) for key in project.property_keys()]
+    values += [(name, value.text) for name, value in engine.globals.values.items()]
+    values += [(write.name, write.text or "") for write in writes]
+    texts += [text for name, text in values if name in engine.secrets.names and not marker_in(text)]
     for text in set(texts):
         hide(text, engine)

@@ -14,6 +14,12 @@ _FILE_URL = re.compile(r"file:(?://(?:localhost(?=/))?)?", re.IGNORECASE)
 _DRIVE_AFTER_SLASH = re.compile(r"^/+(?=[A-Za-z]:)")
 _NO_CHARACTER = r"[\0\ud800-\udc7f\udd00-\udfff]"
 _EMPTY = "\0"
+_OF_WINDOWS = re.compile(r"/?[A-Za-z]:(?=/|$)")
+_BATCH_FILE = re.compile(r"\.(?:bat|cmd)\s*$", re.IGNORECASE)
+_MAYBE_FOREIGN = re.compile(
+    r"(?<![A-Za-z])[A-Za-z]:[/\\]|\.(?:bat|cmd)\b|(?<![\w:])(?!file:|https?:)[a-z]\w+:(?://|file:)",
+    re.IGNORECASE,
+)
 
 
 def scheme_of(name: str) -> str:
@@ -45,9 +51,24 @@ def to_path(name: str, folder: Path | str = "") -> Path:
     if (scheme := scheme_of(name)) != "file":
         raise UnsupportedError(f"only local files can be used here, not {scheme}: addresses")
     name = plain_name(name)
+    drive = _OF_WINDOWS.match(name) if os.name != "nt" else None
+    # Some make a folder `/c:`, where Kettle then finds the files of `file:///c:/`.
+    if drive and not (name[0] == "/" and os.path.isdir(drive[0])):
+        raise UnsupportedError(f"{name.lstrip('/')} has a drive letter, and this is not Windows")
     if not name.isprintable() and (odd := re.search(_NO_CHARACTER, name)):
         raise GooseneckError(f"a file name cannot hold the character {odd[0]!r}")
     return Path(os.path.abspath(os.path.join(folder, name)))
+
+
+def require_runnable(program: str) -> None:
+    """A shell would run those lines of a batch file that it happens to understand."""
+    if os.name != "nt" and _BATCH_FILE.search(program):
+        raise UnsupportedError(f"{program} is a batch file, and this is not Windows")
+
+
+def may_hold_foreign_path(text: str) -> bool:
+    """Whether a drive letter, a batch file or a file system's URL may be somewhere in a text."""
+    return bool(_MAYBE_FOREIGN.search(text))
 
 
 def to_url(path: Path) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from gooseneck import Engine, Level
+from gooseneck.log import printable
 from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.commands.console import print_record
 from gooseneck_plugins.commands.shared import engine_options, open_engine, parameters_option
@@ -53,13 +54,13 @@ def _print_table(engine: Engine, wanted: Preview) -> None:
 
     def cells(record: Record) -> list[Text]:
         return [
-            Text("null", "dim") if value is None else Text(engine.secrets.redact(text))
+            Text("null", "dim") if value is None else Text(printable(engine.secrets.redact(text)))
             for value, text in zip(record.values, record.shown(), strict=True)
         ]
 
     table = Table(box=box.SIMPLE_HEAD)
     for field in wanted.records[0].layout if wanted.records else wanted.layout:
-        title = Text.assemble(field.name, "\n", (field.type, "dim"))
+        title = Text.assemble(printable(field.name), "\n", (field.type, "dim"))
         table.add_column(
             title, justify="right" if field.type in NUMERIC else "left", overflow="fold"
         )

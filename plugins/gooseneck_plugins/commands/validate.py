@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from gooseneck import Location
+from gooseneck.log import printable
 from gooseneck_plugins.commands.readiness import Readiness, RootReport, kind_of
 from gooseneck_plugins.commands.shared import (
     absolute,
@@ -50,7 +51,7 @@ def validate(
     if style == "json":
         click.echo(json.dumps(_as_data(readiness, redact), indent=1))
     else:
-        click.echo(redact("\n".join(_as_lines(readiness))))
+        click.echo(printable(redact("\n".join(_as_lines(readiness)))))
     return int(any(report.problems for report in readiness.files))
 
 

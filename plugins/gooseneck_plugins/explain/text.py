@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import click
 
 from gooseneck import Origin
+from gooseneck.log import one_line
 from gooseneck_plugins.explain.answers import Data
-from gooseneck_plugins.inspection.showing import author, from_data, one_line, route, where
+from gooseneck_plugins.inspection.showing import author, from_data, route, where
 
 _COLOURS = {"set": "green", "unset": "red", "unknown": "yellow"}
 

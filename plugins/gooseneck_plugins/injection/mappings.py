@@ -7,7 +7,7 @@ from gooseneck_plugins.calls.settings import ChildSettings
 from gooseneck_plugins.injection.document import Document
 from gooseneck_plugins.injection.editor import Editor
 from gooseneck_plugins.injection.paths import EVERY, Target
-from gooseneck_plugins.rows import Record, is_null
+from gooseneck_plugins.rows import Field, Record, is_null
 from gooseneck_plugins.rows.specs import TypedField, TypeSetting
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
 
@@ -37,6 +37,9 @@ class Injection(ChildSettings):
     stream_to: Raw = setting("stream_target_step", doc="...this step of the template.")
     target_file: str = setting(path="write")
     only_write: bool = setting("no_execution")
+
+    def added(self) -> list[Field]:
+        return [spec.field() for spec in self.output_fields]
 
 
 def target_of(template: Document, mapping: Mapping) -> tuple[Editor, Target]:

@@ -72,7 +72,8 @@ class Policy:
     entry, and runs only the steps that lead to a variable or a call. Otherwise the question is
     what a run would do here and now."""
     assumed: Mapping[str, str] = field(default_factory=dict)
-    runs_scripts: bool = True
+    before_a_run: bool = False
+    """Then scripts are skipped, and so are the types that do not say what they set."""
 
 
 class Busy(NamedTuple):
@@ -88,7 +89,7 @@ class Inspector:
 
     def __init__(self, policy: Policy, stuck: set[Location]) -> None:
         self.auditing = policy.auditing
-        self.runs_scripts = policy.runs_scripts
+        self.before_a_run = policy.before_a_run
         self.stuck = stuck
         """The nodes that ran out of time in an earlier attempt."""
         self.journal = Journal()

@@ -74,6 +74,17 @@ class Child(NamedTuple):
     sure: bool
 
 
+class PathUse(NamedTuple):
+    """A node gets this text for a setting that names a file."""
+
+    context: Context
+    location: Location
+    text: str
+    is_program: bool
+    sure: bool
+    """False also if the text depends on the way there."""
+
+
 class Incident(NamedTuple):
     """Something that went wrong, or that could not be followed."""
 
@@ -111,6 +122,7 @@ class Mark(NamedTuple):
     races: int
     turns: int
     children: int
+    paths: int
 
 
 @dataclass
@@ -122,6 +134,7 @@ class Journal:
     races: list[Race] = field(default_factory=list)
     turns: list[Turns] = field(default_factory=list)
     children: list[Child] = field(default_factory=list)
+    paths: list[PathUse] = field(default_factory=list)
 
     def wrote(self, name: str, text: str | None, origin: Origin, table: str) -> None:
         """Note a write to one table. Those of one write to several tables are kept as one."""

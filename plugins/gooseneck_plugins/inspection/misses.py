@@ -50,11 +50,10 @@ class Misses:
 def is_together(write: Write, reading: Reading) -> bool:
     """Whether a write comes from another step of the transformation that reads."""
     origin = write.origin
-    file, _, node = origin.location
     return (
         origin.kind == "node"
-        and (file, origin.calls) == (reading.location.file, reading.calls)
-        and node != reading.location.node
+        and origin.calls == reading.calls
+        and origin.location.node != reading.location.node
         and write.reached[0].startswith("step ")
     )
 

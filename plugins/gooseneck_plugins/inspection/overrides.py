@@ -46,7 +46,7 @@ def _names_near(run: Run) -> Iterator[str]:
 def _files_near(run: Run) -> Iterator[Path | None]:
     """None stands for the run's own definition, which may differ from its file."""
     yield None
-    from gooseneck_plugins.inspection.rehearsal import children_of
+    from gooseneck_plugins.inspection.rehearsal import rehearse
 
-    yield from children_of(run)
+    yield from rehearse(run).children
     yield from project_files(run.engine.registry, [config_of(run.engine).folder])

@@ -3,87 +3,61 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from gooseneck import Definition, Engine, GooseneckError, Run, hookimpl
+from gooseneck import GooseneckError, Run, hookimpl
 from gooseneck.errors import RefusedError, UnsupportedError
-from gooseneck.substitution import references
-from gooseneck_plugins.calls.children import child_path, written_name
-from gooseneck_plugins.calls.internal import file_variables
-from gooseneck_plugins.calls.rules import rules_of
 from gooseneck_plugins.database.checks import connection_problems
+from gooseneck_plugins.inspection.screening import Screening, loaded
 from gooseneck_plugins.project.config import config_of
-from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.project.problems import file_problems
-from gooseneck_plugins.settings.binding import bind
-from gooseneck_plugins.settings.quiet import QuietPlace
+from gooseneck_plugins.project.secret_names import hide_values, learn_secret_names
 
 
 @hookimpl(trylast=True)
 def gooseneck_prepare_run(run: Run) -> None:
-    """Refuse a run for its own problems, and for what is unsupported in the files it will call.
+    """Refuse a run for its own problems, and for what cannot work in the files it will call.
 
     A child that is missing or broken fails only its caller, when it is reached, as in Kettle.
     """
     engine, definition = run.engine, run.definition
-    has_overrides = run.parent is None and config_of(engine).whole.settings.get("connections")
-    if has_overrides and engine.allows("external"):
+    if definition.cache.get(__name__) is not engine:
+        learn_secret_names(engine, definition)
+        problems = list(_unmatched_overrides(run))
+        problems += () if engine.options.check_late else _problems(run)
+        hide_values(engine, engine.globals)
+        if problems:
+            raise RefusedError(list({str(problem): problem for problem in problems}.values()))
+        definition.cache[__name__] = engine
+    hide_values(engine, run.space)
+
+
+def _unmatched_overrides(run: Run) -> Iterator[GooseneckError]:
+    has_any = run.parent is None and config_of(run.engine).whole.settings.get("connections")
+    if has_any and run.engine.allows("external"):
         from gooseneck_plugins.inspection.overrides import unmatched_overrides
 
-        if slips := unmatched_overrides(run):
-            raise RefusedError(slips)
-    if engine.options.check_late or definition.cache.get(__name__) is engine:
+        yield from unmatched_overrides(run)
+
+
+def _problems(run: Run) -> Iterator[GooseneckError]:
+    yield from file_problems(run.engine.registry, run.definition)
+    yield from connection_problems(run.definition, run)
+    if run.parent is not None:
         return
-    problems = [*file_problems(engine.registry, definition), *connection_problems(definition, run)]
-    if run.parent is None and _needs_inspection(run):
-        from gooseneck_plugins.inspection.rehearsal import children_of
+    screening = Screening(run)
+    found = [problem for path in screening.children for problem in _unsupported_in(path, run)]
+    if found or screening.has_open_names or screening.may_have_foreign_paths():
+        from gooseneck_plugins.inspection.rehearsal import rehearse
 
-        for child in children_of(run):
-            problems += _unsupported_in(child, run)
-    if problems:
-        raise RefusedError(list({str(problem): problem for problem in problems}.values()))
-    definition.cache[__name__] = engine
-
-
-def _needs_inspection(run: Run) -> bool:
-    """False if all files below are named without a variable, and none has a thing to refuse.
-
-    Then no answer of an inspection could matter. It never refuses anything by itself.
-    """
-    files, seen = [run.definition], {run.definition.path}
-    for file in files:
-        for path in _named_in(run.engine, file):
-            if references(str(path)):
-                return True
-            if path not in seen and any(_unsupported_in(path, run)):
-                return True
-            if path not in seen and (child := _loaded(run.engine, path)):
-                files.append(child)
-            seen.add(path)
-    return False
-
-
-def _named_in(engine: Engine, file: Definition) -> Iterator[Path]:
-    """With only the file's own `Internal.*` variables substituted."""
-    place = QuietPlace(engine, file_variables(file))
-    for node in graph_of(file).nodes:
-        component = engine.registry.find(node.kind, node.type)
-        if component and (rules := rules_of(component)):
-            try:
-                yield child_path(place, bind(component, node, place, plain=True), rules.child)
-            except GooseneckError:
-                # Binding may have failed only for want of a variable.
-                yield Path(written_name(node))
+        foreseen = rehearse(run)
+        for path in foreseen.children:
+            yield from _unsupported_in(path, run)
+        yield from foreseen.unusable_paths
 
 
 def _unsupported_in(path: Path, run: Run) -> Iterator[GooseneckError]:
-    child = _loaded(run.engine, path)
+    child = loaded(run.engine, path)
     if child and child is not run.definition:
+        learn_secret_names(run.engine, child)
         found = file_problems(run.engine.registry, child)
         yield from (problem for problem in found if isinstance(problem, UnsupportedError))
         yield from connection_problems(child, run)
-
-
-def _loaded(engine: Engine, path: Path) -> Definition | None:
-    try:
-        return engine.load(path)
-    except GooseneckError:
-        return None

@@ -5,29 +5,35 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from gooseneck import Engine, Run
+from gooseneck import Engine, GooseneckError, Run
 from gooseneck.errors import as_error
+from gooseneck_plugins.inspection.foreign_paths import unusable_paths
 from gooseneck_plugins.inspection.inspector import Inspector, Policy
 from gooseneck_plugins.inspection.session import inspect
 
 
-def children_of(run: Run) -> list[Path]:
-    """The files that a root may call, as far as their names are known now."""
+class Foreseen(NamedTuple):
+    children: Sequence[Path] = ()
+    """The files that the run may call, as far as their names are known now."""
+    unusable_paths: Sequence[GooseneckError] = ()
 
-    def follow(inspector: Inspector) -> list[Path]:
+
+def rehearse(run: Run) -> Foreseen:
+    def follow(inspector: Inspector) -> Foreseen:
         parameters = {name: value.text for name, value in run.given.items()}
         journal = inspector.follow(run.definition.copy(), parameters, arguments=run.call.arguments)
-        return list(dict.fromkeys(child.path for child in journal.children if child.sure))
+        children = dict.fromkeys(child.path for child in journal.children if child.sure)
+        return Foreseen(list(children), list(unusable_paths(journal)))
 
     # A script that is given up would keep a processor busy for all of the real run.
-    policy = Policy(auditing=True, runs_scripts=False)
+    policy = Policy(auditing=True, before_a_run=True)
     try:
         return inspect(follow, policy, partial(_second_engine, run.engine))
     except Exception as error:
         run.warn(f"its children are checked only when they are reached: {as_error(error)}")
-        return []
+        return Foreseen()
 
 
 @contextmanager

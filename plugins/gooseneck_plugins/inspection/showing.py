@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from gooseneck import Location, Origin
-from gooseneck.secrets import MASK, Redactor, is_secret_name
+from gooseneck.log import one_line
+from gooseneck.secrets import MASK, Redactor
 from gooseneck.substitution import substitute
 from gooseneck_plugins.inspection.secrets import mask_secret_settings
 from gooseneck_plugins.inspection.unknown import legible
@@ -20,7 +21,6 @@ _NODE_END = re.compile(r"</(?:step|entry|connection)>")
 _REFERENCE = re.compile(r"""(?:\$\{|%%|etVariable\s*\(\s*["'])(?=([^}%"']+)[}%"'])""")
 _WITH_VALUES = {"value", "stored", "message", "fix", "reason"}
 _OPENS = re.compile(r"<(?:entry|step|field|parameter)>\s*$")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def short(path: Path) -> str:
@@ -61,14 +61,9 @@ def author(origin: Origin) -> str:
     return wordings.get(origin.kind, place or origin.kind)
 
 
-def one_line(text: str) -> str:
-    """Text that cannot move a terminal's cursor."""
-    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
-
-
 def shown(secrets: Redactor, name: str, text: str) -> str:
     """A variable's value. One with a secret's name shows only its references."""
-    if is_secret_name(name) and legible(text) != "<unknown>" and substitute(text, lambda _: ""):
+    if secrets.is_secret(name) and legible(text) != "<unknown>" and substitute(text, lambda _: ""):
         return MASK
     return secrets.redact(legible(text))
 

@@ -15,7 +15,7 @@ from gooseneck_plugins.base.paths import expand_path, to_path
 from gooseneck_plugins.base.resolving import mount_of
 from gooseneck_plugins.inspection.children import find_child
 from gooseneck_plugins.inspection.inspector import Inspector
-from gooseneck_plugins.inspection.journal import Reading
+from gooseneck_plugins.inspection.journal import PathUse, Reading
 from gooseneck_plugins.inspection.roles import call_rules
 from gooseneck_plugins.inspection.scan import Site, connections_used, scan_of
 from gooseneck_plugins.inspection.unknown import legible, marker_in
@@ -50,6 +50,7 @@ def read_references(inspector: Inspector, context: Context) -> list[NamedFile]:
             named = _expand(inspector, context, site)
             if site.purpose:
                 files.append(named)
+                _note_path(inspector, context, named, site in scan.holding["program"])
         for script in scan.scripts:
             for name, at in script.reads:
                 context.get(name, at)
@@ -57,6 +58,13 @@ def read_references(inspector: Inspector, context: Context) -> list[NamedFile]:
         for site in connection.expanded:
             _expand(inspector, context, site)
     return files
+
+
+def _note_path(inspector: Inspector, context: Context, file: NamedFile, is_program: bool) -> None:
+    # An unknown part at the end changes neither the drive nor the scheme.
+    sure = inspector.sure and not any(one.cause and one.state == "set" for one in file.readings)
+    use = PathUse(context, file.site.location, legible(file.text), is_program, sure)
+    inspector.journal.paths.append(use)
 
 
 def skip(inspector: Inspector, context: Context, files: list[NamedFile], marker: str) -> None:
@@ -106,10 +114,10 @@ def unrunnable_marker(inspector: Inspector, context: Context, files: list[NamedF
     node = context.node
     if node.location in inspector.stuck:
         return inspector.causes.marker(node.location, "it takes too long")
-    scripts = scan_of(inspector.registry, node).scripts
-    if scripts and not inspector.runs_scripts:
-        return inspector.causes.marker(node.location, "its script is not run")
-    if any(script.looks_outside for script in scripts):
+    scan = scan_of(inspector.registry, node)
+    if inspector.before_a_run and (scan.scripts or scan.sets_others):
+        return inspector.causes.marker(node.location, "it is left to the run")
+    if any(script.looks_outside for script in scan.scripts):
         reason = "its script may depend on files, line counts or the clock"
         return inspector.causes.marker(node.location, reason)
     markers = (unreadable_marker(inspector, context, file) for file in files)

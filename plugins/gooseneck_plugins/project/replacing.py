@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gooseneck import Component, Definition, Engine, GooseneckError, Node
 from gooseneck.definition import Configured, Data
-from gooseneck.errors import InvalidError, suggest
+from gooseneck.errors import InvalidError, LoadError, suggest
 from gooseneck.registry import Registry
 from gooseneck_plugins.project.files import project_files
 from gooseneck_plugins.project.loaders.kettle.loader import KettleLoader
@@ -42,13 +42,11 @@ class Replacements:
             self._require_file(engine, table)
 
     def gooseneck_adapt_definition(self, engine: Engine, definition: Definition) -> None:
-        names, replaced = [node.name for node in definition.nodes], set()
+        replaced = set()
         for position, table in enumerate(self._tables):
             if not _is_same_file(self._folder / table.file, definition.path):
                 continue
-            if table.node not in names:
-                message = f"nothing in {table.file} is named {table.node!r}"
-                raise InvalidError(message + suggest(table.node, names), table.at("node"))
+            _require_node(definition, table)
             if table.node in replaced:
                 raise InvalidError(f"{table.node!r} is replaced twice", table.at("node"))
             replaced.add(table.node)
@@ -69,6 +67,9 @@ class Replacements:
             engine.loader(path)
         except GooseneckError as error:
             raise InvalidError(error.message, table.at("file")) from None
+        # A slip in a child would otherwise show only half-way through the run.
+        with suppress(LoadError):
+            _require_node(engine.read(path), table)
 
     def _replaced(self, registry: Registry, node: Node, position: int) -> Node:
         table = self._tables[position]
@@ -90,6 +91,13 @@ class Replacements:
             source=None,
             cache={},
         )
+
+
+def _require_node(definition: Definition, table: Replacement) -> None:
+    names = [node.name for node in definition.nodes]
+    if table.node not in names:
+        message = f"nothing in {table.file} is named {table.node!r}"
+        raise InvalidError(message + suggest(table.node, names), table.at("node"))
 
 
 def _is_same_file(one: Path, other: Path) -> bool:

@@ -38,6 +38,7 @@ class EntryCode(Protocol):
 def step(
     type_id: str,
     *,
+    adds: Adds = (),
     effect: Effect | None = None,
     effect_if: Mapping[str, Effect] | None = None,
     sets: Sets | None = None,
@@ -51,6 +52,7 @@ def step(
     """Declare `async def name(settings: MySettings, step: Step) -> None` as a step type.
 
     Args:
+        adds: Its new fields, as for `row_step`. A preview that skips it adds them, as nulls.
         effect: What running it involves. A type that declares none counts as "writes".
         effect_if: For each condition on its settings, the stronger effect that it then has.
         sets: The variables that it sets, beside those that its settings name; usually `()`.
@@ -67,7 +69,14 @@ def step(
     def decorate(code: StepCode) -> Declared:
         require_fitting("step", type_id, code)
         return Declared(
-            "step", type_id, code, settings=settings, replaces=replaces, check=check, traits=traits
+            "step",
+            type_id,
+            code,
+            adds=adds,
+            settings=settings,
+            replaces=replaces,
+            check=check,
+            traits=traits,
         )
 
     return decorate

@@ -5,6 +5,7 @@ from typing import Any
 from gooseneck import Context, GooseneckError
 from gooseneck_plugins.base.work import Work, note_work, watched_work
 from gooseneck_plugins.runners.traits import effect_of, read_only_effect_of
+from gooseneck_plugins.runners.undefined import require_defined_settings
 from gooseneck_plugins.settings.binding import bind
 from gooseneck_plugins.settings.shape import shape_of
 
@@ -18,4 +19,6 @@ def call_node(context: Context) -> Any:
     if watched_work():
         has_script = any(shape_of(component).holding("javascript", node.settings))
         note_work(Work(effect_of(component, node, context.space), has_script=has_script))
+    if engine.allows("writes"):
+        require_defined_settings(component, context)
     return component.implementation(bind(component, node, context), context)

@@ -33,12 +33,14 @@ class Declared(Component):
         settings: type[Settings] | Schema | None = None,
         replaces: bool = False,
         check: Check | None = None,
+        adds: Any = None,
         traits: Mapping[str, object] = {},
     ) -> None:
         super().__init__(kind, name, implementation, replaces=replaces)
         if not (check is None or callable(check)):
             raise PluginError(f"{self}: check must be a function")
         self.check = check
+        self.adds = adds
         self._code = implementation
         self._settings = settings
         stated = {**traits, "check": check and True}
@@ -98,6 +100,10 @@ class Catalogued(Component):
     @property
     def check(self) -> Check | None:
         return self._declared.check
+
+    @property
+    def adds(self) -> Any:
+        return self._declared.adds
 
     @property
     def codecs(self) -> list[Codec]:

@@ -19,6 +19,7 @@ Holds = Literal[
     "connection",
     "query",
     "query-field",
+    "request",
     "javascript",
     "shell-script",
     "program",
@@ -34,6 +35,7 @@ Holds = Literal[
 connection: the name of a database connection that the node uses.
 query: SQL for such a connection. Unless it is a plain SELECT, the node writes.
 query-field: the name of a field that holds such SQL, which nobody can know beforehand.
+request: part of an HTTP request, which changes something if the node writes.
 javascript: a script of Kettle's, whose calls read and set variables.
 shell-script: a script that has all variables as its environment.
 program: the file of such a script.

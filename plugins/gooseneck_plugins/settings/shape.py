@@ -127,11 +127,16 @@ class Shape:
 
     def holding(self, content: str, data: Mapping[str, Any]) -> list["Found"]:
         """The settings in use that are declared with `holds=content`, and have a text."""
-        found = self.walk(data) if content in self._contents else ()
+        found = self.walk(data) if content in self.contents else ()
         return [one for one in found if one.value and one.shape.note("holds") == content]
 
     @cached_property
-    def _contents(self) -> set[str]:
+    def has_secrets(self) -> bool:
+        return any(part.shape.note("secret") for part in self.outline())
+
+    @cached_property
+    def contents(self) -> set[str]:
+        """All that its settings are declared to hold."""
         return {member.note("holds") for _, member in self.members()}
 
     @cached_property

@@ -169,7 +169,7 @@ function drawDetails() {
         "div",
         { class: `use ${kind}` },
         html("p", {}, where(use)),
-        html("code", {}, (use.name ? `${use.name} = ` : "") + use.values.join(" or ")),
+        html("code", {}, [use.name, use.values.join(" or ")].filter(Boolean).join(" = ")),
       ),
     ),
   ];

@@ -86,6 +86,9 @@ class _Content:
             if not reading.name.startswith("Internal."):
                 text = UNKNOWN if reading.state == "unknown" else reading.text
                 reads[reading.name].setdefault(reading.location, set()).add(text)
+        for name in sets.keys() - reads.keys():
+            # A properties file holds other programs' keys too, and no name tells which are secret.
+            sets[name] = {location: set() for location in sets[name]}
         return [
             {"name": name, "sets": self._uses(name, sets), "reads": self._uses(name, reads)}
             for name in sorted(sets.keys() | reads.keys(), key=str.lower)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import click
 
+from gooseneck.log import one_line
 from gooseneck_plugins.audit.reports.data import Data
 from gooseneck_plugins.audit.rule import SEVERITIES
-from gooseneck_plugins.inspection.showing import from_data, one_line, route, where
+from gooseneck_plugins.inspection.showing import from_data, route, where
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _NAMES_SHOWN = 8

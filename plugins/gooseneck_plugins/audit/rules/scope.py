@@ -59,14 +59,14 @@ def set_and_read_together(project: Project) -> Iterator[Finding]:
         for reading in walk.journal.readings:
             for write in writes.get(reading.name, ()):
                 if is_together(write, reading):
-                    yield from _judge(project, walk, write, reading)
+                    yield from _judge(walk, write, reading)
                     break
 
 
-def _judge(project: Project, walk: Walk, write: Write, reading: Reading) -> Iterator[Finding]:
+def _judge(walk: Walk, write: Write, reading: Reading) -> Iterator[Finding]:
     name, writer = reading.name, write.origin.location
     finding = Finding("warning", reading.location, "", "", name, reading.calls)
-    if not _feeds(project, reading.location, writer):
+    if not _feeds(walk, reading, writer):
         is_unset = reading.state == "unset" and reading.expanded
         got = "is not set yet" if is_unset else "still has its old value"
         yield finding._replace(
@@ -81,9 +81,9 @@ def _judge(project: Project, walk: Walk, write: Write, reading: Reading) -> Iter
         )
 
 
-def _feeds(project: Project, source: Location, target: Location) -> bool:
-    assert source.file is not None
-    hops, reached = graph_of(project.definitions[source.file]).hops_from, [source.node or ""]
+def _feeds(walk: Walk, reading: Reading, target: Location) -> bool:
+    run = next(start.run for start in walk.journal.starts if start.run.calls == reading.calls)
+    hops, reached = graph_of(run.definition).hops_from, [reading.location.node or ""]
     for name in reached:
         reached += {hop.target for hop in hops.get(name, ())} - set(reached)
     return target.node in reached

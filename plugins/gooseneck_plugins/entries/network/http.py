@@ -12,6 +12,7 @@ from gooseneck_plugins.base.wildcards import name_matches
 from gooseneck_plugins.files.selection import add_to_result
 from gooseneck_plugins.network.web.request import NEEDS, Access, Request
 from gooseneck_plugins.rows.instants import now
+from gooseneck_plugins.runners.undefined import in_request, require_defined
 from gooseneck_plugins.sdk import Entry, GooseneckError, Raw, Settings, entry, setting
 
 
@@ -56,6 +57,9 @@ def download(settings: Download, entry: Entry) -> bool:
     for order in _orders(settings, entry):
         if entry.run.stopped:
             return False
+        if order.upload:
+            texts = [settings.url, *(header.value for header in settings.headers)]
+            require_defined(entry, " ".join(texts[settings.each_row :]), entry.location, in_request)
         path = _target(settings, entry, order.target)
         if settings.append:
             # Nothing is appended until all of it has come.

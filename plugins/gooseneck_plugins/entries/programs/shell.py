@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gooseneck.secrets import is_secret_name
+from gooseneck_plugins.base.paths import require_runnable
 from gooseneck_plugins.base.programs import run_program
 from gooseneck_plugins.calls.logs import OwnLog, open_log
 from gooseneck_plugins.files.selection import add_to_result, as_written, existing
@@ -70,6 +71,7 @@ def _environment(entry: Entry) -> dict[str, str]:
 @contextmanager
 def _command(settings: Shell, entry: Entry) -> Iterator[list[str]]:
     """A script need not be executable, and may have the line ends of Windows."""
+    require_runnable("" if settings.inline else settings.filename)
     path = None if settings.inline else Path(existing(entry, settings.filename))
     script = path.read_bytes() if path else settings.script.encode()
     if script.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):

@@ -47,7 +47,7 @@ class Outside:
     def fire_to_db(context: Context, connection: str, sql: str) -> list[object]:
         from gooseneck_plugins.database.connecting import connect
 
-        require_real_run(context, "querying a database")
+        require_real_run(context, "querying a database", "external")
         with connect(context, connection) as session:
             return [
                 list(map(_as_object, row)) for row in session.query(session.user_query(sql)).rows

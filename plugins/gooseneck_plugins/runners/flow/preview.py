@@ -1,14 +1,16 @@
 """Getting the first rows of a step, by running only what feeds it."""
 
-from gooseneck import Component, Definition, Effect, Engine, GooseneckError, Hop, Node, Result, Run
+from gooseneck import Component, Definition, Engine, GooseneckError, Hop, Node, Result, Run
 from gooseneck.errors import suggest
-from gooseneck_plugins.calls.rules import rules_of
 from gooseneck_plugins.project.graph import Graph
 from gooseneck_plugins.rows import Batch, Layout, Record
 from gooseneck_plugins.runners.flow.flow import Flow
+from gooseneck_plugins.runners.flow.row_steps import with_added
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.nodes import call_node
 from gooseneck_plugins.runners.traits import read_only_effect_of
+from gooseneck_plugins.settings.binding import bind
+from gooseneck_plugins.settings.quiet import QuietPlace
 
 _WATCHER = "(preview)"
 
@@ -57,16 +59,21 @@ class Preview:
         return definition
 
     def _run(self, run: Run) -> Result:
-        return Flow(run, run_step=self._run_step).execute()
+        if run.definition.kind == "transformation":
+            return Flow(run, run_step=self._run_step).execute()
+        # A job's entries cannot be passed over as steps are, so it is left out whole.
+        if caller := run.call.caller:
+            self.skipped[caller.node.name] = run.engine.registry.require("step", caller.node.type)
+        return Result()
 
     async def _run_step(self, step: Step) -> None:
         node = step.node
         component = step.engine.registry.require("step", node.type, node.location)
         if step.run.parent is None and node.name in self._watchers:
             await self._watch(step)
-        elif not step.engine.allows(_effect(component, node)):
+        elif not step.engine.allows(read_only_effect_of(component, node)):
             self.skipped[node.name] = component
-            await step.pass_through()
+            await _stand_in(component, step)
         else:
             await call_node(step)
 
@@ -85,7 +92,14 @@ class Preview:
                 step.run.stop()
 
 
-def _effect(component: Component, node: Node) -> Effect:
-    """A job's entries cannot be passed over as steps are, so a step that runs one is left out."""
-    rules = rules_of(component)
-    return "writes" if rules and rules.child == "job" else read_only_effect_of(component, node)
+async def _stand_in(component: Component, step: Step) -> None:
+    """Pass the rows on, with null in each field that the step would add."""
+    adds = getattr(component, "adds", None)
+    if not adds:
+        await step.pass_through()
+        return
+    settings = bind(component, step.node, QuietPlace(step.engine, step.space.values))
+    given = await step.input.layout()
+    layout = with_added(given, adds, settings)
+    nulls = (None,) * (len(layout) - len(given))
+    await step.map_rows(layout, lambda row: row + nulls)

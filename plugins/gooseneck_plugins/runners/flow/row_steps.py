@@ -53,17 +53,16 @@ class RowStep(Declared):
     """What `sdk.row_step` makes."""
 
     def __init__(self, name: str, function: Callable[..., Any], adds: Adds, **options: Any) -> None:
-        super().__init__("step", name, function, **options)
+        super().__init__("step", name, function, adds=adds, **options)
         self._takes = len(signature(function).parameters)
         if iscoroutinefunction(function) or self._takes not in (2, 3):
             raise PluginError(f"{self} must be `def f(settings, row)` or `(settings, row, step)`")
-        self._adds = adds if callable(adds) else _fields(adds)
+        self.adds = adds if callable(adds) else _fields(adds)
         self.implementation = self._run
 
     async def _run(self, settings: Any, step: Step) -> None:
-        added = _fields(self._adds(settings)) if callable(self._adds) else self._adds
         given = await step.input.layout()
-        layout = _with_fields(Layout().plus(given), added)
+        layout = with_added(given, self.adds, settings)
         names, blanks = layout.names, (None,) * (len(layout) - len(given))
         function, extra = self._code, (step,) * (self._takes - 2)
         values_of = _Checker(layout).values_of
@@ -135,8 +134,12 @@ def _fields(fields: Fields) -> list[Field]:
     return listed
 
 
-def _with_fields(layout: Layout, fields: Iterable[Field]) -> Layout:
-    for field in fields:
+def with_added(given: Layout, adds: Adds, settings: Any) -> Layout:
+    """The fields of a step's rows, by its trait `adds`. One without a name is left out."""
+    layout = Layout().plus(given)
+    for field in _fields(adds(settings) if callable(adds) else adds):
+        if not field.name:
+            continue
         position = layout.find(field.name)
         layout = layout.plus([field]) if position is None else layout.replaced(position, field)
     return layout

@@ -23,8 +23,11 @@ class CombinationLookup(WithTechnicalKey):
     hash_column: Raw = setting("crcfield", only_if="use_hash", inject="HASH_FIELD")
     inserted_at_column: Raw = setting("last_update_field", inject="LAST_UPDATE_FIELD")
 
+    def added(self) -> list[Field]:
+        return [Field.made(self.key_column, "Integer", 10, 0)]
 
-@step("CombinationLookup", effect="writes", sets=())
+
+@step("CombinationLookup", effect="writes", sets=(), adds=CombinationLookup.added)
 async def combination_lookup(settings: CombinationLookup, step: Step) -> None:
     """Combination lookup/update: adds the key of each combination, inserting the new ones."""
     with connect(step, settings.connection) as session:
@@ -32,7 +35,7 @@ async def combination_lookup(settings: CombinationLookup, step: Step) -> None:
         source = await step.input.layout()
         slots = [Slot.of(source, key.field, key.column) for key in settings.keys]
         removed = {slot.at for slot in slots} if settings.remove_keys else set()
-        whole = source.plus([Field.made(settings.key_column, "Integer", 10, 0)])
+        whole = source.plus(settings.added())
         kept = [at for at in range(len(whole)) if at not in removed]
         layout = Layout(whole[at] for at in kept)
         prepared = cache(lambda: _key_finder(settings, step, table, source, slots))

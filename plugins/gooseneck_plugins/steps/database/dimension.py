@@ -28,14 +28,20 @@ _WORKING: dict[str, Type] = {
 """What is added to a row to fill the statements. A lookup needs only the first."""
 
 
-@step("DimensionLookup", effect="external", effect_if={"update": "writes"}, sets=())
+@step(
+    "DimensionLookup",
+    effect="external",
+    effect_if={"update": "writes"},
+    sets=(),
+    adds=Dimension.added,
+)
 async def dimension_lookup(settings: Dimension, step: Step) -> None:
     """Dimension lookup/update: adds the key of the version in force, and keeps the history."""
     started = step.flow.shared.setdefault(Dimension, now())
     with connect(step, settings.connection) as session:
         table = Table(session, settings.schema, settings.table)
         source = await step.input.layout()
-        key = Field.made(settings.key_field or settings.key_column, "Integer", 9, 0)
+        (key,) = settings.added()
         if not settings.update:
             await _look_up(_Versions(settings, table, source, started), step, key)
             return

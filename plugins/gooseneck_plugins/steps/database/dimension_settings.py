@@ -1,7 +1,7 @@
 from typing import Literal, get_args
 
 from gooseneck_plugins.rows import Type
-from gooseneck_plugins.sdk import Raw, Settings, setting
+from gooseneck_plugins.sdk import Field, Raw, Settings, setting
 from gooseneck_plugins.steps.database.technical_keys import WithTechnicalKey
 
 Change = Literal[
@@ -59,3 +59,7 @@ class Dimension(WithTechnicalKey):
     @property
     def start(self) -> str:
         return self.other_start if self.use_other_start else "none"
+
+    def added(self) -> list[Field]:
+        """An update adds only the key. A lookup adds the table's own fields after it."""
+        return [Field.made(self.key_field or self.key_column, "Integer", 9, 0)]

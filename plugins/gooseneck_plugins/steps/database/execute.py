@@ -35,7 +35,7 @@ class Counting(Settings):
     read_field: Raw = setting(inject=["READ_STATS_FIELD", "READ_STATS"])
 
     def layout(self, source: Layout) -> Layout:
-        return source.plus(Field.made(name, "Integer", 10, 0) for name, _ in self._wanted())
+        return source.plus(self.added())
 
     def values(self, counts: Counter[str]) -> Row:
         return tuple([counts[kind] for _, kind in self._wanted()])
@@ -45,13 +45,16 @@ class Counting(Settings):
         kinds = "updated", "output", "deleted", "read"
         return [(name, kind) for name, kind in zip(names, kinds, strict=True) if name]
 
+    def added(self) -> list[Field]:
+        return [Field.made(name, "Integer", 10, 0) for name, _ in self._wanted()]
+
 
 class Argument(Settings):
     field: Raw = setting("name", inject="PARAMETER_NAME")
 
 
 class ExecuteSql(Counting):
-    sql: str = setting(expand_if="substitute", inject="SQL")
+    sql: str = setting(expand_if="substitute", holds="query", inject="SQL")
     substitute: bool = setting("replace_variables", inject="REPLACE_VARIABLES")
     one_statement: bool = setting("single_statement", inject="EXECUTE_AS_SINGLE_STATEMENT")
     each_row: bool = setting("execute_each_row", inject="EXECUTE_FOR_EACH_ROW")
@@ -62,7 +65,7 @@ class ExecuteSql(Counting):
     quote_strings: bool = setting("quoteString", inject="QUOTE_STRINGS")
 
 
-@step("ExecSQL", effect="writes", sets=())
+@step("ExecSQL", effect="writes", sets=(), adds=Counting.added)
 async def execute_sql(settings: ExecuteSql, step: Step) -> None:
     """Execute SQL script: runs a script for each row, or once, before any row moves."""
     with connect(step, settings.connection) as session:
@@ -115,7 +118,7 @@ class ExecuteRowSql(Counting):
     commit_size: int = setting("commit", inject="COMMIT_SIZE", doc="0 commits each statement.")
 
 
-@step("ExecSQLRow", effect="writes", sets=())
+@step("ExecSQLRow", effect="writes", sets=(), adds=Counting.added)
 async def execute_row_sql(settings: ExecuteRowSql, step: Step) -> None:
     """Execute row SQL script: runs the SQL that each row holds."""
     with connect(step, settings.connection) as session:

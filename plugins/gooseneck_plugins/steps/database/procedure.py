@@ -43,8 +43,14 @@ class CallProcedure(Settings):
     result_type: TypeSetting = setting("result/type")
     auto_commit: bool = setting(default=True, doc="If not, all calls are committed at the end.")
 
+    def added(self) -> list[Field]:
+        result = [_field(self.result_field, self.result_type)] * bool(self.result_field)
+        return result + [
+            _field(one.field, one.type) for one in self.arguments if one.direction == "OUT"
+        ]
 
-@step("DBProc", effect="writes", sets=())
+
+@step("DBProc", effect="writes", sets=(), adds=CallProcedure.added)
 async def call_procedure(settings: CallProcedure, step: Step) -> None:
     """Call DB procedure: calls a procedure or function for each row, or once without input."""
     with connect(step, settings.connection) as session:
@@ -56,7 +62,7 @@ async def call_procedure(settings: CallProcedure, step: Step) -> None:
         bound = session.statement(", ".join("?" * len(slots)), slots)
         outputs = [Slot(field, len(source)) for field in result]
         outputs += [slot for slot, way in zip(slots, directions, strict=True) if way != "IN"]
-        layout = source.plus(slot.field for slot in outputs if slot.at == len(source))
+        layout = source.plus(settings.added())
 
         def run(row: Row) -> Row:
             session.make_way(exclusive=True)

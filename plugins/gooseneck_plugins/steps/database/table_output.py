@@ -65,8 +65,11 @@ class TableOutput(Settings):
         "return_field", only_if="return_key", inject="AUTO_GENERATED_KEY_FIELD"
     )
 
+    def added(self) -> list[Field]:
+        return [Field.made(self.key_field, "Integer")] if self.return_key and self.key_field else []
 
-@step("TableOutput", effect="writes", sets=())
+
+@step("TableOutput", effect="writes", sets=(), adds=TableOutput.added)
 async def table_output(settings: TableOutput, step: Step) -> None:
     """Table output: inserts the rows into a table."""
     with connect(step, settings.connection) as session, ExitStack() as stack:
@@ -79,8 +82,8 @@ async def table_output(settings: TableOutput, step: Step) -> None:
         )
         truncation = stack.enter_context(truncating(step, only if settings.truncate else None))
         source = await step.input.layout()
-        is_keyed = settings.return_key and bool(settings.key_field)
-        layout = source.plus([Field.made(settings.key_field, "Integer")]) if is_keyed else source
+        is_keyed = bool(settings.added())
+        layout = source.plus(settings.added()) if is_keyed else source
 
         @cache
         def inserter(name: str | None) -> Callable[[Batch], Batch]:

@@ -50,14 +50,17 @@ class Update(KeyedTable):
     found_field: Raw = setting("ignore_flag_field", inject="FLAG_FIELD")
     use_batch: bool = setting(inject="BATCH_UPDATE", no_effect="it only tunes JDBC")
 
+    def added(self) -> list[Field]:
+        return [Field(self.found_field, "Boolean")] if self.found_field else []
 
-@step("Update", effect="writes", sets=())
+
+@step("Update", effect="writes", sets=(), adds=Update.added)
 async def update(settings: Update, step: Step) -> None:
     """Update: updates the rows of a table that differ."""
     with connect(step, settings.connection) as session:
         table = Table(session, settings.schema, settings.table)
         source = await step.input.layout()
-        flag = [Field(settings.found_field, "Boolean")] if settings.found_field else []
+        flag = settings.added()
         layout = source.plus(flag)
         prepared = cache(
             lambda: Changes(table, source, settings.keys, settings.values, inserts=False)

@@ -17,8 +17,13 @@ class AddSequence(Settings):
     increment: int = setting("increment_by", default=1)
     maximum: int = setting("max_value", default=999_999_999, doc="Past it, the count starts anew.")
 
+    def added(self) -> list[Field]:
+        return [Field.made(self.field, "Integer", -1, 0)]
 
-@step("Sequence", effect="pure", effect_if={"use_database": "writes"}, sets=())
+
+@step(
+    "Sequence", effect="pure", effect_if={"use_database": "writes"}, sets=(), adds=AddSequence.added
+)
 async def add_sequence(settings: AddSequence, step: Step) -> None:
     """Add sequence: numbers the rows."""
     if settings.use_database:
@@ -34,7 +39,7 @@ async def add_sequence(settings: AddSequence, step: Step) -> None:
 
 
 async def _number(settings: AddSequence, step: Step, take: Callable[[int], list[int]]) -> None:
-    layout = (await step.input.layout()).plus([Field.made(settings.field, "Integer", -1, 0)])
+    layout = (await step.input.layout()).plus(settings.added())
 
     def number(batch: Batch) -> Batch:
         numbers = take(len(batch))

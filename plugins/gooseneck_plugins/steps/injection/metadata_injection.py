@@ -14,7 +14,14 @@ from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.sdk import GooseneckError, Layout, Step, step
 
 
-@step("MetaInject", effect="pure", effect_if={"target_file": "writes"}, sets=(), calls=INJECTION)
+@step(
+    "MetaInject",
+    effect="pure",
+    effect_if={"target_file": "writes"},
+    sets=(),
+    adds=Injection.added,
+    calls=INJECTION,
+)
 async def metadata_injection(settings: Injection, step: Step) -> None:
     """ETL Metadata Injection: fills in a template's settings, then runs it or saves it."""
     loaded = load_child(step, settings, "transformation")
@@ -75,7 +82,7 @@ async def _run(settings: Injection, step: Step, template: Document, stream: Inpu
         async for batch in coming_back:
             await step.emit(batch)
         await step.wait_for(flow.steps)
-        step.declare(Layout(spec.field() for spec in settings.output_fields))
+        step.declare(Layout(settings.added()))
         step.flow.files.update(flow.files)
         result = flow.result(success=True)
     finally:

@@ -36,6 +36,9 @@ class JsonOutput(OutputName):
     )
     object_per_field: bool = setting("compatibility_mode")
     filename: str = setting("file/name", path="write", only_if="!operation=outputvalue")
+    extension: str = setting(
+        "file/extention", path="write", only_if="!operation=outputvalue", inject="EXTENSION"
+    )
     create_folder: bool = setting("file/create_parent_folder")
     only_with_rows: bool = setting("file/DoNotOpenNewFileInit")
     append: bool = setting("file/append")
@@ -46,15 +49,24 @@ class JsonOutput(OutputName):
     encoding: str = ""
     fields: list[Member] = setting("fields/field")
 
+    def added(self) -> list[Field]:
+        return [] if self.operation == "writetofile" else [Field(self.field)]
 
-@step("JsonOutput", effect="pure", effect_if={"!operation=outputvalue": "writes"}, sets=())
+
+@step(
+    "JsonOutput",
+    effect="pure",
+    effect_if={"!operation=outputvalue": "writes"},
+    sets=(),
+    adds=JsonOutput.added,
+)
 async def json_output(settings: JsonOutput, step: Step) -> None:
     """JSON output: gathers rows into blocks, each a JSON text in a field or in a file."""
     with ExitStack() as drafts:
         files = None if settings.operation == "outputvalue" else _Files(settings, step, drafts)
         incoming = await step.input.layout()
         to_field = settings.operation != "writetofile"
-        step.declare(layout := incoming.plus([Field(settings.field)] * to_field))
+        step.declare(layout := incoming.plus(settings.added()))
         blocks = _Blocks(settings, files)
         async for batch in step.input:
             ends = blocks.add(_objects(settings, batch))

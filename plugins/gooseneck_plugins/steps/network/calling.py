@@ -12,7 +12,7 @@ from gooseneck_plugins.sdk import Field, Record, Row, RowError, Settings, Step, 
 class Named(Settings):
     """A header or parameter whose value is in a field."""
 
-    name: str = ""
+    name: str = setting(holds="request")
     field: str = ""
 
 
@@ -22,7 +22,7 @@ def pairs(named: Iterable[Named], record: Record) -> Pairs:
 
 class Calling(Settings):
     url_in_field: bool = setting("urlInField")
-    url: str = setting(only_if="!url_in_field")
+    url: str = setting(only_if="!url_in_field", holds="request")
     url_field: str = setting("urlField", only_if="url_in_field")
     user: str = setting("httpLogin")
     password: str = setting("httpPassword", secret=True)
@@ -35,6 +35,14 @@ class Calling(Settings):
 
     def url_for(self, record: Record) -> str:
         return record.text(self.url_field) or "" if self.url_in_field else self.url
+
+    def added(self) -> list[Field]:
+        return [
+            Field(self.body_result),
+            Field.made(self.status_result, "Integer"),
+            Field.made(self.time_result, "Integer"),
+            Field(self.headers_result),
+        ]
 
     def access(self) -> Access:
         return Access(self.user, self.password, self.proxy_host, self.proxy_port)
@@ -62,11 +70,5 @@ async def call_for_each_row(
         text = reply_text(response, content, encoding) if settings.body_result else None
         return text, response.status_code, milliseconds, headers_as_json(response)
 
-    added = [
-        Field(settings.body_result),
-        Field.made(settings.status_result, "Integer"),
-        Field.made(settings.time_result, "Integer"),
-        Field(settings.headers_result),
-    ]
     with closing(Client(step, settings.access())) as client:
-        await row_by_row(step, added, call, code)
+        await row_by_row(step, settings.added(), call, code)

@@ -17,7 +17,7 @@ from gooseneck_plugins.steps.network.calling import Calling, Named, call_for_eac
 
 
 class Parameter(Named):
-    name: str = setting("parameter")
+    name: str = setting("parameter", holds="request")
     field: str = setting("name")
 
 
@@ -63,7 +63,7 @@ class HttpPost(Timed):
     )
 
 
-@step("HTTPPOST", effect="writes", sets=(), needs=NEEDS)
+@step("HTTPPOST", effect="writes", sets=(), adds=HttpPost.added, needs=NEEDS)
 async def http_post(settings: HttpPost, step: Step) -> None:
     """HTTP post: posts a form, a text or a file for each row. Only status 401 is an error."""
     codec = codec_name(settings.encoding)

@@ -49,7 +49,14 @@ class Rest(Calling):
         return super().access()._replace(login_is_for_proxy=True)
 
 
-@step("Rest", effect="writes", sets=(), needs=NEEDS)
+@step(
+    "Rest",
+    effect="external",
+    effect_if={"!method=GET|HEAD|OPTIONS": "writes", "method_in_field": "writes"},
+    sets=(),
+    adds=Rest.added,
+    needs=NEEDS,
+)
 async def rest(settings: Rest, step: Step) -> None:
     """REST client: makes a request for each row. A status such as 404 is a result, not an error."""
     await call_for_each_row(settings, step, lambda record: _request(settings, record), "Rest001")

@@ -24,15 +24,17 @@ class ExecuteProcess(Settings):
     error_field: str = setting("errorfieldname")
     status_field: str = setting("exitvaluefieldname")
 
+    def added(self) -> list[Field]:
+        return [
+            Field(self.output_field, "String", 100),
+            Field(self.error_field, "String", 100),
+            Field.made(self.status_field, "Integer", 10, 0),
+        ]
 
-@step("ExecProcess", effect="writes", sets=())
+
+@step("ExecProcess", effect="writes", sets=(), adds=ExecuteProcess.added)
 async def execute_process(settings: ExecuteProcess, step: Step) -> None:
     """Execute a process: runs the program that each row names. No shell is involved."""
-    added = [
-        Field(settings.output_field, "String", 100),
-        Field(settings.error_field, "String", 100),
-        Field.made(settings.status_field, "Integer", 10, 0),
-    ]
 
     def execute(record: Record) -> Row:
         command = _command(settings, record)
@@ -42,7 +44,7 @@ async def execute_process(settings: ExecuteProcess, step: Step) -> None:
             raise RowError(message.removesuffix(": "), settings.output_field)
         return output, errors, status
 
-    await row_by_row(step, added, execute, "ExecProcess001")
+    await row_by_row(step, settings.added(), execute, "ExecProcess001")
 
 
 def _command(settings: ExecuteProcess, record: Record) -> list[str]:

@@ -26,7 +26,7 @@ from gooseneck_plugins.steps.text_input.values import Reader, Table, as_read
 
 
 class CsvInput(Settings):
-    filename: str = setting(path="read", inject="FILENAME")
+    filename: str = setting(path="read", only_if="!name_field", inject="FILENAME")
     name_field: str = setting(
         "filename_field", doc="Names the files, if rows come in.", inject="FILENAME_FIELD"
     )
@@ -64,7 +64,8 @@ async def csv_input(settings: CsvInput, step: Step) -> None:
     if step.input.connected:
         names = [name async for name, _ in names_in_field(step.input, settings.name_field)]
     else:
-        names = [] if settings.parallel and step.copy else [settings.filename]
+        own = step.expand(settings.filename) if settings.name_field else settings.filename
+        names = [] if settings.parallel and step.copy else [own]
 
     reader = Reader(step, fields, settings.encoding)
     for name in names:
