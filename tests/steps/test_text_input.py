@@ -94,6 +94,12 @@ def test_another_separator_fails_unless_the_cells_are_enclosed(read):
     assert "the separator ',' would fit" in read('"k","n"\na,1\n', header=True).error
 
 
+def test_another_separator_fails_though_a_cell_holds_the_step_s(read):
+    fields = [{"name": name} for name in "abc"]
+    report = read("a;b;c\nx;2,50;y\n", header=True, separator=",", fields=fields)
+    assert "the separator ';' would fit" in report.error
+
+
 def archive(*names):
     with ZipFile(packed := BytesIO(), "w") as file:
         for name in names:

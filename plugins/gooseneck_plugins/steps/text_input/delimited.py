@@ -105,21 +105,22 @@ class Delimited:
         Missing cells are null; so are empty ones, unless kept.
         """
         if self._suits_polars and count and self._is_tidy(text := "\n".join(lines), ""):
-            frame, suspects = self._read(text, count, width)
-            if len(frame) == len(lines):
-                return frame.get_columns(), suspects
+            columns, suspects = self._read(text, count, width)
+            if len(columns[0]) == len(lines):
+                return columns, suspects
         rows = [[""] * count, *map(self.split, lines)]
         columns = [pl.Series(one[1:], dtype=pl.String) for one in islice(zip_longest(*rows), count)]
         suspects = [row for row, cells in enumerate(rows[1:]) if 0 < width < len(cells)]
         return columns if self._keep_empty else [where(one != "", one) for one in columns], suspects
 
-    def _read(self, text: str, count: int, width: int) -> tuple[pl.DataFrame, Sequence[int]]:
+    def _read(self, text: str, count: int, width: int) -> tuple[list[pl.Series], Sequence[int]]:
         encloses = self._enclosure and self._enclosure in text
+        content = text.encode()
 
-        def read(size: int, only: list[int] | None = None) -> pl.DataFrame:
+        def read(size: int, only: list[int] | None = None) -> list[pl.Series]:
             # Polars takes the width from the first line, and looks there for signs of compression.
-            return pl.read_csv(
-                f"{self.separator * (size - 1)}\n{text}\n".encode(),
+            frame = pl.read_csv(
+                b"\n".join([self.separator.encode() * (size - 1), content, b""]),
                 schema={str(at): pl.String for at in range(size)},
                 columns=only,
                 has_header=False,
@@ -127,15 +128,17 @@ class Delimited:
                 quote_char=self._enclosure if encloses else None,
                 null_values=[""] if encloses else None,
                 truncate_ragged_lines=bool(only),
-            )[1:]
+            )
+            return frame[1:].rechunk().get_columns()
 
         for spare in _SPARE_COLUMNS if width else ():
             with suppress(pl.exceptions.ComputeError):  # A line goes on past the spare columns.
-                frame = read(max(count, width) + spare)
-                filled = (one.is_not_null().arg_true() for one in frame.get_columns()[width:])
-                return frame[:, :count].rechunk(), sorted(set().union(*filled))
-        frame = read(count + 1, list(range(count))).rechunk()
-        return frame, range(len(frame) if width else 0)
+                columns = read(max(count, width) + spare)
+                filled = (one for one in columns[width:] if one.null_count() < len(one))
+                rows = set().union(*(one.is_not_null().arg_true() for one in filled))
+                return columns[:count], sorted(rows)
+        columns = read(count + 1, list(range(count)))
+        return columns, range(len(columns[0]) if width else 0)
 
     def _is_tidy(self, text: str, never_enclosed: str) -> bool:
         """Whether there is no escape, and every enclosure goes around a whole cell."""

@@ -42,8 +42,8 @@ def check_header(
         is_handled = ignores_errors or step.rejects is not None
         is_fatal = not is_handled or (by_name and is_whole)
     elif is_whole:
-        data_splits = any(len(dialect.split(text)) > 1 for text in first.texts)
         hint = separator_hint(dialect.separator, last)
+        data_splits = any(_splits(dialect, text, len(names), hint) for text in first.texts)
         if hint or data_splits or all(name.lower() in last.lower() for name in names):
             message = f"{len(names)} fields are expected, but the header {last[:80]!r} "
             message += f"does not split on the separator {dialect.separator!r}"
@@ -54,6 +54,12 @@ def check_header(
         raise GooseneckError(message, at)
     if message:
         step.warn(message, at)
+
+
+def _splits(dialect: Delimited, line: str, count: int, header_hint: str) -> bool:
+    """A line that has the header's other separator may hold ours by chance, as in `1;2,50`."""
+    is_like_header = header_hint and separator_hint(dialect.separator, line) == header_hint
+    return len(dialect.split(line)) >= (count if is_like_header else 2)
 
 
 def _holds(dialect: Delimited, line: str, names: Sequence[str]) -> bool:
