@@ -75,3 +75,12 @@ def test_a_damaged_archive_is_kept_and_leaves_no_part_of_a_file(kit, tree):
     kit.write("a.zip", Path("a.zip").read_bytes().replace(b"content", b"contend"))
     assert "cannot read the zip file" in kit.entry("UNZIP", {**UNZIP, "afterwards": "delete"}).error
     assert (tree("out"), Path("a.zip").exists()) == ({}, True)
+
+
+@pytest.mark.parametrize("skipping", [{"if_exists": "skip"}, {"wildcard": r".*b\.txt"}])
+def test_an_archive_with_a_skipped_member_is_not_deleted(kit, skipping):
+    pack({"a.txt": "new", "b.txt": "b"})
+    kit.write("out/a.txt", "old")
+    report = kit.entry("UNZIP", {**UNZIP, "afterwards": "delete", **skipping})
+    assert (report.success, Path("a.zip").exists(), Path("out/b.txt").exists()) == (True,) * 3
+    assert any("is kept, since 1 of its files" in line for line in report.log)

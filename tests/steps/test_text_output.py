@@ -21,7 +21,7 @@ TYPES = [{"n": 1e7, "b": True, "big": Decimal("1.50"), "t": Timestamp.of(MOMENT)
     [
         (TEXTS, {}, '"a""b";1.5\n"c;d";\n;-0.001\n;2.675\n'),
         (TEXTS, {"never_enclose": True, "line_end": "CR"}, 'a"b;1.5\rc;d;\r;-0.001\r;2.675\r'),
-        (TEXTS, {"fields": [{"name": "s", "length": 2}]}, '"a"""\n"c;"\n  \n  \n'),
+        (TEXTS, {"pad": True, "fields": [{"name": "s", "length": 2}]}, '"a"""\n"c;"\n  \n  \n'),
         (
             TEXTS,
             {"always_enclose": True, "fields": [{"name": "s", "null_text": "-"}]},
@@ -67,11 +67,11 @@ def test_appending_repeats_neither_header_nor_byte_order_mark(kit):
     assert (kit.folder / "out").read_text("utf-16") == "n\n1\n2\n"
 
 
-def test_a_character_outside_the_encoding_keeps_the_previous_file(kit):
-    path = kit.write("out", "before")
-    report = kit.step("TextFileOutput", OUT | {"encoding": "ISO-8859-1"}, [{"s": "a"}, {"s": "€"}])
+def test_a_character_outside_the_encoding_stops_the_rows_there(kit):
+    rows = [{"s": "a"}, {"s": "€"}, {"s": "b"}]
+    report = kit.step("TextFileOutput", OUT | {"encoding": "ISO-8859-1"}, rows)
     assert "out:2: '€' cannot be written as iso8859-1" in report.error
-    assert path.read_text() == "before"
+    assert (report.column("s"), (kit.folder / "out").read_text()) == (["a"], "a\n")
 
 
 def test_a_few_rows_are_written_without_polars(kit):

@@ -3,6 +3,8 @@ from datetime import datetime
 
 import pytest
 
+from gooseneck_plugins.testing.build import node
+
 SHOP = """<shop name="Quay">
  <order id="1"><line sku="a"><qty>2</qty><note> tea <b>pot</b></note></line></order>
  <order id="2"><line><qty/></line><line sku="c"><qty>7</qty></line></order>
@@ -147,7 +149,14 @@ def test_xml_output_splits_and_zips(kit):
 )
 def test_xml_output_keeps_the_old_file_rather_than_write_broken_xml(kit, row, message):
     old = kit.write("o.xml", "old")
-    assert message in kit.step("XMLOutput", {"filename": "o.xml"}, [row]).error
+    grid = node(
+        "DataGrid",
+        fields=[{"name": name, "type": "String"} for name in row],
+        rows=[[*row.values()]],
+    )
+    assert (
+        message in kit.run(kit.save("a.ktr.toml", grid, node("XMLOutput", filename="o.xml"))).error
+    )
     assert old.read_text() == "old"
 
 

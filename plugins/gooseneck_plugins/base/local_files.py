@@ -14,15 +14,15 @@ _KINDS: dict[int, FileKind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder"}
 class NamedFile(io.FileIO):
     """A raw file whose write errors name it, as those of opening it do."""
 
-    def __init__(self, path: Path | str, mode: str) -> None:
-        super().__init__(os.fspath(path), mode)
-        self.shown = str(path)
+    def __init__(self, file: Path | str | int, mode: str, shown: object = None) -> None:
+        super().__init__(file if isinstance(file, int) else os.fspath(file), mode)
+        self._shown = str(shown or file)
 
     def write(self, content: Any, /) -> int:
         try:
             return super().write(content)
         except OSError as error:
-            error.filename = self.shown
+            error.filename = self._shown
             raise
 
 

@@ -1,43 +1,53 @@
-"""Writing a file so that the previous one stays whole until the new one is complete."""
+"""Writing a file, in place or by way of a draft."""
 
+import io
 import os
-import stat
-import weakref
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Literal, Self
 
+from gooseneck_plugins.base.draft import Draft
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.local_files import NamedFile
 
-_OPEN_ALREADY = ("stdout",), ("stderr",), ("fd",)
+_DESCRIPTORS = "/dev/fd", "/proc/self/fd"
 
 
 def is_device(path: FilePath) -> bool:
     """Also `/dev/stdout` where it leads to a file, which others are writing to."""
-    is_stream = not path.site and path.parts[1:2] == ("dev",) and path.parts[2:3] in _OPEN_ALREADY
-    return is_stream or (path.exists() and not path.is_file())
+    return _descriptor_of(path) is not None or (path.exists() and not path.is_file())
 
 
 class OutputFile:
-    """A draft beside the target, which replaces it when the `with` block ends without an error.
+    """A draft, which becomes the file when the `with` block ends without an error.
 
-    Appending, and writing to a device or a pipe, go straight to the target.
+    With `in_place` or `append`, and for a device or a pipe, bytes go straight to the file and stay.
     """
 
     def __init__(
-        self, path: FilePath | Path, *, append: bool = False, create_folder: bool = False
+        self,
+        path: FilePath | Path,
+        *,
+        append: bool = False,
+        create_folder: bool = False,
+        in_place: bool = False,
     ) -> None:
         self.path = path = FilePath.of(path)
         if create_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
-        self._target = self._draft = path
+        self._is_local = path.local is not None
+        self._draft: Draft | None = None
         self._stream: BinaryIO | None = None
         if append or is_device(path):
             self._stream = self._open("ab")
+        elif in_place:
+            self._stream = self._open("wb")
         else:
-            self._start_draft()
+            with _naming(path):
+                self._draft = Draft(path)
+            self._stream = self._draft.stream
 
     @property
     def stream(self) -> BinaryIO:
@@ -45,24 +55,28 @@ class OutputFile:
             self._stream = self._open("ab")
         return self._stream
 
+    def write(self, content: bytes) -> None:
+        """Add to the end. Unless this is a draft, a reader then finds the bytes in the file."""
+        stream = self.stream
+        if self._is_local and stream.seekable():
+            stream.seek(0, os.SEEK_END)  # Another step may have appended.
+        stream.write(content)
+        (stream.flush if self._is_local else self.rest)()
+
     def rest(self) -> None:
         """Give back the file handle until `stream` is used again: for writers of many files."""
-        stream, self._stream = self._stream, None
-        if stream is not None:
-            stream.close()
+        if self._draft is None:
+            self._close()
 
     def commit(self) -> None:
-        self.rest()
-        if self._draft != self._target:
-            self._draft.replace(self._target)
-            self._draft = self._target
-            self._remove_draft.detach()
+        if self._draft:
+            with _naming(self.path):
+                self._draft.publish()
+        self._close()
 
     def discard(self) -> None:
         with suppress(OSError):
-            self.rest()
-        if self._draft != self._target:
-            self._remove_draft()
+            self._close()
 
     def __enter__(self) -> Self:
         return self
@@ -76,31 +90,43 @@ class OutputFile:
         finally:
             self.discard()
 
-    def _open(self, mode: Literal["ab", "xb"]) -> BinaryIO:
-        stream = self._draft.open(mode)
-        if isinstance(raw := getattr(stream, "raw", None), NamedFile):
-            raw.shown = str(self.path)
-        return stream
+    def _open(self, mode: Literal["ab", "wb"]) -> BinaryIO:
+        if (descriptor := _descriptor_of(self.path)) is None:
+            return self.path.open(mode)
+        # Opened anew, it would have a position of its own, and the log would overwrite the rows.
+        self.path.mount.for_writing(self.path)
+        return io.BufferedWriter(NamedFile(os.dup(descriptor), "wb", self.path))
 
-    def _start_draft(self) -> None:
-        self._target = self.path.resolve()
-        self._draft = self._target.with_name(f".{self._target.name[:50]}.{os.urandom(4).hex()}.tmp")
-        try:
-            mode = None
-            if self._target.exists() and (local := self._target.local):
-                # Renaming would otherwise replace a file that its owner made read-only.
-                os.close(os.open(local, os.O_WRONLY))
-                mode = stat.S_IMODE(local.stat().st_mode)
-            self._stream = self._open("xb")
-            if mode is not None:
-                os.chmod(self._draft, mode)
-        except OSError as error:
-            error.filename = str(self.path)
-            raise
-        # Also covers a process that ends while a script is stuck.
-        self._remove_draft = weakref.finalize(self, self._draft.unlink, missing_ok=True)
+    def _close(self) -> None:
+        stream, self._stream, self._draft = self._stream, None, None
+        if stream is not None:
+            stream.close()
 
 
 def write_atomically(path: FilePath | Path, content: bytes) -> None:
     with OutputFile(path) as output:
         output.stream.write(content)
+
+
+def _descriptor_of(path: FilePath) -> int | None:
+    """The number under which this process was given the file, open already."""
+    if path.site:
+        return None
+    if path.name.isdecimal() and path.pure.parent.as_posix() in _DESCRIPTORS:
+        return int(path.name)
+    with suppress(OSError):
+        status = os.stat(path.pure)
+        for descriptor in (1, 2):
+            if status.st_ino and os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+@contextmanager
+def _naming(path: FilePath) -> Iterator[None]:
+    """Errors name the file as the user did."""
+    try:
+        yield
+    except OSError as error:
+        error.filename, error.filename2 = str(path), None
+        raise

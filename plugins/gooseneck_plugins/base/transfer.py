@@ -2,7 +2,6 @@
 
 import errno
 import shutil
-from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, TYPE_CHECKING
 
@@ -13,8 +12,6 @@ from gooseneck_plugins.base.output import OutputFile
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
-
-Opener = Callable[[FilePath], OutputFile]
 
 _ZIP_EPOCH = 1980, 1, 1, 0, 0, 0
 
@@ -32,12 +29,12 @@ def digest_of(stream: IO[bytes], algorithm: str) -> str:
     return digest.hexdigest()
 
 
-def copy_file(source: FilePath, target: FilePath, opener: Opener = OutputFile) -> None:
-    with source.open("rb") as content, opener(target) as output:
+def copy_file(source: FilePath, target: FilePath) -> None:
+    with source.open("rb") as content, OutputFile(target) as output:
         copy_stream(content, output.stream)
 
 
-def move_file(source: FilePath, target: FilePath, opener: Opener = OutputFile) -> None:
+def move_file(source: FilePath, target: FilePath) -> None:
     """Replaces the target, unless it is the source under another name."""
     if is_same(source, target):
         return
@@ -46,7 +43,7 @@ def move_file(source: FilePath, target: FilePath, opener: Opener = OutputFile) -
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        copy_file(source, target, opener)
+        copy_file(source, target)
         _copy_times(source, target)
         target.sync()
         source.unlink()

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.calls.rules import rules_of
 from gooseneck_plugins.database.tables import Table
+from gooseneck_plugins.runners.flow.effects import may_write
 from gooseneck_plugins.runners.flow.step import Step
-from gooseneck_plugins.runners.traits import effect_of
 
 
 class Truncation:
@@ -90,9 +89,4 @@ def _writes_alone(step: Step) -> bool:
         if channels.issuperset(other.inbound):
             behind.add(other)
             channels.update(other.outbound)
-    return not any(_may_write(other) for other in step.flow.steps if other not in behind)
-
-
-def _may_write(step: Step) -> bool:
-    component = step.engine.registry.require("step", step.node.type)
-    return bool(rules_of(component)) or effect_of(component, step.node, step.space) == "writes"
+    return not any(may_write(other) for other in step.flow.steps if other not in behind)

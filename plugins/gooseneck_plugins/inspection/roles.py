@@ -17,7 +17,8 @@ def role_of(registry: Registry, node: Node) -> Role:
     """The role that its type declares, unless it is never run, or runs a child."""
     if role_of not in node.cache:
         component = registry.find(node.kind, node.type)
-        if not component or strongest(traits.effect_of(component, node), MAX_EFFECT) != MAX_EFFECT:
+        effect = traits.read_only_effect_of(component, node) if component else "writes"
+        if not component or strongest(effect, MAX_EFFECT) != MAX_EFFECT:
             node.cache[role_of] = "outside"
         else:
             declared = component.trait("role", "decides")

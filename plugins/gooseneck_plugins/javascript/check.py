@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from gooseneck.errors import UnsupportedError
 from gooseneck.registry import Registry
+from gooseneck_plugins.base.scripts import code_of
 from gooseneck_plugins.expressions.classes import KIND, unknown_class
-from gooseneck_plugins.javascript.dialect import code_of
 from gooseneck_plugins.javascript.sources import Script, point_at
 
 _CLASS = re.compile(

@@ -1,31 +1,11 @@
 """Reading scripts as they are written for Rhino, Kettle's engine."""
 
 import re
-from functools import lru_cache
 
-_NOT_CODE = re.compile(
-    r"""
-    //[^\n]* | /\*.*?\*/
-  | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' | `(?:[^`\\]|\\.)*`
-  | (?P<before>(?:^|[(,=:\[!&|?{;]|\breturn)\s*)
-    /(?![*/])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+from gooseneck_plugins.base.scripts import code_of
+
 _FOR_EACH = re.compile(r"\bfor\s+(each)\s*(\()[\w$\s]+?\s(in)\b")
 _THROW = re.compile(r"(?<![\w$.])throw\b(?![ \t]*:)")
-
-
-@lru_cache(maxsize=256)
-def code_of(script: str) -> str:
-    """With comments blanked, a 0 for each string and regular expression, and nothing moved."""
-
-    def blank(found: re.Match[str]) -> str:
-        kept = found["before"] or ""
-        kept += "" if found[0].startswith(("//", "/*")) else "0"
-        return kept + "\n".join(" " * len(line) for line in found[0][len(kept) :].split("\n"))
-
-    return _NOT_CODE.sub(blank, script)
 
 
 def translate(script: str) -> str:

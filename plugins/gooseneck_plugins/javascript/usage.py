@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from gooseneck_plugins.javascript.dialect import code_of
+from gooseneck_plugins.base.scripts import code_of
 
 _WHOLE_ROW = re.compile(r"\b(?:row|putRow|createRowCopy|LoadScriptFile)\b")
 _INDIRECT = re.compile(r"\b(?:eval|this|globalThis|Function|LoadScriptFile)\b")

@@ -23,9 +23,10 @@ class Enclosing:
     """The texts that make a cell need the mark."""
 
     @classmethod
-    def of(cls, settings: Delimited, *, always: bool) -> Self:
+    def of(cls, settings: Delimited, *, always: bool, line_breaks: bool) -> Self:
         mark = settings.enclosure
-        clashes = () if settings.never_enclose or not mark else (mark, settings.separator)
+        breaks = ("\n", "\r") if line_breaks else ()
+        clashes = () if settings.never_enclose or not mark else (mark, settings.separator, *breaks)
         return cls(mark, always and bool(mark), tuple(filter(None, clashes)))
 
     @property

@@ -7,6 +7,7 @@ from gooseneck import Component, Effect, Node, Scope, Space
 from gooseneck.effects import EFFECTS, strongest
 from gooseneck.errors import PluginError
 from gooseneck.substitution import SubstitutionError, references, substitute
+from gooseneck_plugins.base import scripts
 from gooseneck_plugins.calls.rules import Rules, rules_of
 from gooseneck_plugins.settings.keywords import require_choice
 from gooseneck_plugins.settings.kinds import Needs
@@ -56,11 +57,15 @@ def effect_of(component: Component, node: Node, variables: Space | None = None) 
     """What running this node involves, with these settings. Its child's nodes have their own.
 
     A query writes unless it is a plain SELECT, all of whose variables are among those given.
+    A script writes unless its text plainly cannot.
     """
     effect = read_only_effect_of(component, node)
     if effect == "writes":
         return effect
     shape = shape_of(component)
+    code = shape.holding("javascript", node.settings) + shape.holding("java", node.settings)
+    if any(scripts.may_write(one.value) for one in code):
+        return "writes"
     queries = shape.holding("query", node.settings)
     is_unseen = shape.holding("query-field", node.settings)
     return "writes" if is_unseen or any(_writes(one, variables) for one in queries) else effect
@@ -79,7 +84,7 @@ def _writes(query: Found, variables: Space | None) -> bool:
 
 
 def read_only_effect_of(component: Component, node: Node) -> Effect:
-    """The same in an engine that allows no writing, whose database sessions can only read."""
+    """The same in an engine that allows no writing, where queries and scripts can only read."""
     key = component, read_only_effect_of
     if key not in node.cache:
         shape, conditional = shape_of(component), component.trait("effect-if", {})

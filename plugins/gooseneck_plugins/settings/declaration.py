@@ -21,6 +21,7 @@ Holds = Literal[
     "query-field",
     "request",
     "javascript",
+    "java",
     "shell-script",
     "program",
     "properties-file",
@@ -36,7 +37,9 @@ connection: the name of a database connection that the node uses.
 query: SQL for such a connection. Unless it is a plain SELECT, the node writes.
 query-field: the name of a field that holds such SQL, which nobody can know beforehand.
 request: part of an HTTP request, which changes something if the node writes.
-javascript: a script of Kettle's, whose calls read and set variables.
+javascript: a script of Kettle's, whose calls read and set variables. Unless its text plainly
+    cannot write, the node writes.
+java: an expression in Java, of which the latter holds too.
 shell-script: a script that has all variables as its environment.
 program: the file of such a script.
 properties-file: a file whose keys become variables.

@@ -14,7 +14,7 @@ from gooseneck_plugins.inspection.roles import role_of
 from gooseneck_plugins.inspection.showing import short
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.project.source import NoSourceError
-from gooseneck_plugins.runners.traits import effect_of
+from gooseneck_plugins.runners.traits import read_only_effect_of
 
 _WRITE = """
         entries = [{ name = "Load", type = "TRANS", settings.filename = "load.ktr.toml" }]
@@ -59,7 +59,7 @@ def unsafe_path(project: Project) -> Iterator[Finding]:
 
 def _only_evaluates(project: Project, node: Node) -> bool:
     component = project.engine.registry.find("entry", node.type) if node.kind == "entry" else None
-    is_pure = component is not None and effect_of(component, node) == "pure"
+    is_pure = component is not None and read_only_effect_of(component, node) == "pure"
     return is_pure and role_of(project.engine.registry, node) == "decides"
 
 

@@ -108,7 +108,7 @@ class _Unpacker:
         folder = self.folder
         if self.settings.folder_per_archive:
             folder /= path.stem if path.stem.strip(".") else path.name
-        errors = self.tally.errors
+        errors, before = self.tally.errors, len(self.written)
         with reading(path) as archive:
             # One member that would escape refuses the archive, before anything is written.
             targets = [(one, self._target(folder, one)) for one in archive.infolist()]
@@ -121,7 +121,12 @@ class _Unpacker:
             self.tally.each(wanted, lambda pair: self._extract(archive, *pair))
         if self.tally.errors == errors and not self.entry.run.stopped:
             self.entry.log(f"Unpacked {path} into {folder}")
-            self.settings.dispose_of(self.entry, path)
+            members = sum(not _is_folder(member) for member, _ in targets)
+            missing = members - len(set(self.written[before:]))
+            if missing and self.settings.afterwards == "delete":
+                self.entry.warn(f"{path} is kept, since {missing} of its files were not unpacked")
+            else:
+                self.settings.dispose_of(self.entry, path)
             self.tally.done += 1
 
     def _is_wanted(self, path: FilePath, member: ZipInfo) -> bool:

@@ -19,6 +19,7 @@ class Channel:
 
     __slots__ = (
         "_file",
+        "_largest",
         "_queue",
         "_rows",
         "closed",
@@ -29,7 +30,9 @@ class Channel:
         "target",
     )
 
-    def __init__(self, source: str, target: str) -> None:
+    def __init__(self, source: str, target: str, largest: int = 0) -> None:
+        """Batches are split to have at most `largest` rows, unless that is 0."""
+        self._largest = largest
         self.source = source
         self.target = target
         self.layout: Layout | None = None
@@ -51,11 +54,11 @@ class Channel:
         batch = self.share(batch) if self.share else batch
         if self.closed or not len(batch):
             return
-        if self._rows < ROWS_IN_MEMORY:
-            self._rows += len(batch)
-            self._queue.append(batch)
+        if 0 < self._largest < len(batch):
+            for start in range(0, len(batch), self._largest):
+                self._keep(batch[start : start + self._largest])
         else:
-            self._queue.append(self._spill(batch))
+            self._keep(batch)
 
     def next_layout(self) -> Layout | None:
         """The layout of the batch that `take` would give."""
@@ -77,6 +80,13 @@ class Channel:
             # On a full disk, closing tries once more to write what nobody will read.
             with suppress(OSError):
                 self._file.close()
+
+    def _keep(self, batch: Batch) -> None:
+        if self._rows < ROWS_IN_MEMORY:
+            self._rows += len(batch)
+            self._queue.append(batch)
+        else:
+            self._queue.append(self._spill(batch))
 
     def _spill(self, batch: Batch) -> int:
         import pickle

@@ -10,8 +10,9 @@ from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.calls.internal import step_variables
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.project.graph import graph_of
-from gooseneck_plugins.rows import Record, UnknownFieldError
+from gooseneck_plugins.rows import BATCH_ROWS, Record, UnknownFieldError
 from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.effects import may_write
 from gooseneck_plugins.runners.flow.partitions import Partitioning, partitioning_of
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.runners.flow.rejects import Rejects
@@ -126,13 +127,16 @@ class Flow:
         if not paired and len(sources) * len(targets) > LINKS_LIMIT:
             message = f"the hop from {start!r} links more than {LINKS_LIMIT:,} pairs of copies"
             raise GooseneckError(message, targets[0].location)
+        # In Kettle a step is never further ahead of the next than a hop holds rows.
+        is_paced = bool(graph_of(self.run.definition).hops_from[end]) and may_write(targets[0])
         for source in sources:
             output = source.output
             if error_hop:
                 source.rejects = Rejects(error_hop, source.counts, source.engine.secrets)
                 output = source.rejects.output
             for target in [targets[source.copy]] if paired else targets:
-                channel = Channel(start, end)
+                channel = Channel(start, end, BATCH_ROWS if is_paced else 0)
+                target.gets_rejects |= bool(error_hop) or source.gets_rejects
                 if partitioning and repartitions:
                     channel.share = partitioning.share_of(target.copy)
                 output.channels.append(channel)

@@ -55,6 +55,12 @@ class Input:
         return None
 
     @must_be_awaited
+    async def has_rows(self) -> bool:
+        """Wait for the next batch or the end, and take nothing."""
+        await Wait(self._has_news, self.channels)
+        return any(channel.pending for channel in self.channels)
+
+    @must_be_awaited
     async def all_rows(self) -> list[Row]:
         return [row async for batch in self for row in batch.rows]
 

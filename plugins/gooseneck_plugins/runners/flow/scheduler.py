@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gooseneck_plugins.runners.flow.step import Step
 
 _ENDED = object()
+_NEVER = Wait(lambda: False)
 
 
 class Task:
@@ -122,12 +123,19 @@ class Scheduler:
                     raise _CutShortError from None
 
     def _fail(self, failed: Task, error: Exception) -> None:
-        """The rows that a step sent before it failed still travel, but its end never comes."""
+        """The rows that a step sent before it failed still travel, but its end never comes.
+
+        So do the rows that any step has rejected, since their neighbours may have been stored.
+        """
+        failed.wait = _NEVER
         reached = self.downstream(failed.step)
-        tasks = [task for task in self._tasks[::-1] if task.step in reached]
-        while not self._run.stopped and (
-            task := next((one for one in tasks if not one.step.finished and one.wait.ready()), None)
-        ):
+
+        def goes_on(task: Task) -> bool:
+            step = task.step
+            has_rejects = step.gets_rejects and any(channel.pending for channel in step.inbound)
+            return (has_rejects or step in reached) and task.wait.ready()
+
+        while not self._run.stopped and (task := next(filter(goes_on, self._tasks[::-1]), None)):
             try:
                 self._resume(task)
             except Exception as later:

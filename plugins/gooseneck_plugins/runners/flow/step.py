@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 
 from gooseneck import Context, GooseneckError, Node, Space
 from gooseneck.errors import suggest
+from gooseneck_plugins.base.draft import is_replaceable
 from gooseneck_plugins.base.file_path import FilePath
-from gooseneck_plugins.base.output import OutputFile, is_device
+from gooseneck_plugins.base.output import OutputFile, is_device, write_atomically
 from gooseneck_plugins.base.resolving import FileName, resolve_path
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
 from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.effects import is_only_effect, reader_of
 from gooseneck_plugins.runners.flow.ports import Input, Output
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
 
@@ -45,12 +47,15 @@ class Step(Context):
         """The rows from every incoming hop that `input_from` has not taken."""
         self.output = Output([], distribute=node.options.get("distribute", True))
         self.rejects: Rejects | None = None
+        self.gets_rejects = False
+        """Whether an error hop leads to this step, or to one before it."""
         self.taps: list[Channel] = []
         """Channels that get a copy of every row that this step sends, wherever it sends it."""
         self.awaited: Sequence[Step] = ()
         """The steps whose end this one has waited for, or is waiting for."""
         self.finished = False
         self._named_outputs: dict[str, Output] = {}
+        self._has_written = False
 
     @property
     def outbound(self) -> list[Channel]:
@@ -174,14 +179,34 @@ class Step(Context):
         return resolve_path(self, name)
 
     def output_file(
-        self, path: FilePath | Path, *, append: bool = False, create_folder: bool = False
+        self,
+        path: FilePath | Path,
+        *,
+        append: bool = False,
+        create_folder: bool = False,
+        several: bool = False,
     ) -> OutputFile:
-        """A file to write in a `with` block. Two steps cannot both replace one file."""
+        """A file to write in a `with` block. Two steps cannot both replace one file.
+
+        It is emptied now and written in place, unless nothing could tell that it is a draft until
+        the block ends. Say `several` if the step may write other files too.
+        """
         path = path if isinstance(path, FilePath) else self.path(path)
         owner = self.flow.scheduler.replaced_files.setdefault(path, self) if not append else self
         if owner is not self and not owner.finished and not is_device(path):
             raise GooseneckError(f"{path} is also being written by {owner.subject}")
-        return OutputFile(path, append=append, create_folder=create_folder)
+        if create_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        is_only_file = not (several or self._has_written)
+        self._has_written = True
+        drafts = is_only_file and not append and is_only_effect(self) and is_replaceable(path)
+        if not (drafts or append) and path.is_file() and (reader := reader_of(self, path)):
+            has_begun = self.counts["read"] or any(channel.pending for channel in self.inbound)
+            if not (has_begun and is_replaceable(path)):
+                raise GooseneckError(f"{path} would be emptied before {reader.subject} has read it")
+            # The reader goes on with the old content, which it has open.
+            write_atomically(path, b"")
+        return OutputFile(path, append=append, in_place=not drafts)
 
     def add_file(self, path: FilePath | Path, type_: str = "GENERAL", comment: str = "") -> None:
         """Add a file's name to the transformation's result."""

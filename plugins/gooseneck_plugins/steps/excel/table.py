@@ -137,7 +137,7 @@ class Table:
 
 
 class Workbooks:
-    """A step's files. Each replaces the previous one only when the step has finished."""
+    """A step's files. Each is written when it is complete."""
 
     def __init__(self, settings: ExcelFile, step: Step, *, edits: bool, splits: bool) -> None:
         """With `edits`, rows are held until the end, so that steps can add to one file in turn."""
@@ -158,7 +158,7 @@ class Workbooks:
     async def run(self) -> None:
         step = self._step
         step.declare(layout := await step.input.layout())
-        with ExitStack() as self._drafts, ExitStack() as self._current:
+        with ExitStack() as self._current:
             held: list[Row] = []
             async for batch in step.input:
                 if self._edits:
@@ -181,7 +181,7 @@ class Workbooks:
             try:
                 self._table.write_rows(fitting)
             except GooseneckError as error:
-                raise error.at(location_in(self._output.path)) from None
+                raise error.at(location_in(self._path)) from None
             if self._settings.auto_size:
                 self._table.measure(fitting)
             self._room -= len(fitting)
@@ -193,8 +193,7 @@ class Workbooks:
             raise GooseneckError("no file name is given", settings.at("filename"))
         stem = settings.stem(step.copy) + f"_{self._part}" * (settings.split_every > 0)
         path = step.path(stem + settings.suffix)
-        output = step.output_file(path, create_folder=settings.create_folder)
-        self._output = self._drafts.enter_context(output)
+        self._path = path
         book = self._current.enter_context(closing(self.open_book(path)))
         self._table = self.start_table(book, layout, count)
         self._part, self._room = self._part + 1, self._size
@@ -212,6 +211,8 @@ class Workbooks:
                 table.book.set_width(at, min(width + 2, _WIDEST_COLUMN))
         if settings.protect:
             table.book.protect(reveal(settings.password, self._step))
-        table.book.save(self._output.stream)
-        self._output.rest()
+        with self._step.output_file(
+            self._path, create_folder=settings.create_folder, several=settings.split_every > 0
+        ) as output:
+            table.book.save(output.stream)
         self._current.close()

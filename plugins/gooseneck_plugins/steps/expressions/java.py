@@ -11,14 +11,18 @@ from gooseneck_plugins.sdk import Field, GooseneckError, Raw, Settings, Step, se
 from gooseneck_plugins.steps.expressions.calculations import Calculation, calculated, problems_in
 
 
+class JavaCalculation(Calculation):
+    formula_string: Raw = setting(inject="JAVA_EXPRESSION", holds="java")
+
+
 class JavaExpressions(Settings):
-    formula: list[Calculation] = setting("formula")
+    formula: list[JavaCalculation] = setting("formula")
 
 
 class JavaFilter(Settings):
     true_target: Raw = setting("send_true_to")
     false_target: Raw = setting("send_false_to")
-    condition: str = ""
+    condition: str = setting(holds="java")
 
 
 def check_expressions(node: Configured, registry: Registry) -> Iterator[GooseneckError]:

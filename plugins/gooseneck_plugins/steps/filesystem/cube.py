@@ -9,6 +9,7 @@ from gzip import BadGzipFile, GzipFile
 from itertools import islice
 
 from gooseneck_plugins.base.file_path import FilePath, location_in
+from gooseneck_plugins.files.writing import emit_written, packing
 from gooseneck_plugins.sdk import GooseneckError, Row, Settings, Step, setting, step
 from gooseneck_plugins.steps.filesystem.cube_format import CubeReader, pack_layout, pack_rows
 
@@ -25,22 +26,17 @@ class CubeOutput(Settings):
 async def cube_output(settings: CubeOutput, step: Step) -> None:
     """Serialize to file: stores rows with their types and masks."""
     path = step.path(settings.filename)
-    step.declare(layout := await step.input.layout())
-    batch = await step.input.read()
-    if batch is None and settings.only_with_rows:
-        return
-    with (
-        step.output_file(path) as output,
-        GzipFile("", "wb", compresslevel=1, fileobj=output.stream, mtime=0) as packed,
-    ):
-        packed.write(pack_layout(layout))
-        while batch:
-            packed.write(pack_rows(layout, batch.rows))
-            step.counts["output"] += len(batch)
-            await step.emit(batch)
-            batch = await step.input.read()
-    if settings.add_to_result:
-        step.add_file(path)
+    if settings.only_with_rows:
+        step.declare(await step.input.layout())
+        if not await step.input.has_rows():
+            return
+    with step.output_file(path) as output, packing(step, output, "GZip", level=1) as write:
+        if settings.add_to_result:
+            step.add_file(path)
+        step.declare(layout := await step.input.layout())
+        write(pack_layout(layout))
+        async for batch in step.input:
+            await emit_written(step, batch, lambda some: write(pack_rows(layout, some.rows)))
 
 
 class CubeInput(Settings):

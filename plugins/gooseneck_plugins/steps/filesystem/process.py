@@ -4,6 +4,7 @@ from gooseneck.errors import as_error
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.base.transfer import copy_file, move_file
+from gooseneck_plugins.runners.flow.row_by_row import row_by_row
 from gooseneck_plugins.sdk import Level, Raw, Record, Row, RowError, Settings, Step, setting, step
 
 
@@ -20,16 +21,15 @@ class ProcessFiles(Settings):
 @step("ProcessFiles", effect="writes", sets=())
 async def process_files(settings: ProcessFiles, step: Step) -> None:
     """Process files: copies, moves or deletes the file that each row names; never a folder."""
-    layout = await step.input.layout()
 
-    def process(row: Row) -> Row:
+    def process(record: Record) -> Row:
         try:
-            _process(settings, step, Record(layout, row))
+            _process(settings, step, record)
         except OSError as error:
             raise RowError(as_error(error).message) from None
-        return row
+        return ()
 
-    await step.map_rows(layout, process, "ProcessFiles001")
+    await row_by_row(step, [], process, "ProcessFiles001")
 
 
 def _process(settings: ProcessFiles, step: Step, record: Record) -> None:
@@ -45,7 +45,7 @@ def _process(settings: ProcessFiles, step: Step, record: Record) -> None:
     elif not settings.simulate:
         target.parent.mkdir(parents=True, exist_ok=True)
         transfer = copy_file if settings.operation == "copy" else move_file
-        transfer(source, target, step.output_file)
+        transfer(source, target)
     if settings.add_to_result:
         step.add_file(target)
 

@@ -1,8 +1,11 @@
 import codecs
 from collections.abc import Iterator
 from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
 from typing import Literal
 
+from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.base.output import OutputFile
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.rows.fields import NUMERIC
@@ -18,6 +21,8 @@ from gooseneck_plugins.sdk import (
     step,
 )
 from gooseneck_plugins.steps.json.text import write_column, write_json
+
+_BLOCK_IN_MEMORY = 1 << 22
 
 
 class Member(Settings):
@@ -62,8 +67,8 @@ class JsonOutput(OutputName):
 )
 async def json_output(settings: JsonOutput, step: Step) -> None:
     """JSON output: gathers rows into blocks, each a JSON text in a field or in a file."""
-    with ExitStack() as drafts:
-        files = None if settings.operation == "outputvalue" else _Files(settings, step, drafts)
+    with ExitStack() as resources:
+        files = None if settings.operation == "outputvalue" else _Files(settings, step, resources)
         incoming = await step.input.layout()
         to_field = settings.operation != "writetofile"
         step.declare(layout := incoming.plus(settings.added()))
@@ -79,46 +84,57 @@ async def json_output(settings: JsonOutput, step: Step) -> None:
 
 
 class _Files:
-    def __init__(self, settings: JsonOutput, step: Step, drafts: ExitStack) -> None:
+    """As in Kettle, nothing of a block is in its file until the block is full."""
+
+    def __init__(self, settings: JsonOutput, step: Step, resources: ExitStack) -> None:
         same_file = step.engine.globals.text("KETTLE_JSON_OUTPUT_FORCE_SAME_OUTPUT_FILE")
         self._is_numbered = settings.rows_per_block != 0 and same_file not in ("Y", "y")
         self._settings = settings
         self._step = step
-        self._drafts = drafts
+        self._block = resources.enter_context(SpooledTemporaryFile(_BLOCK_IN_MEMORY))  # noqa: SIM115
+        self._current = resources.enter_context(ExitStack())
         self._codec = codec_name(settings.encoding)
-        self._opened = 0
-        self._is_open = False
-        if not settings.only_with_rows:
-            self._open()
+        self._encoder = codecs.getincrementalencoder(self._codec)()
+        self._number = 0
+        self._output = None if settings.only_with_rows else self._open()
 
     def write(self, text: str) -> None:
-        if not self._is_open:
-            self._open()
         try:
-            self._output.stream.write(self._encoder.encode(text))
+            self._block.write(self._encoder.encode(text))
         except UnicodeEncodeError as error:
             fault = f"{text[error.start]!r} cannot be written as {self._codec}"
-            raise GooseneckError(f"{self._output.path}: {fault}") from None
+            raise GooseneckError(f"{self._path()}: {fault}") from None
 
     def end_block(self) -> None:
-        self._output.rest()
-        self._is_open = not self._is_numbered
+        self._output = self._output or self._open()
+        self._block.seek(0)
+        while content := self._block.read(_BLOCK_IN_MEMORY):
+            self._output.write(content)
+        self._block.seek(0)
+        self._block.truncate()
+        if self._is_numbered:
+            self._current.close()
+            self._encoder.reset()
+            self._output, self._number = None, self._number + 1
 
-    def _open(self) -> None:
+    def _path(self) -> FilePath:
         settings = self._settings
         if not settings.filename:
             raise GooseneckError("no file name is given", settings.at("filename"))
-        stem = settings.stem(self._step.copy) + f"_{self._opened}" * self._is_numbered
-        path = self._step.path(stem + settings.suffix)
+        stem = settings.stem(self._step.copy) + f"_{self._number}" * self._is_numbered
+        return self._step.path(stem + settings.suffix)
+
+    def _open(self) -> OutputFile:
+        settings, path = self._settings, self._path()
         output = self._step.output_file(
-            path, append=settings.append, create_folder=settings.create_folder
+            path,
+            append=settings.append,
+            create_folder=settings.create_folder,
+            several=self._is_numbered and settings.rows_per_block > 0,
         )
-        self._output = self._drafts.enter_context(output)
-        self._encoder = codecs.getincrementalencoder(self._codec)()
-        self._opened += 1
-        self._is_open = True
         if settings.add_to_result:
             self._step.add_file(path)
+        return self._current.enter_context(output)
 
 
 class _Blocks:

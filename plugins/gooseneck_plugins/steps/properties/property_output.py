@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.base.properties import read_properties, write_properties
@@ -21,21 +23,11 @@ class PropertyOutput(OutputName):
 async def property_output(settings: PropertyOutput, step: Step) -> None:
     """Properties output: a key for each row. Of rows with the same key, the first is kept."""
     layout = await step.input.layout()
-    files: dict[FilePath, dict[str, str]] = {}
-    paths: dict[str, FilePath] = {}
-
-    def path_for(record: Record) -> FilePath:
-        name = record.text(settings.name_field) or "" if settings.name_in_field else ""
-        if name not in paths:
-            fixed = settings.stem(step.copy) + settings.suffix * bool(settings.filename)
-            paths[name] = step.path(
-                expand_path(step, name, "write") if settings.name_in_field else fixed
-            )
-        return paths[name]
+    files = _Files(settings, step)
 
     def collect(row: Row) -> Row | None:
         record = Record(layout, row)
-        properties = files.setdefault(path_for(record), {})
+        properties = files.turn_to(record)
         key = record.text(settings.key_field)
         if key is None:
             raise RowError(f"field {settings.key_field!r} holds no key", settings.key_field)
@@ -45,11 +37,52 @@ async def property_output(settings: PropertyOutput, step: Step) -> None:
         step.counts["output"] += 1
         return row
 
-    await step.map_rows(layout, collect, "PROPSOUTPUTO001")
-    for path, properties in files.items():
+    with ExitStack() as resources:
+        try:
+            await step.map_rows(layout, collect, "PROPSOUTPUTO001")
+        finally:
+            files.save(resources)
+
+
+class _Files:
+    """As in Kettle, a file is written when a row names another, or the step ends in any way."""
+
+    def __init__(self, settings: PropertyOutput, step: Step) -> None:
+        self._settings = settings
+        self._step = step
+        self._contents: dict[FilePath, dict[str, str]] = {}
+        self._paths: dict[str, FilePath] = {}
+        self._unsaved: FilePath | None = None
+
+    def turn_to(self, record: Record) -> dict[str, str]:
+        """The properties so far of the file that this row is for."""
+        if (path := self._path_for(record)) != self._unsaved:
+            with ExitStack() as resources:
+                self.save(resources)
+            self._unsaved = path
+        return self._contents.setdefault(path, {})
+
+    def save(self, resources: ExitStack) -> None:
+        """`resources` closes the file, and drops a draft if it is left with an error."""
+        settings, path, self._unsaved = self._settings, self._unsaved, None
+        if path is None:
+            return
         old = read_properties(path) if settings.append and path.exists() else []
-        merged = {key: text for key, text, _ in old} | properties
-        with step.output_file(path, create_folder=settings.create_folder) as output:
-            output.stream.write(write_properties(merged, settings.comment))
+        merged = {key: text for key, text, _ in old} | self._contents[path]
+        content = write_properties(merged, settings.comment)
+        output = self._step.output_file(
+            path, create_folder=settings.create_folder, several=settings.name_in_field
+        )
+        resources.enter_context(output).write(content)
         if settings.add_to_result:
-            step.add_file(path)
+            self._step.add_file(path)
+
+    def _path_for(self, record: Record) -> FilePath:
+        settings, step = self._settings, self._step
+        name = record.text(settings.name_field) or "" if settings.name_in_field else ""
+        if name not in self._paths:
+            fixed = settings.stem(step.copy) + settings.suffix * bool(settings.filename)
+            self._paths[name] = step.path(
+                expand_path(step, name, "write") if settings.name_in_field else fixed
+            )
+        return self._paths[name]

@@ -1,10 +1,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
-from gooseneck_plugins.rows.enclosing import Enclosing
+from gooseneck_plugins.files.cutting import Fitting
 from gooseneck_plugins.rows.java_text import java_text
 from gooseneck_plugins.rows.predicates import empty_as_null
 from gooseneck_plugins.rows.specs import TrimmedField
@@ -46,7 +46,8 @@ async def concat_fields(settings: ConcatFields, step: Step) -> None:
     terms = read_all(layout)
     listed = [(read(layout, spec.name), spec) for spec in settings.fields]
     sources: Sequence[tuple[Term, Joined | None]] = listed or [(term, None) for term in terms]
-    cell = _plain_cell if settings.fast_dump else _cell
+    fitting = Fitting(step, settings)
+    cell = _plain_cell if settings.fast_dump else partial(_cell, fitting)
     cells = [cell(settings, term, spec) for term, spec in sources] or [constant("String", "")]
     if settings.remove:
         used = {term.position for term, _ in sources}
@@ -59,6 +60,7 @@ async def concat_fields(settings: ConcatFields, step: Step) -> None:
     line = apply("String", lambda *texts: separator.join(texts), *cells, shortcut=of_series)
     line = line if settings.fast_dump else empty_as_null(line)
     await derive(step, [*terms, line.described(Field(settings.new_field, length=settings.length))])
+    fitting.report()
 
 
 def _plain_cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term:
@@ -67,19 +69,18 @@ def _plain_cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term
     return text_function(lambda one: mark + one + mark, lambda texts: mark + texts + mark)(text)
 
 
-def _cell(settings: ConcatFields, term: Term, spec: Joined | None) -> Term:
+def _cell(fitting: Fitting, settings: ConcatFields, term: Term, spec: Joined | None) -> Term:
     field = spec.applied_to(term.field) if spec else term.field
     null_text = spec.null_text if spec else ""
     text = (empty_as_null(term) if null_text else term).described(field).to("String")
     width = field.length
     if field.type == "String" and width >= 0:
         text = text_function(
-            lambda one: one[:width].ljust(width),
-            lambda texts: texts.str.head(width).str.pad_end(width),
+            partial(fitting.text, width=width), partial(fitting.column, width=width)
         )(text)
     is_padded = spec is not None and field.type == "String"
     text = otherwise(text, constant("String", null_text or " " * width * is_padded))
-    enclosing = Enclosing.of(settings, always=settings.always_enclose and not settings.pad)
+    enclosing = fitting.enclosing(always=settings.always_enclose and not settings.pad)
     if field.type != "String" or enclosing.is_off:
         return text
     return text_function(enclosing, enclosing.column)(text)

@@ -83,6 +83,8 @@ def read_lines(
                 raise GooseneckError(message, location_in(path, number))
             lines, rest, number = cut(rest + text + end, number)
             yield lines
+            if len(text) < BLOCK_SIZE:  # What a later step has appended since is not input.
+                break
     if rest:
         raise GooseneckError("an enclosure is opened and never closed", location_in(path, number))
 

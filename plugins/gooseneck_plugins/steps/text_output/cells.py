@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from gooseneck_plugins.files.cutting import Fitting
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.enclosing import Enclosing
 from gooseneck_plugins.rows.instants import SpelledDate
@@ -24,6 +25,7 @@ class Cell:
     """Replaces the field's mask."""
     empty_is_null: bool
     width: int
+    fitting: Fitting
     null_text: str
     enclosing: Enclosing | None
 
@@ -34,21 +36,26 @@ class Cell:
         if self.enclosing is None:
             return lambda value: null_text if value is None else write(value) or ""
         enclosing, width, empty_is_null = self.enclosing, self.width, self.empty_is_null
-        encloses = not enclosing.is_off
+        fit, encloses = self.fitting.text, not enclosing.is_off
 
         def cell(value: str | None) -> str:
             if value is None or (empty_is_null and not value):
                 text = null_text
             else:
                 text = write(value) or ""
-                text = text[:width].ljust(width) if width >= 0 else text
+                text = fit(text, width) if width >= 0 else text
             return enclosing(text) if encloses else text
 
         return cell
 
 
 def cell_of(
-    settings: TextOutput, position: int, field: Field, spec: OutputField | None, empty_is_null: bool
+    settings: TextOutput,
+    position: int,
+    field: Field,
+    spec: OutputField | None,
+    empty_is_null: bool,
+    fitting: Fitting,
 ) -> Cell:
     own_way, null_text = None, spec.null_text if spec else ""
     empty_is_null = empty_is_null and bool(null_text)
@@ -59,9 +66,9 @@ def cell_of(
         if field.type == "String":
             null_text = null_text or " " * field.length
     if field.type != "String":
-        return Cell(position, field, own_way, False, -1, null_text, None)
-    enclosing = Enclosing.of(settings, always=settings.always_enclose and not settings.pad)
-    return Cell(position, field, None, empty_is_null, field.length, null_text, enclosing)
+        return Cell(position, field, own_way, False, -1, fitting, null_text, None)
+    enclosing = fitting.enclosing(always=settings.always_enclose and not settings.pad)
+    return Cell(position, field, None, empty_is_null, field.length, fitting, null_text, enclosing)
 
 
 def _as_read(mask: str, write: Write) -> Write:

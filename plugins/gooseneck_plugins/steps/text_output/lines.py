@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from gooseneck_plugins.files.cutting import Fitting
 from gooseneck_plugins.rows import BATCH_ROWS
-from gooseneck_plugins.rows.enclosing import Enclosing
 from gooseneck_plugins.sdk import Batch, Layout
 from gooseneck_plugins.steps.text_output.cells import cell_of
 from gooseneck_plugins.steps.text_output.settings import OutputField, TextOutput
@@ -18,19 +18,22 @@ _FEW_ROWS = 100
 
 
 class Lines:
-    def __init__(self, settings: TextOutput, layout: Layout, empty_is_null: bool) -> None:
+    def __init__(
+        self, settings: TextOutput, layout: Layout, empty_is_null: bool, fitting: Fitting
+    ) -> None:
         self._separator, self._end = settings.separator, LINE_ENDS[settings.line_end]
         chosen: list[tuple[int, str, OutputField | None]] = [
             (layout.position(spec.name), spec.name, spec) for spec in settings.fields
         ]
         chosen = chosen or [(at, field.name, None) for at, field in enumerate(layout)]
         self._cells = [
-            cell_of(settings, at, layout[at], spec, empty_is_null) for at, _, spec in chosen
+            cell_of(settings, at, layout[at], spec, empty_is_null, fitting)
+            for at, _, spec in chosen
         ]
         self._writers = [(cell.position, cell.writer()) for cell in self._cells]
         forced = settings.always_enclose
         titles = (
-            Enclosing.of(settings, always=forced and layout[at].type == "String")(name)
+            fitting.enclosing(always=forced and layout[at].type == "String")(name)
             for at, name, _ in chosen
         )
         self.header = settings.separator.join(titles) + self._end

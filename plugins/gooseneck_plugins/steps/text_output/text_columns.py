@@ -34,7 +34,7 @@ def _texts(cell: Cell, batch: Batch) -> pl.Series:
     else:
         texts = convert_column(cell.field, "String", values)
     if cell.width >= 0:
-        texts = texts.str.head(cell.width).str.pad_end(cell.width)
+        texts = cell.fitting.column(texts, cell.width)
     if texts.has_nulls():
         texts = texts.fill_null(cell.null_text)
     return cell.enclosing.column(texts) if cell.enclosing else texts

@@ -2,11 +2,10 @@
 
 import codecs
 from contextlib import ExitStack
-from typing import IO
 
 from gooseneck_plugins.base.file_path import FilePath
-from gooseneck_plugins.base.output import OutputFile
 from gooseneck_plugins.base.text import codec_name
+from gooseneck_plugins.files.writing import packing
 from gooseneck_plugins.sdk import GooseneckError, Step
 from gooseneck_plugins.steps.text_output.settings import TextOutput
 
@@ -14,7 +13,7 @@ ARCHIVE_SUFFIXES = {"Zip": ".zip", "GZip": ".gz"}
 
 
 class TextFile:
-    """`resources` completes the file when it is left well, and drops it otherwise."""
+    """`resources` closes it, unless `end` has."""
 
     def __init__(
         self, settings: TextOutput, step: Step, path: FilePath, resources: ExitStack
@@ -35,14 +34,18 @@ class TextFile:
             path,
             append=settings.append and settings.compression != "Zip",
             create_folder=settings.create_folder,
+            several=settings.name_in_field or settings.split_every > 0,
         )
-        self._output = resources.enter_context(output)
-        self._packing = resources.enter_context(ExitStack())
-        self._archive = _archive(settings, output, self._packing)
+        self._resources = resources.enter_context(ExitStack())
+        self._output = self._resources.enter_context(output)
+        self._is_packed = settings.compression != "None"
+        self._write = self._resources.enter_context(
+            packing(step, output, settings.compression, path.stem + settings.suffix)
+        )
 
     def write(self, text: str) -> None:
         try:
-            (self._archive or self._output.stream).write(self._encoder.encode(text))
+            self._write(self._encoder.encode(text))
         except UnicodeEncodeError as error:
             line = self._lines + text.count("\n", 0, error.start)
             character = text[error.start]
@@ -52,25 +55,9 @@ class TextFile:
         self._lines += text.count("\n")
 
     def rest(self) -> None:
-        if self._archive is None:
+        if not self._is_packed:
             self._output.rest()
 
     def end(self) -> None:
         """Nothing more will be written."""
-        self._packing.close()
-        self._output.rest()
-
-
-def _archive(settings: TextOutput, output: OutputFile, resources: ExitStack) -> IO[bytes] | None:
-    if settings.compression == "GZip":
-        from gzip import GzipFile
-
-        packed = GzipFile("", "wb", compresslevel=6, fileobj=output.stream, mtime=0)
-        return resources.enter_context(packed)  # type: ignore[return-value]
-    if settings.compression == "Zip":
-        from zipfile import ZIP_DEFLATED, ZipFile
-
-        archive = resources.enter_context(ZipFile(output.stream, "w", ZIP_DEFLATED))
-        member = output.path.stem + settings.suffix
-        return resources.enter_context(archive.open(member, "w", force_zip64=True))
-    return None
+        self._resources.close()

@@ -1,8 +1,13 @@
 from collections import defaultdict
 from contextlib import ExitStack
+from functools import partial
 
+from gooseneck.errors import as_error
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.paths import expand_path
+from gooseneck_plugins.base.text import codec_name
+from gooseneck_plugins.files.cutting import Fitting
+from gooseneck_plugins.files.writing import emit_written
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.compare import empty_is_null
 from gooseneck_plugins.sdk import Batch, GooseneckError, Layout, Level, Row, Step, step
@@ -13,22 +18,25 @@ from gooseneck_plugins.steps.text_output.text_file import ARCHIVE_SUFFIXES, Text
 
 @step("TextFileOutput", effect="writes", sets=())
 async def text_file_output(settings: TextOutput, step: Step) -> None:
-    """Text file output. Each file replaces the previous one only when the step has finished."""
-    # In Kettle, a file that cannot be created fails the run, rather than its start.
-    await step.start()
+    """Text file output. A row is in its file before it goes on."""
     with ExitStack() as resources:
-        files = _Files(settings, step, resources)
-        if not (settings.only_with_rows or settings.name_in_field):
-            files.get(settings.filename)
+        files, fitting = _Files(settings, step, resources), Fitting(step, settings)
+        resources.callback(fitting.report)
+        try:
+            if not (settings.only_with_rows or settings.name_in_field):
+                files.get(settings.filename)
+        except (GooseneckError, OSError):
+            # In Kettle, a file that cannot be created fails the run, rather than its start.
+            await step.start()
+            raise
         step.declare(layout := await step.input.layout())
         lines = None
         async for batch in step.input:
-            lines = lines or Lines(settings, layout, empty_is_null(step))
+            lines = lines or Lines(settings, layout, empty_is_null(step), fitting)
             if settings.name_in_field:
-                files.write_by_field(lines, batch)
+                await emit_written(step, batch, partial(files.write_by_field, lines))
             else:
-                files.write_in_parts(lines, batch)
-            await step.emit(batch)
+                await files.write_in_parts(lines, batch)
         files.finish(lines)
 
 
@@ -59,29 +67,37 @@ class _Files:
                 self._step.add_file(path)
         return self._open[base]
 
-    def write_in_parts(self, lines: Lines, batch: Batch) -> None:
+    async def write_in_parts(self, lines: Lines, batch: Batch) -> None:
         settings = self._settings
+
+        def write(some: Batch) -> None:
+            self._write(self.get(settings.filename), lines, lines.text(some))
+
         # Kettle counts the header and footer among the lines of a part.
         room = max(settings.split_every - settings.header - settings.footer, 1)
         while settings.split_every > 0 and self._rows_in_part + len(batch) > room:
-            fitting = room - self._rows_in_part
-            file = self.get(settings.filename)
-            self._write(file, lines, lines.text(batch[:fitting]), fitting)
+            if fitting := room - self._rows_in_part:
+                await emit_written(self._step, batch[:fitting], write)
             self._end(self._open.pop(settings.filename), lines, "")
             batch, self._part, self._rows_in_part = batch[fitting:], self._part + 1, 0
-        self._write(self.get(settings.filename), lines, lines.text(batch), len(batch))
+        await emit_written(self._step, batch, write)
         self._rows_in_part += len(batch)
 
     def write_by_field(self, lines: Lines, batch: Batch) -> None:
+        """Whatever a row can fail in is tried before any row is written."""
         position = batch.layout.position(self._settings.name_field)
         name_of = formatter(batch.layout[position])
         names = batch.select(Layout([batch.layout[position]]), [position]).rows
+        texts = lines.each(batch)
+        if len(batch) > 1:  # For one row, its file's error also gives the line.
+            header = lines.header * self._settings.header
+            (header + lines.joined(texts)).encode(codec_name(self._settings.encoding))
         by_name: dict[Row, list[str]] = defaultdict(list)
-        for name, text in zip(names, lines.each(batch), strict=True):
+        for name, text in zip(names, texts, strict=True):
             by_name[name].append(text)
-        for (value,), texts in by_name.items():
-            file = self.get(expand_path(self._step, name_of(value) or "", "write"))
-            self._write(file, lines, lines.joined(texts), len(texts))
+        files = [self._named(name_of(value) or "") for (value,) in by_name]
+        for file, texts in zip(files, by_name.values(), strict=True):
+            self._write(file, lines, lines.joined(texts))
             file.rest()
 
     def finish(self, lines: Lines | None) -> None:
@@ -92,16 +108,23 @@ class _Files:
         for file in dict.fromkeys(self._open.values()):
             self._end(file, lines, last_line)
 
+    def _named(self, name: str) -> TextFile:
+        try:
+            file = self.get(expand_path(self._step, name, "write"))
+        except OSError as error:
+            raise as_error(error) from error
+        file.rest()
+        return file
+
     def _end(self, file: TextFile, lines: Lines | None, last_line: str) -> None:
         footer = lines.header if lines and self._settings.footer else ""
         file.write(footer + last_line)
         file.end()
         self._step.counts["output"] += bool(footer) + bool(last_line)
 
-    def _write(self, file: TextFile, lines: Lines, text: str, rows: int) -> None:
+    def _write(self, file: TextFile, lines: Lines, text: str) -> None:
         if file.needs_header:
-            file.needs_header = False
             file.write(lines.header)
+            file.needs_header = False
             self._step.counts["output"] += 1
         file.write(text)
-        self._step.counts["output"] += rows

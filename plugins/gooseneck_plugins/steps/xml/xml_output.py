@@ -1,9 +1,10 @@
 import codecs
 from contextlib import ExitStack
-from typing import IO, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.files.writing import Write, emit_written, packing
 from gooseneck_plugins.rows.specs import FormattedField, TypeSetting
 from gooseneck_plugins.rows.terms import Evaluation, Term
 from gooseneck_plugins.sdk import Batch, Layout, Raw, Step, setting, step
@@ -45,36 +46,35 @@ class XmlOutput(OutputName):
 
 @step("XMLOutput", effect="writes", sets=())
 async def xml_output(settings: XmlOutput, step: Step) -> None:
-    """XML output: an element for each row. A file replaces the old one only when complete."""
-    with ExitStack() as drafts, _Files(settings, step, drafts) as files:
+    """XML output: an element for each row."""
+    with _Files(settings, step) as files:
         if not settings.only_with_rows:
             files.start_next()
         step.declare(layout := await step.input.layout())
         lines = None
         async for batch in step.input:
             lines = lines or _Lines(settings, step, layout)
-            files.write_lines(lines.of(batch))
-            step.counts["output"] += len(batch)
-            await step.emit(batch)
+            await files.write_rows(lines, batch)
 
 
 class _Files(ExitStack):
     """Holds what the current file needs to be complete."""
 
-    def __init__(self, settings: XmlOutput, step: Step, drafts: ExitStack) -> None:
+    def __init__(self, settings: XmlOutput, step: Step) -> None:
         super().__init__()
         self._settings = settings
         self._step = step
-        self._drafts = drafts
         self._part = 0
         self._room = 0
 
-    def write_lines(self, lines: list[str]) -> None:
-        while lines:
+    async def write_rows(self, lines: "_Lines", batch: Batch) -> None:
+        while batch:
             if not self._room:
                 self.start_next()
-            fitting, lines = lines[: self._room], lines[self._room :]
-            self._write("".join(fitting))
+            fitting, batch = batch[: self._room], batch[self._room :]
+            await emit_written(
+                self._step, fitting, lambda some: self._write("".join(lines.of(some)))
+            )
             self._room -= len(fitting)
 
     def start_next(self) -> None:
@@ -82,33 +82,30 @@ class _Files(ExitStack):
         settings = self._settings
         self._part += 1
         self._room = settings.split_every if settings.split_every > 0 else 2**62
-        self._stream = self._open()
         self._encoder = codecs.getincrementalencoder(codec_name(settings.encoding))(
             "xmlcharrefreplace"
         )
         uri = escape(settings.namespace, "namespace", in_attribute=True)
         start = checked_name(settings.root) + (f' xmlns="{uri}"' if uri else "")
+        self._add = self._open()
         self._write(f'<?xml version="1.0" encoding="{settings.encoding or "UTF-8"}"?>\n<{start}>\n')
         self.callback(self._write, f"</{settings.root}>\n")
 
-    def _open(self) -> IO[bytes]:
-        settings = self._settings
-        stem = settings.stem(self._step.copy) + f"_{self._part:05}" * (settings.split_every > 0)
-        path = self._step.path(stem + (".zip" if settings.zipped else settings.suffix))
-        output = self._drafts.enter_context(self._step.output_file(path))
-        self.callback(output.rest)
+    def _open(self) -> Write:
+        settings, step = self._settings, self._step
+        splits = settings.split_every > 0
+        stem = settings.stem(step.copy) + f"_{self._part:05}" * splits
+        path = step.path(stem + (".zip" if settings.zipped else settings.suffix))
+        output = self.enter_context(step.output_file(path, several=splits))
         if settings.add_to_result:
-            self._step.add_file(path)
-        if not settings.zipped:
-            return output.stream
-        from zipfile import ZIP_DEFLATED, ZipFile
-
-        archive = self.enter_context(ZipFile(output.stream, "w", ZIP_DEFLATED))
+            step.add_file(path)
         member = path.stem + settings.suffix
-        return self.enter_context(archive.open(member, "w", force_zip64=True))
+        return self.enter_context(
+            packing(step, output, "Zip" if settings.zipped else "None", member)
+        )
 
     def _write(self, text: str) -> None:
-        self._stream.write(self._encoder.encode(text))
+        self._add(self._encoder.encode(text))
 
 
 class _Cell(NamedTuple):

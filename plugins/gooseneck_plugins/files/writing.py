@@ -1,0 +1,73 @@
+"""What the steps share that add rows to a file as they come."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from gooseneck import GooseneckError
+from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.rows import Batch
+from gooseneck_plugins.runners.flow.step import Step
+
+Write = Callable[[bytes], object]
+
+
+async def emit_written(step: Step, batch: Batch, write: Callable[[Batch], object]) -> None:
+    """Write rows, count them and send them on, up to the first that cannot be written.
+
+    `write` must have written no row when it fails because of a value.
+    """
+    parts = [batch]
+    while parts:
+        part = parts.pop()
+        try:
+            write(part)
+        except (GooseneckError, UnicodeEncodeError):
+            if len(part) <= 1:
+                raise
+            half = len(part) // 2
+            parts += part[half:], part[:half]
+        else:
+            step.counts["output"] += len(part)
+            step.send(part)
+    await step.start()
+
+
+@contextmanager
+def packing(
+    step: Step, output: OutputFile, compression: str, member: str = "", level: int = 6
+) -> Iterator[Write]:
+    """How to add bytes to a file: as they are, or as "GZip" or "Zip".
+
+    Where a step follows, the compressor holds nothing back. That makes the file a little larger.
+    """
+    if compression == "GZip":
+        from gzip import GzipFile
+
+        with GzipFile("", "wb", level, output.stream, mtime=0) as packed:
+            yield _then(packed.write, packed.flush) if step.outbound else packed.write
+    elif compression == "Zip":
+        from zipfile import ZIP_DEFLATED, ZipFile
+
+        with (
+            ZipFile(output.stream, "w", ZIP_DEFLATED) as archive,
+            archive.open(member, "w", force_zip64=True) as entry,
+        ):
+            yield _then(entry.write, lambda: _flush(entry)) if step.outbound else entry.write
+    else:
+        yield output.write
+
+
+def _then(write: Write, flush: Callable[[], object]) -> Write:
+    def write_through(content: bytes) -> None:
+        write(content)
+        flush()
+
+    return write_through
+
+
+def _flush(entry: Any) -> None:
+    """Python offers no way to flush a zip file's member."""
+    entry._compress_size += entry._fileobj.write(entry._compressor.flush(zlib.Z_SYNC_FLUSH))
+    entry._fileobj.flush()
