@@ -6,7 +6,6 @@ A limit on the size of files stands for a full disk.
 import os
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -116,11 +115,10 @@ def test_data_for_redirected_output_is_added_to_it(kit, shell):
 @pytest.mark.parametrize(("sent", "code"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
 def test_a_signal_in_an_endless_script(kit, scripts, sent, code):
     kit.write("out/a.x", "old")
-    script = node("ScriptValueMod", script="new java.io.File('stuck').createNewFile(); for (;;) {}")
-    command = [scripts / "gooseneck", "run", writing(kit, 1, script, TEXT), "--level", "nothing"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not (kit.folder / "stuck").exists():
-            time.sleep(0.02)
+    script = node("ScriptValueMod", script="writeToLog('m', 'stuck'); for (;;) {}")
+    command = [scripts / "gooseneck", "run", writing(kit, 1, script, TEXT)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        next(line for line in process.stdout if line.rstrip().endswith(b"stuck"))
         process.send_signal(getattr(signal, sent))
-    assert (process.returncode, files(kit)["a.x"]) == (code, "old")
-    assert sent == "SIGKILL" or len(files(kit)) == 1
+        process.communicate()
+    assert (process.returncode, files(kit)) == (code, {"a.x": "old"})

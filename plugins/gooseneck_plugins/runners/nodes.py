@@ -18,7 +18,8 @@ def call_node(context: Context) -> Any:
         raise GooseneckError(f"{component} is left to a real run")
     if watched_work():
         has_script = any(shape_of(component).holding("javascript", node.settings))
-        note_work(Work(effect_of(component, node, context.space), has_script=has_script))
+        effect = effect_of(component, node, context.space, with_scripts=False)
+        note_work(Work(effect, has_script=has_script))
     if engine.allows("writes"):
         require_defined_settings(component, context)
     return component.implementation(bind(component, node, context), context)

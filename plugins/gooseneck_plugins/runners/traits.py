@@ -53,18 +53,21 @@ def node_traits(
     }
 
 
-def effect_of(component: Component, node: Node, variables: Space | None = None) -> Effect:
+def effect_of(
+    component: Component, node: Node, variables: Space | None = None, *, with_scripts: bool = True
+) -> Effect:
     """What running this node involves, with these settings. Its child's nodes have their own.
 
     A query writes unless it is a plain SELECT, all of whose variables are among those given.
-    A script writes unless its text plainly cannot.
+    A script writes unless its text plainly cannot. Whoever sees what scripts do as they run
+    leaves them out.
     """
     effect = read_only_effect_of(component, node)
     if effect == "writes":
         return effect
     shape = shape_of(component)
     code = shape.holding("javascript", node.settings) + shape.holding("java", node.settings)
-    if any(scripts.may_write(one.value) for one in code):
+    if with_scripts and any(scripts.may_write(one.value) for one in code):
         return "writes"
     queries = shape.holding("query", node.settings)
     is_unseen = shape.holding("query-field", node.settings)

@@ -30,7 +30,7 @@ def foresee(entry: Context) -> Foresight:
             ).nodes
     typed = [(one, node) for node in nodes if (one := _component(entry, node))]
     return Foresight(
-        any(effect_of(one, node) == "writes" for one, node in typed),
+        any(effect_of(one, node, with_scripts=False) == "writes" for one, node in typed),
         any(_may_give(one) for one, _ in typed),
     )
 
