@@ -29,9 +29,8 @@ def test_case(case, kit, monkeypatch, capsys):
     defines = " ".join(f"-D{name}={value}" for name, value in spec.get("jvm", {}).items())
     for name, value in {"OPT": defines, **spec.get("env", {})}.items():
         monkeypatch.setenv(name, value.replace("{dir}", str(work)))
-    monkeypatch.setenv(
-        "GOOSENECK_AS_KETTLE", ONLY_AS_KETTLE.get(case.relative_to(HERE).as_posix(), "")
-    )
+    undone = [name for listed, name in ONLY_AS_KETTLE.items() if case.match(listed)]
+    monkeypatch.setenv("GOOSENECK_AS_KETTLE", ",".join(undone))
     tool, *words = (word.replace("{dir}", str(work)) for word in spec["command"])
 
     with monkeypatch.context() as patch:

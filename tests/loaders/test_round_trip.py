@@ -42,7 +42,7 @@ def loaders():
 @pytest.mark.parametrize("case", CASES, ids=lambda case: "/".join(case.parts[-2:]))
 def test_outcome(case, form, loaders, tmp_path_factory, kit, monkeypatch, capsys):
     xml, toml = loaders
-    copy = shutil.copytree(case, tmp_path_factory.mktemp("trip") / "case")
+    copy = shutil.copytree(case, tmp_path_factory.mktemp("trip").joinpath(*case.parts[-3:]))
     for path in (*copy.rglob("*.kjb"), *copy.rglob("*.ktr")):
         original = None
         with suppress(GooseneckError):
