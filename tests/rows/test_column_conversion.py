@@ -48,6 +48,7 @@ def fields(draw, type_):
         trim=draw(st.sampled_from(["none", "left", "right", "both"])),
         lenient_date=draw(st.booleans()),
         lenient_number=draw(st.booleans()),
+        in_file=draw(st.booleans()),
         read_mask=draw(st.sampled_from([None, "0.00"])),
     )
 

@@ -50,8 +50,12 @@ class Zone:
     @cached_property
     def standard(self) -> int:
         """Today's offset in milliseconds, without daylight saving."""
-        year = datetime.now(UTC).year
-        return min(self._offset_of(datetime(year, month, 1)) for month in range(1, 13))
+        return min(map(self._offset_of, _this_year()))
+
+    @cached_property
+    def _saves_backwards(self) -> bool:
+        savings = filter(None, map(self.rules.dst, _this_year()))
+        return any(saving < timedelta() for saving in savings)
 
     def offset_at(self, ticks: int) -> int:
         """In milliseconds."""
@@ -70,9 +74,9 @@ class Zone:
         if self.fixed or ticks < _HISTORY_STARTS:
             return False
         # Ireland's winter is recorded as a negative saving; to Java its summer is the exception.
-        saving, *around = (self._read(ticks + days * DAY).dst() for days in (0, -182, 182))
-        zero = timedelta()
-        return saving > zero if saving else any(one and one < zero for one in around)
+        if self._saves_backwards:
+            return self.offset_at(ticks) > self.standard
+        return bool(self._read(ticks).dst())
 
     def at(self, ticks: int) -> datetime:
         """The moment with this zone's offset. Outside the years 1 to 9999, an OverflowError."""
@@ -163,6 +167,10 @@ def fixed_offset(millis: int) -> timezone:
 @cache
 def _epoch_at(offset: int) -> datetime:
     return EPOCH.replace(tzinfo=fixed_offset(offset))
+
+
+def _this_year() -> list[datetime]:
+    return [datetime(datetime.now(UTC).year, month, 1) for month in range(1, 13)]
 
 
 def _with_offset(moment: datetime, offset: timezone) -> datetime:

@@ -67,7 +67,7 @@ class DocumentReader(Generic[S]):
         """The sheet or section that is being read."""
         self.number = 1
         self.previous: Sequence[Any] = ()
-        self.converters = [self.converter(spec.field()) for spec in fields]
+        self.converters = [self.converter(spec.field()._replace(in_file=True)) for spec in fields]
         self._repeated = [at for at, spec in enumerate(fields) if spec.repeat]
         self._notes = [note for note in self.notes() if note[0].name]
         self._has_file_fields = bool(settings.file_fields())
@@ -244,7 +244,9 @@ class DocumentReader(Generic[S]):
 
         field, kinds = self.fields[at].field(), set(map(type, cells)) - {NoneType}
         if len(kinds) == 1 and (type_ := self.column_type(field, *kinds)):
-            return convert_column(field._replace(type=type_), field.type, series_of(type_, cells))
+            return convert_column(
+                field._replace(type=type_, in_file=True), field.type, series_of(type_, cells)
+            )
         return series_of(field.type, list(map(self.converters[at], cells)))
 
     def _one_by_one(

@@ -12,6 +12,7 @@ import threading
 from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from io import BufferedRandom
 from operator import itemgetter
 from pathlib import Path
@@ -24,6 +25,7 @@ from gooseneck_plugins.base.local_files import NamedFile
 from gooseneck_plugins.base.work import Work
 from gooseneck_plugins.loops.history import History
 from gooseneck_plugins.rows import Record
+from gooseneck_plugins.rows.instants import clock
 
 FORMAT, VERSION = "gooseneck-journal", 2
 _NOTHING: dict[str, Any] = {}
@@ -59,7 +61,7 @@ class Journal:
     def key(self, entries: Sequence[str], row: Record) -> str:
         """A digest of a row's values and of the entries that lead from the root to its loop."""
         pairs = zip(row.layout.names, row.values, strict=True)
-        values = [(name, None if value is None else str(value)) for name, value in pairs]
+        values = [(name, _spelling(value)) for name, value in pairs]
         return self.digest(list(entries), sorted(values, key=itemgetter(0)))
 
     def digest(self, *parts: object) -> str:
@@ -211,3 +213,8 @@ def _relative(job: Path, folder: Path) -> str:
     with suppress(ValueError):
         return Path(os.path.relpath(job.resolve(), folder.resolve())).as_posix()
     return job.as_posix()
+
+
+def _spelling(value: object) -> str | None:
+    """Stored digests rest on it, so a date is spelt without its offset."""
+    return None if value is None else str(clock(value) if isinstance(value, datetime) else value)

@@ -5,8 +5,9 @@ from typing import get_args
 
 from gooseneck import Engine
 from gooseneck.errors import InvalidError, suggest
+from gooseneck_plugins.base.differences import Difference
+from gooseneck_plugins.base.differences import way_back as way_back
 from gooseneck_plugins.project.config import config_of
-from gooseneck_plugins.project.section import Difference
 
 VARIABLE = "GOOSENECK_AS_KETTLE"
 
@@ -14,11 +15,6 @@ VARIABLE = "GOOSENECK_AS_KETTLE"
 def as_kettle(engine: Engine, difference: Difference) -> bool:
     """Whether the user wants Kettle's behaviour here."""
     return difference in chosen_differences(engine)
-
-
-def way_back(difference: Difference) -> str:
-    """The end of every message that such a default gives."""
-    return f"""; as_kettle = ["{difference}"] in gooseneck.toml gives Kettle's behaviour"""
 
 
 def chosen_differences(engine: Engine) -> frozenset[str]:

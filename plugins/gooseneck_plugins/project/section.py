@@ -2,12 +2,11 @@
 
 from typing import Any, Literal
 
+from gooseneck_plugins.base.differences import Difference
 from gooseneck_plugins.settings.declaration import Raw, Settings, setting
 from gooseneck_plugins.settings.kinds import declare
 
 FORMAT_VERSION = 1
-
-Difference = Literal["exit-code", "cut-text", "loose-numbers", "loose-cells", "undefined-in-writes"]
 
 
 class ProjectSection(Settings):

@@ -18,6 +18,13 @@ from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import DEFAULT_MASKS, NUMERIC, TEMPORAL, Field, Trim, Type
 from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis, to_millis
 from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.loose_numbers import (
+    WAY_BACK,
+    LooseNumberError,
+    checks_fraction,
+    checks_groups,
+    without_fraction,
+)
 from gooseneck_plugins.rows.number_masks import EXACT, NumberMask, number_mask
 
 Convert = Callable[[Any], Any]
@@ -68,16 +75,21 @@ def _converter(source: Field, target: Type, _: Conventions) -> Convert:
         return _same
     convert = _conversion(source, target)
 
+    def shown(value: Any) -> str:
+        return MASK if is_secret_name(source.name) else repr(value)
+
     def checked(value: Any) -> Any:
         if value is None:
             return None
         try:
             return convert(value)
+        except LooseNumberError as error:
+            message = f"field {source.name!r}: {shown(str(value))} {error}{WAY_BACK}"
+            raise RowError(message, source.name) from None
         except (ValueError, ArithmeticError):
             mask = source.mask or (DEFAULT_MASKS[target] if target in TEMPORAL else "")
             by_mask = f" with the mask {mask!r}" if mask and source.type == "String" else ""
-            shown = MASK if is_secret_name(source.name) else repr(value)
-            message = f"field {source.name!r}: cannot read {shown} as {target}{by_mask}"
+            message = f"field {source.name!r}: cannot read {shown(value)} as {target}{by_mask}"
             raise RowError(message, source.name) from None
 
     return checked
@@ -130,6 +142,8 @@ def _conversion(source: Field, target: Type) -> Convert:
         return _to_text(source)
     if source.type in NUMERIC and target in TEMPORAL:
         return partial(_date_from_millis if target == "Date" else _stamp_from_nanos, run_zone())
+    if (source.type, target) == ("BigNumber", "Integer") and checks_fraction(source):
+        return lambda number: _truncate(without_fraction(number))
     if (source.type, target) not in _BETWEEN:
         raise GooseneckError(f"field {source.name!r}: {source.type} cannot become {target}")
     return _BETWEEN[source.type, target]
@@ -154,15 +168,17 @@ def _from_text(source: Field, target: Type) -> Convert:
 def _number_reader(source: Field, target: Type) -> Convert:
     mask = reading_mask(source)
     parse, lenient, scale = mask.parse, source.lenient_number, mask.multiplier
+    strict = checks_groups(source)
     if target == "Number" and scale != 1:
         # Java divides a percentage as a double, which can differ in the last digit.
-        return lambda text: float(EXACT.multiply(parse(text, lenient=lenient), scale)) / scale
-    if narrow := _BETWEEN.get(("BigNumber", target)):
-        return lambda text: narrow(parse(text, lenient=lenient))
+        return lambda text: float(EXACT.multiply(parse(text, lenient, strict), scale)) / scale
+    if target != "BigNumber":
+        narrow = _conversion(source._replace(type="BigNumber"), target)
+        return lambda text: narrow(parse(text, lenient, strict))
 
     def read_big_number(text: str) -> Decimal:
         with suppress(ValueError):
-            if (number := parse(text, lenient=lenient)).is_finite():
+            if (number := parse(text, lenient, strict)).is_finite():
                 return number
         if not _PLAIN_NUMBER.fullmatch(text):
             raise ValueError(text)

@@ -100,7 +100,7 @@ def _shortcut(source: Field, target: Type, series: pl.Series) -> pl.Series | Non
 
 def _from_text(source: Field, target: Type, texts: pl.Series) -> pl.Series | None:
     if target in NUMERIC:
-        return read_numbers(reading_mask(source), target, texts)
+        return read_numbers(reading_mask(source), target, texts, keeps_fractions=source.in_file)
     if target in TEMPORAL:
         mask = date_mask_of(source, target)
         return _by_distinct(lambda distinct: read_dates(mask, target, distinct), texts)

@@ -112,7 +112,7 @@ class DateMask:
             "M": (data.months, data.short_months, data.lone_months, data.short_lone_months),
             "E": (data.days, data.short_days),
             "a": (data.halves, data.halves),
-            "G": (data.era, data.era),
+            "G": (data.long_era, data.era),
         }[letter]
 
     def _numbers_by_name(self, letter: str) -> dict[str, int]:

@@ -52,6 +52,8 @@ class Field(NamedTuple):
     ignore_case: bool = False
     collation: int | None = None
     """These three say how it was sorted. Later groups, joins and comparisons go by them."""
+    in_file: bool = False
+    """Set only while a file input reads it. Then a fraction does not fit an Integer."""
 
     @classmethod
     def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":

@@ -34,6 +34,7 @@ class LocaleData(NamedTuple):
     short_days: str
     halves: str
     era: str
+    long_era: str
     zones: dict[str, str]
     """Short names of zones that are not the English ones, with the zones that have them."""
     has_own_digits: bool

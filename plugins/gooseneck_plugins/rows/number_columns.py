@@ -12,21 +12,23 @@ _MAX_FRACTION = 20
 _SURE_DIGITS = 1e15
 
 
-def read_numbers(mask: NumberMask, target: Type, texts: pl.Series) -> pl.Series | None:
+def read_numbers(
+    mask: NumberMask, target: Type, texts: pl.Series, *, keeps_fractions: bool
+) -> pl.Series | None:
     symbols = "".join([*mask.positive, *mask.negative]).replace("-", "")
     if (mask.multiplier != 1 and target != "Number") or not _are_distinct(mask, symbols):
         return None
     if (mask.positive, mask.negative) != _SIGN_ONLY:
         texts = _without_affixes(mask, texts)
     if mask.group and texts.str.contains(mask.grouping, literal=True).any():
-        grouped = rf"^-?[0-9](?:{pl.escape_regex(mask.grouping)}?[0-9])*"
+        grouped = rf"^-?(?:[0-9]+|{mask.in_groups(pl.escape_regex(mask.grouping))})"
         grouped += rf"(?:{pl.escape_regex(mask.decimal)}[0-9]+)?$"
         texts = where(texts.str.contains(grouped), texts)
         texts = texts.str.replace_all(mask.grouping, "", literal=True)
     if target == "Integer":
         integers = texts.cast(pl.Int64, strict=False)
         if integers.null_count() > texts.null_count():
-            fraction = f"{pl.escape_regex(mask.decimal)}[0-9]+$"
+            fraction = pl.escape_regex(mask.decimal) + ("0+$" if keeps_fractions else "[0-9]+$")
             integers = texts.str.replace(fraction, "").cast(pl.Int64, strict=False)
         return where(~texts.str.starts_with("+"), integers)
     whole = "[0-9]+" if target == "Number" else "(?:0|[1-9][0-9]*)"

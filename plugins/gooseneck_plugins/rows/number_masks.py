@@ -10,6 +10,7 @@ from gooseneck import GooseneckError
 from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.base.machine import ENGLISH
 from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.loose_numbers import misplaced
 
 EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_EVEN)
 
@@ -80,7 +81,7 @@ class NumberMask:
             size = abs(value) * self.multiplier
         return prefix + (self._scientific(size) if self.power else self._plain(size)) + suffix
 
-    def parse(self, text: str, *, lenient: bool = False) -> Decimal:
+    def parse(self, text: str, lenient: bool = False, checks_groups: bool = False) -> Decimal:
         """Raises ValueError unless the whole text fits or, if lenient, its start."""
         if text == "NaN":
             return Decimal(text)
@@ -92,10 +93,25 @@ class NumberMask:
             assert match is not None
             rest = text[match.end() :]
             if (match[1] or match[2]) and (rest.startswith(suffix) if lenient else rest == suffix):
+                if checks_groups and self._is_misgrouped(match[0]):
+                    raise misplaced(self.grouping)
                 whole = match[1].replace(self.grouping, "") if self.group else match[1]
                 number = Decimal(f"{sign}0{whole}.{match[2] or ''}E{match[3] or 0}")
                 return number.scaleb(1 - len(str(self.multiplier)), EXACT)
         raise ValueError(text)
+
+    def in_groups(self, symbol: str) -> str:
+        """A regular expression for digits in the mask's groups, in thousands or in India's way."""
+        # 0,125 is an eighth, unless the mask itself pads with zeros.
+        lead, size = "[0-9]" if self.min_whole > self.group else "[1-9]", self.group
+        own = f"[0-9]{{0,{size - 1}}}(?:{symbol}[0-9]{{{size}}})+"
+        return f"{lead}(?:[0-9]{{0,2}}(?:{symbol}[0-9]{{2,3}})*{symbol}[0-9]{{3}}|{own})"
+
+    def _is_misgrouped(self, number: str) -> bool:
+        if not self.group or self.grouping not in number or self.grouping == self.decimal:
+            return False
+        whole = number.partition(self.decimal)[0].partition("E")[0]
+        return not re.fullmatch(self.in_groups(re.escape(self.grouping)), whole)
 
     def _read_digits(self, digits: str, pattern: str) -> None:
         parts = _DIGITS.fullmatch(digits)

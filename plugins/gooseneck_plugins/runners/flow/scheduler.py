@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from gooseneck import GooseneckError, Level, Result, Run
 from gooseneck.errors import StartError, as_error
 from gooseneck_plugins.base.file_path import FilePath
+from gooseneck_plugins.rows.loose_numbers import WAY_BACK
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
 
 if TYPE_CHECKING:
@@ -208,6 +209,9 @@ class Scheduler:
 
 def _report(step: Step, result: Result) -> None:
     result.counts = counts = step.counts
+    if count := step.loose_numbers:
+        rows = "1 row" if count == 1 else f"{count:,} rows"
+        step.warn(f"error handling took {rows} with a number that Kettle misreads{WAY_BACK}")
     step.log(
         f"Finished processing (I={counts['input']}, O={counts['output']}, R={counts['read']},"
         f" W={counts['written']}, U={counts['updated']}, E={result.errors + counts['rejected']})",

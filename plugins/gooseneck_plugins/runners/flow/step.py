@@ -15,6 +15,7 @@ from gooseneck_plugins.base.output import OutputFile, is_device, write_atomicall
 from gooseneck_plugins.base.resolving import FileName, resolve_path
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
+from gooseneck_plugins.rows.loose_numbers import is_loose_number
 from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.effects import is_only_effect, reader_of
@@ -49,6 +50,8 @@ class Step(Context):
         self.rejects: Rejects | None = None
         self.gets_rejects = False
         """Whether an error hop leads to this step, or to one before it."""
+        self.loose_numbers = 0
+        """How many rows that Kettle would have read went to error handling."""
         self.taps: list[Channel] = []
         """Channels that get a copy of every row that this step sends, wherever it sends it."""
         self.awaited: Sequence[Step] = ()
@@ -168,7 +171,12 @@ class Step(Context):
         """Send a row down the error hop. Without one, or past its limits, the step fails."""
         if self.rejects is None:
             raise error
+        self.handled(error)
         self.rejects.add(layout, row, error)
+
+    def handled(self, error: RowError) -> None:
+        """Note a bad row that does not fail the step. `reject` does this itself."""
+        self.loose_numbers += is_loose_number(error)
 
     def downstream(self) -> list[Step]:
         """The steps that this one's rows can reach, inside mappings too."""

@@ -143,6 +143,7 @@ class _Reader(DocumentReader[ExcelInput]):
         if not self.settings.ignore_errors:
             return super().mend(cells, error)
         self.step.log(error.message)
+        self.step.handled(error)
         if self.settings.skip_bad_rows:
             return None
         return [_or_null(*pair) for pair in zip(self.converters, cells, strict=True)]

@@ -14,7 +14,8 @@ from gooseneck_plugins.steps.json.text import write_json
 def value_converter(field: Field) -> Convert:
     """A number stays exact, whatever mask the field has. All else is read from its text."""
     parse = text_converter(field)
-    exact = converter(Field(field.name, "BigNumber"), field.type) if field.type in NUMERIC else None
+    as_decimal = field._replace(type="BigNumber", trim="none")
+    exact = converter(as_decimal, field.type) if field.type in NUMERIC else None
     native = {"Integer": int, "Number": float, "Boolean": bool}.get(field.type)
 
     def convert(value: Any) -> Any:

@@ -41,7 +41,9 @@ class IgnoredErrors:
     def bad_lines(self, table: Table) -> None:
         settings, rows = self._settings, sorted(table.errors)
         for at in rows:
-            self._step.log(table.error_text(at, "; "), Level.DETAILED)
+            text = table.error_text(at, "; ")
+            self._step.log(text, Level.DETAILED)
+            self._step.handled(RowError(text))
         self._count += len(rows)
         if rows and settings.bad_lines_folder:
             numbers = "".join(f"{table.lines.numbers[at]}\n" for at in rows)

@@ -13,6 +13,7 @@ from gooseneck_plugins.base.text import UNREADABLE, codec_name
 from gooseneck_plugins.rows.columns import values_of
 from gooseneck_plugins.rows.convert_columns import convert_column, try_column
 from gooseneck_plugins.rows.instants import SpelledDate, clock
+from gooseneck_plugins.rows.loose_numbers import is_loose_number
 from gooseneck_plugins.sdk import Batch, Field, RowError, Step
 from gooseneck_plugins.steps.text_input.ahead import map_ahead
 from gooseneck_plugins.steps.text_input.hints import hint
@@ -114,7 +115,7 @@ class Reader:
         return cells
 
     def _column(self, table: Table, one: Field, cells: pl.Series) -> pl.Series:
-        as_text = one._replace(type="String")
+        as_text = one._replace(type="String", in_file=True)
         column, misfits = try_column(as_text._replace(lenient_date=False), one.type, cells)
         if misfits and one.lenient_date and one.type in ("Date", "Timestamp"):
             doubtful = misfits
@@ -133,7 +134,7 @@ class Reader:
         return column
 
     def _hint(self, table: Table, row: int) -> str:
-        names = [error.field for error in table.errors[row]]
+        names = [error.field for error in table.errors[row] if not is_loose_number(error)]
         pairs = zip(self._fields, table.cells, strict=True)
         hints = (hint(one, cells[row]) for one, cells in pairs if one.name in names and cells[row])
         return next(filter(None, hints), "")
