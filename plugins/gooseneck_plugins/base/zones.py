@@ -12,6 +12,8 @@ MILLISECOND = timedelta(milliseconds=1)
 DAY = 86_400_000
 CYCLE = 146_097 * DAY
 """The calendar, and so a zone's last rule, repeats every 400 years."""
+FIRST, LAST = -719_162 * DAY, 2_932_897 * DAY - 1
+"""What a clock can show, in ticks."""
 PERIOD = 256 * DAY
 """The stretch of time for which `Zone.offsets_in` answers."""
 
@@ -79,8 +81,13 @@ class Zone:
         return bool(self._read(ticks).dst())
 
     def at(self, ticks: int) -> datetime:
-        """The moment with this zone's offset. Outside the years 1 to 9999, an OverflowError."""
+        """The moment with this zone's offset.
+
+        If it is in the years 1 to 9999 only in other zones, it gets the nearest offset that fits.
+        """
         offset = self.offset_at(ticks)
+        if not FIRST <= ticks + offset <= LAST:
+            offset = _fitting_offset(ticks, offset)
         return _epoch_at(offset) + MILLISECOND * (ticks + offset)
 
     def local(self, moment: datetime) -> datetime:
@@ -89,8 +96,10 @@ class Zone:
             return moment
         if moment.tzinfo is None:
             return self.resolve(moment)
-        offset = fixed_offset(self.offset_at((moment - EPOCH) // MILLISECOND))
-        return moment if moment.tzinfo is offset else _with_offset(moment, offset)
+        ticks = (moment - EPOCH) // MILLISECOND
+        if moment.tzinfo is fixed_offset(self.offset_at(ticks)):
+            return moment
+        return self.at(ticks) + timedelta(microseconds=moment.microsecond % 1000)
 
     def clock(self, moment: datetime) -> datetime:
         """What this zone's clock shows, as a naive datetime."""
@@ -173,10 +182,12 @@ def _this_year() -> list[datetime]:
     return [datetime(datetime.now(UTC).year, month, 1) for month in range(1, 13)]
 
 
-def _with_offset(moment: datetime, offset: timezone) -> datetime:
-    """`astimezone` goes by way of UTC, which overflows at the ends of the range."""
-    change = offset.utcoffset(None) - (moment.utcoffset() or timedelta())
-    return datetime.combine(moment, moment.time(), offset) + change
+def _fitting_offset(ticks: int, offset: int) -> int:
+    least, most = -((ticks - FIRST) // 60_000), (LAST - ticks) // 60_000
+    minutes = max(least, min(offset // 60_000, most))
+    if abs(minutes) > 15 * 60:
+        raise OverflowError("the date is not in the years 1 to 9999")
+    return minutes * 60_000
 
 
 def _rules(name: str) -> tzinfo:

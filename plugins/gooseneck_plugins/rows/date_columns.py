@@ -5,6 +5,7 @@ from typing import Literal
 
 import polars as pl
 
+from gooseneck_plugins.base.zones import DAY, LAST
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.machine import ENGLISH
 from gooseneck_plugins.rows.columns import where
@@ -56,7 +57,7 @@ def write_dates(mask: DateMask, type_: Type, moments: pl.Series) -> pl.Series | 
         moments = moments_of(moments, "ns")
         moments = where(moments.to_physical().is_between(-_SAFE_NANOS, _SAFE_NANOS), moments)
     else:
-        moments = where(moments.to_physical() >= GREGORIAN_TICKS, moments)
+        moments = where(moments.to_physical().is_between(GREGORIAN_TICKS, LAST - DAY), moments)
     return clocks_of(mask.zone, moments).dt.strftime("".join(codes))
 
 

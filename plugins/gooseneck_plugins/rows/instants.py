@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Self, SupportsIndex
 
 from gooseneck_plugins.base.conventions import run_zone
-from gooseneck_plugins.base.zones import DAY, EPOCH, MILLISECOND, Zone
+from gooseneck_plugins.base.zones import DAY, EPOCH, FIRST, MILLISECOND, Zone
 from gooseneck_plugins.rows.calendars import GREGORIAN_YEAR, clock_at, day_number, number_of
 
 GREGORIAN_TICKS = (day_number(GREGORIAN_YEAR, 1, 2) - EPOCH.toordinal()) * DAY
@@ -104,6 +104,8 @@ def from_millis(millis: int, zone: Zone | None = None) -> datetime:
     zone = zone or run_zone()
     if millis >= GREGORIAN_TICKS:
         return zone.at(millis)
+    if millis < FIRST:  # The Julian year 1 starts two days before Python's.
+        return zone.at(millis + 2 * DAY)
     return zone.resolve(clock_at(EPOCH.toordinal(), MILLISECOND * (millis + zone.standard)))
 
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from gooseneck_plugins.base.zones import Zone
+from gooseneck_plugins.base.zones import DAY, FIRST, LAST, Zone
 from gooseneck_plugins.database.backends.base import Backend
 from gooseneck_plugins.database.statements import Convert, Slot, Statement, converted, is_whole_day
 from gooseneck_plugins.rows import Batch, Type
@@ -71,12 +71,17 @@ def _column(backend: Backend, slot: Slot, convert: Convert | None, batch: Batch)
     return series_of(field.type, converted(values_of(field.type, series), convert))
 
 
+def _is_inside(moments: pl.Series) -> bool:
+    """Whether every clock shows a year that Polars writes as the server reads it."""
+    return moments.dt.epoch("ms").is_between(FIRST + DAY, LAST - DAY).all()
+
+
 def _moments(zone: Zone, slot: Slot, convert: Convert, series: pl.Series) -> pl.Series:
     """Datetimes are written with the offset 0, which a column with no zone ignores."""
     moments = moments_of(series, "us") if slot.field.type == "Timestamp" else series
-    if not is_whole_day(slot):
+    if not is_whole_day(slot) and _is_inside(moments):
         if slot.native in ("timestamp without time zone", "date"):
             return clocks_of(zone, moments)
-        if slot.native == "timestamp with time zone" and (moments.dt.year() > 0).all():
+        if slot.native == "timestamp with time zone":
             return moments.dt.replace_time_zone(None)
     return series_of("String", converted(values_of(slot.field.type, series), convert))

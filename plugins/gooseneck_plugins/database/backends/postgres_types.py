@@ -18,6 +18,7 @@ from gooseneck_plugins.rows import Field, Type
 _INTEGER_LENGTHS = {"int2": 4, "int4": 9, "int8": 15, "oid": 15}
 _LOADED = {*_INTEGER_LENGTHS, "float4", "float8", "bool", "bytea"}
 _INFINITE = {"infinity": datetime.max, "-infinity": datetime.min}
+_JUST_OUTSIDE = re.compile(r"(0001-12-31(?=.* BC)|10000-01-01)( [\d:.]+[+-][\d:]+)(?: BC)?")
 _CASTS: dict[Type, str] = {
     "Integer": "int8",
     "Number": "float8",
@@ -68,10 +69,11 @@ def _amount(text: str, scale: int) -> float:
 
 
 def _moment(text: str) -> datetime:
-    if text.startswith("0001-12-31") and text.endswith(" BC") and text[19:20] in "+-.":
-        # The session's offset for the year 1 is not Java's, which can push its first hour back.
-        later = datetime.fromisoformat("0400" + text[4:-3])
-        return run_zone().at((later - EPOCH) // MILLISECOND - CYCLE)
+    if edge := _JUST_OUTSIDE.fullmatch(text):
+        # The session's offset pushes the first or the last hours out of the years 1 to 9999.
+        cycles = -1 if edge[1] == "0001-12-31" else 1
+        inside = datetime.fromisoformat(("0400-12-31" if cycles < 0 else "9600-01-01") + edge[2])
+        return run_zone().at((inside - EPOCH) // MILLISECOND + cycles * CYCLE)
     return _INFINITE.get(text) or datetime.fromisoformat(text)
 
 

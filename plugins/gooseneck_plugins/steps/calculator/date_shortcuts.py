@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from gooseneck_plugins.base.zones import DAY, Zone
+from gooseneck_plugins.base.zones import DAY, LAST, Zone
 from gooseneck_plugins.rows.calendars import Weeks
 from gooseneck_plugins.rows.instants import GREGORIAN_TICKS
 from gooseneck_plugins.rows.terms import Function
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 _CENTURY = 36_500 * DAY
-_LAST_TICKS = (date.max - date(1970, 1, 2)).days * DAY
 
 
 def part(zone: Zone, of_clocks: Function, dates: pl.Series) -> Any:
@@ -28,8 +27,8 @@ def week_numbers(weeks: Weeks, clocks: Any) -> Any:
     return (deciding.dt.ordinal_day() + 6) // 7
 
 
-def midnights(zone: Zone, dates: pl.Series) -> pl.Series:
-    return _instants(zone, _clocks(zone, dates).dt.truncate("1d"))
+def midnights(zone: Zone, dates: pl.Series) -> pl.Series | None:
+    return _instants(zone, _clocks(zone, dates).dt.truncate("1d")) if _are_usual(dates) else None
 
 
 def differences(zone: Zone, unit: int, ends: pl.Series, starts: pl.Series) -> Any:
@@ -63,7 +62,7 @@ def months_later(zone: Zone, dates: pl.Series, counts: pl.Series) -> pl.Series |
 def _are_usual(dates: pl.Series, margin: int = 0) -> bool:
     """Whether Polars' calendar is Java's for all of them."""
     return (
-        dates.cast(int).is_between(GREGORIAN_TICKS + margin, _LAST_TICKS + 3 * DAY - margin).all()
+        dates.cast(int).is_between(GREGORIAN_TICKS + margin, LAST - DAY - margin).all()
     )
 
 

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
+from contextlib import suppress
 from gooseneck_plugins.base.conventions import run_zone
-from gooseneck_plugins.base.zones import DAY, MILLISECOND, Zone, zone_named
+from gooseneck_plugins.base.zones import DAY, FIRST, LAST, Zone, zone_named
 from gooseneck_plugins.rows import Field, parser
 from gooseneck_plugins.rows.calendars import ISO_WEEKS, day_of_year, months_later, weekday
-from gooseneck_plugins.rows.instants import days_later, from_millis, to_millis
+from gooseneck_plugins.rows.instants import days_later, from_millis, ticks_of, to_millis
 from gooseneck_plugins.rows.locales import locale_data
 from gooseneck_plugins.rows.terms import Function, Term, apply, constant
 from gooseneck_plugins.sdk import RowError
@@ -65,11 +66,11 @@ def _adding(add: Callable[[datetime, int, Zone], datetime], shortcut: Function) 
             if moment is None or count is None:
                 name = names[moment is not None]
                 raise RowError(f"field {name!r} is null, so the date cannot be moved", name)
-            try:
-                return add(moment, count, zone)
-            except (OverflowError, ValueError):
-                message = f"{zone.clock(moment)} moved by {count} is out of range"
-                raise RowError(message, names[0]) from None
+            with suppress(OverflowError, ValueError):
+                ticks = ticks_of(moved := add(moment, count, zone))
+                if FIRST <= ticks + zone.offset_at(ticks) <= LAST:
+                    return moved
+            raise RowError(f"{zone.clock(moment)} moved by {count} is out of range", names[0])
 
         operands = x.a.to("Date"), x.b.to("Integer")
         return apply("Date", checked, *operands, shortcut=partial(shortcut, zone), takes_null=True)
@@ -99,7 +100,7 @@ def _add_clock_time(x: Operands) -> Term:
 
 
 def _on_clock(zone: Zone, moment: datetime) -> int:
-    return to_millis(moment) + zone.local(moment).utcoffset() // MILLISECOND  # type: ignore[operator]
+    return to_millis(moment) + zone.offset_at(ticks_of(moment))
 
 
 def _difference(unit: int) -> Calculate:
