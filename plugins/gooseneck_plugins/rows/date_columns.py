@@ -5,9 +5,9 @@ from typing import Literal
 
 import polars as pl
 
-from gooseneck_plugins.base.zones import DAY, LAST
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.machine import ENGLISH
+from gooseneck_plugins.base.zones import DAY, LAST
 from gooseneck_plugins.rows.columns import where
 from gooseneck_plugins.rows.convert import SQL_TIMESTAMP
 from gooseneck_plugins.rows.date_masks import (

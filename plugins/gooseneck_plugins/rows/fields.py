@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from gooseneck.errors import suggest
 from gooseneck_plugins.base.conventions import conventions
+from gooseneck_plugins.base.machine import ENGLISH
 from gooseneck_plugins.rows.errors import UnknownFieldError
 from gooseneck_plugins.rows.locales import locale_data
 
@@ -59,11 +60,18 @@ class Field(NamedTuple):
     def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":
         """A field for which the step offers no mask. Its numbers are not padded to its length."""
         mask = DEFAULT_MASKS[type_] if type_ in NUMERIC else ""
-        run = conventions()
-        if mask and run.java_locale != run.locale:
-            java = locale_data(run.java_locale)
-            return cls(name, type_, length, precision, mask, java.decimal, java.grouping)
-        return cls(name, type_, length, precision, mask)
+        return cls(name, type_, length, precision, mask, *_made_symbols(type_))
+
+
+def _made_symbols(type_: Type) -> tuple[str, str]:
+    """Kettle gives a new BigNumber a point, and other numbers the symbols of Java's own locale."""
+    run = conventions()
+    if type_ == "BigNumber":
+        return ("" if run.locale == ENGLISH else "."), ""
+    if type_ not in NUMERIC or run.java_locale == run.locale:
+        return "", ""
+    java = locale_data(run.java_locale)
+    return java.decimal, java.grouping
 
 
 class Layout(tuple[Field, ...]):

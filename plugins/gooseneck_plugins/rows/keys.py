@@ -146,4 +146,4 @@ def _codes(values: pl.Series) -> pl.Series | None:
         values = values.cast(pl.Enum(values.unique().drop_nulls().sort()))
     values = values.to_physical()
     is_whole = values.dtype.is_integer() or values.dtype == pl.Boolean
-    return values.cast(pl.Int64) if is_whole else None
+    return values.cast(pl.Int64) if is_whole and values.dtype != pl.Int128 else None

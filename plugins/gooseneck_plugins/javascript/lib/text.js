@@ -1,5 +1,5 @@
 // Kettle's helpers for text and numbers. Masks and Java's regular expressions are left to Python.
-({ ask, library, remembered }) => {
+({ ask, helper, library, remembered }) => {
   const { orElse, ofText } = library("nulls");
   const inPython = (name) => {
     const run = remembered("helper", "text", name);
@@ -59,8 +59,10 @@
     return library("masks").writeNumber.apply(null, [Number(number)].concat(mask));
   }
 
+  let decimal;
+  const hasPoint = () => (decimal ??= helper("text", "plainNumberMask", "").decimal) === ".";
   const str2num = (...given) =>
-    given.length === 1 && /^-?\d+(\.\d+)?$/.test(given[0])
+    given.length === 1 && /^-?\d+(\.\d+)?$/.test(given[0]) && hasPoint()
       ? Number(given[0])
       : readNumber.apply(null, given);
 

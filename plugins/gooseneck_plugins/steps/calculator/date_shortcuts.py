@@ -61,9 +61,7 @@ def months_later(zone: Zone, dates: pl.Series, counts: pl.Series) -> pl.Series |
 
 def _are_usual(dates: pl.Series, margin: int = 0) -> bool:
     """Whether Polars' calendar is Java's for all of them."""
-    return (
-        dates.cast(int).is_between(GREGORIAN_TICKS + margin, LAST - DAY - margin).all()
-    )
+    return dates.cast(int).is_between(GREGORIAN_TICKS + margin, LAST - DAY - margin).all()
 
 
 def _stay_usual(dates: pl.Series, counts: pl.Series, unit: int) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
-from contextlib import suppress
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.zones import DAY, FIRST, LAST, Zone, zone_named
 from gooseneck_plugins.rows import Field, parser

@@ -35,7 +35,7 @@ async def add_constants(settings: AddConstants, step: Step) -> None:
     """Add constants: the same values for every row."""
     fields, values = _constants(settings.fields, _plain_parser)
     # Here the symbols serve only to read the value.
-    fields = [field._replace(decimal="", grouping="", currency="") for field in fields]
+    fields = [Field.made(*field[:4])._replace(mask=field.mask) for field in fields]
     layout = (await step.input.layout()).plus(fields)
     await step.map_batches(layout, lambda batch: batch.with_constants(layout, values))
 
