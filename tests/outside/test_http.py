@@ -1,6 +1,8 @@
+import gzip
 import json
 import socket
 import threading
+import zlib
 from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -83,6 +85,30 @@ def test_a_value_cannot_start_another_header(kit, web):
     report = kit.step("HTTP", settings, [{"note": "a\r\nAdmin: 1"}, {"note": "b"}], error_hop=True)
     assert "holds a line break" in report.targets["rejected"][0]["error"]
     assert [seen.headers["Note"] for seen in web.seen] == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("header", "content"),
+    [
+        (
+            ("Content-Encoding", "gzip"),
+            gzip.compress(b"one,", mtime=0) + gzip.compress(b"two", mtime=0),
+        ),
+        (("Content-Encoding", "deflate"), zlib.compress(b"one,two")),
+        (("Content-Encoding", "deflate"), zlib.compress(b"one,two", wbits=-15)),
+        (("Content-Encoding", "deflate, GZIP"), gzip.compress(zlib.compress(b"one,two"), mtime=0)),
+        (("Content-Length", "7"), b"one,two"),
+    ],
+    ids=["two parts", "zlib", "bare", "twice", "plain"],
+)
+def test_a_reply_is_read_whole_or_fails(kit, web, header, content):
+    sizes = [len(content), len(content) - 1, 3, 1, 0]
+    web.replies = {f"/{size}": (200, [header], content[:size]) for size in sizes}
+    settings = {"url_in_field": True, "url_field": "url", **RESULTS}
+    rows = [{"url": f"{web.url}/{size}"} for size in sizes]
+    report = kit.step("Rest", settings, rows, error_hop=True)
+    assert report.column("body") == ["one,two"]
+    assert len(report.targets["rejected"]) == 4
 
 
 def test_rows_share_no_cookies(kit, web):

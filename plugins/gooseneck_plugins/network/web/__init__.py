@@ -1,1 +1,1 @@
-"""HTTP, for steps and entries. Only `client` imports httpx, which is an extra."""
+"""HTTP, for steps and entries. Only `client` and `compression` import httpx, which is an extra."""

@@ -12,6 +12,7 @@ from gooseneck import Context, GooseneckError
 from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.text import codec_name
+from gooseneck_plugins.network.web.compression import ACCEPTED, unpacked
 from gooseneck_plugins.network.web.request import Access, Request
 from gooseneck_plugins.rows import RowError
 from gooseneck_plugins.settings.passwords import reveal
@@ -38,6 +39,7 @@ class Client:
         self._login = None if proxy and access.login_is_for_proxy else login
         self._client = httpx.Client(
             proxy=proxy,
+            headers={"Accept-Encoding": ACCEPTED},
             verify=ssl.create_default_context(),
             timeout=httpx.Timeout(access.silence_seconds, connect=access.connect_seconds),
             trust_env=False,
@@ -73,7 +75,7 @@ class Client:
             raise _failure(request, str(error) or type(error).__name__) from None
 
     def chunks(self, response: httpx.Response) -> Iterator[bytes]:
-        for chunk in response.iter_bytes():
+        for chunk in unpacked(response):
             if self._context.run.stopped:
                 raise GooseneckError("the run was stopped before the reply was complete")
             yield chunk
