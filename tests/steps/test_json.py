@@ -32,10 +32,57 @@ def read(kit, texts, fields, error_hop=False, **settings):
         ("$..[?(@.p == 5)].t", ["a"]),
         ("$['a b'][?(@.t == 'c')].t", ["c"]),
         ("$.none.t", []),
+        ("$.books[-3:-1].p", [5, 20]),
+        ("$.books[1:-1].p", []),
+        ("$.books[2]['p', 't']", [{"p": 1, "t": None}]),
     ],
 )
 def test_paths(path, found):
-    assert JsonPath(path, missing_is_null=True).find(STORE) == found
+    assert JsonPath.parse(path, missing_is_null=True).find(STORE) == found
+
+
+ITEMS = [
+    {"id": 0, "n": None, "c": "1", "p": 5, "tags": ["x"], "ok": False, "t": "It's"},
+    {"id": 1, "n": "v", "c": 1, "p": 20.5, "tags": ["x", "z"], "ok": True, "by": {}},
+    {"id": 2, "c": "1.0", "p": "7", "tags": [], "by": {"n": "Ann"}},
+]
+
+
+@pytest.mark.parametrize(
+    ("condition", "picked"),
+    [
+        ("@.n != null", [1]),
+        ("@.n == null", [0, 2]),
+        ("@.n", [0, 1]),
+        ("!@.ok", [2]),
+        ("@.by.n == null", [1]),
+        ("@.by.n != null", [0, 2]),
+        ("@.c == 1", [0, 1]),
+        ("@.c == '1.0'", [1, 2]),
+        ("@.c === 1", [1]),
+        ("@.ok == 1", []),
+        ("@.p > 4", [0, 1]),
+        ("@.p<$.limit", [0]),
+        ("@.t == 'It\\'s'", [0]),
+        ("@.t =~ /i.*/i", [0]),
+        ("@.t =~ /t/", []),
+        ("@.p in [5, 7]", [0, 2]),
+        ("'z' nin @.tags", [0, 2]),
+        ("@.tags contains 'z'", [1]),
+        ("@.tags subsetof ['x', 'y']", [0, 2]),
+        ("@.tags anyof ['z']", [1]),
+        ("@.t noneof ['z']", []),
+        ("@.tags size 1 || @.tags empty true", [0, 2]),
+        ("@.tags.length() > 1", [1]),
+        ("@.tags[?(@ == 'z')]", [0, 1, 2]),
+        ("@.tags[?(@ == 'z')] empty false", [1]),
+        ("@.id == 0 || @.id == 1 && @.p > 99", [0]),
+        ("!(@.id == 0 || @.by == {'n': 'Ann'})", [1]),
+    ],
+)
+def test_filters_pick_what_kettle_picks(condition, picked):
+    path = JsonPath.parse(f"$.items[?({condition})].id", missing_is_null=True)
+    assert path.find({"items": ITEMS, "limit": 10}) == picked
 
 
 def test_values_take_their_fields_types(kit):
@@ -84,8 +131,46 @@ def test_a_misfit_names_its_item(kit):
     assert "item 2: field 'n': cannot read 'x'" in read(kit, ['[1, "x"]'], fields).error
 
 
-def test_a_path_function_is_refused(kit):
-    assert "not understood" in read(kit, ["[]"], ["$.a.length()"]).error
+def test_a_function_of_the_whole_document_is_in_every_row(kit):
+    report = read(kit, ['{"v": [1, 2]}'], ["v.length()", "v[*]", "v.sum()"])
+    assert [list(row.values()) for row in report.rows] == [["2", "1", "3.0"], ["2", "2", "3.0"]]
+
+
+@pytest.mark.parametrize(
+    ("path", "fault"),
+    [
+        ("$.a.keys()", "keys() is not supported"),
+        ("$[?(@.a = 1)]", "'=' is not supported"),
+        ("$[?(@.a == b)]", "not understood from 'b)]'"),
+        ("$[?(@.a in [1", "not understood from '[1'"),
+        ("$[?(@.a", "ends early"),
+        ("$[::2]", "not understood"),
+    ],
+)
+def test_a_bad_path_is_refused(kit, path, fault):
+    assert fault in read(kit, ["[]"], [path]).error
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ('[{"id": 1, "l": [1, 2]}, {"id": 2, "l": []}]', ["$[*].id", "$.*['l'][*]"]),
+        ('[{"a": {"x": 1}}, {"a": {}, "b": {}}, {"b": {"x": 2}}]', ["$[*].a.x", "$[*].b.x"]),
+        ('[{"a": [1], "b": [1, 2]}, {"a": [2, 3], "b": [3]}]', ["$[*].a[*]", "$[*].b[*]"]),
+    ],
+)
+def test_values_of_different_items_never_share_a_row(kit, text, paths):
+    assert f"in item 1, {paths[0]} gives 1 values but" in read(kit, [text], paths).error
+
+
+def test_lists_that_match_are_paired(kit):
+    text = '{"o": [{"a": [1, 2], "b": [3, 4]}, {"a": [], "b": []}], "side": [5, 6]}'
+    report = read(kit, [text], ["o[*].a[*]", "o[*].b[*]", "side[*]"])
+    assert ["".join(row.values()) for row in report.rows] == ["135", "246"]
+
+
+def test_numbers_may_start_with_zeros():
+    assert read_json('[007, -01.05, 00, 1e-07, 100, "007"]') == [7, -1.05, 0, 1e-7, 100, "007"]
 
 
 def test_a_file_may_have_a_byte_order_mark(kit):

@@ -48,6 +48,28 @@ def test_xml_in_a_field_keeps_its_row_and_is_numbered_and_limited(kit):
     assert [row[1:] for row in values(report)] == [("<b>é</b>", 1), ("<b/>", 2), ("<b>é</b>", 3)]
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("sum(v)", "3000000000.5"),
+        ("concat('#', k + 1)", "#12345678902"),
+        ("number(p)", "1.14"),
+        ("0.1 + 0.2", "0.30000000000000004"),
+        ("1 div k div k", "0.00000000000000000000656100011835"),
+        ("-1 div 0", "-Infinity"),
+        ("number(n)", "NaN"),
+        ("div div (count(v) * 1)", "3"),
+        ("(p > 1) * 5", "5"),
+        ("v[. > 1 and . != 2] - -1", "3000000001"),
+        ("upper-case(n)", "AB"),
+        ("lower-case(*[ends-with(name(), 'n')])", "ab"),
+    ],
+)
+def test_numbers_and_functions_are_as_in_kettle(kit, path, text):
+    xml = "<r><v>3000000000</v><v>.5</v><k>12345678901</k><p>1.14</p><div>6</div><n>aB</n></r>"
+    assert values(read(kit, xml, "/r", [path])) == [(text,)]
+
+
 def test_the_loop_can_be_the_document(kit):
     assert values(read(kit, SHOP, "/", ["shop/@name", "count(//line)"])) == [("Quay", "3")]
 

@@ -8,9 +8,12 @@ from gooseneck_plugins.files.documents import Document, DocumentField, DocumentI
 from gooseneck_plugins.rows.convert import Convert
 from gooseneck_plugins.rows.specs import TrimSetting, TypeSetting
 from gooseneck_plugins.sdk import Field, Late, Raw, Row, RowError, Step, setting, step
+from gooseneck_plugins.steps.json.pairing import Pairing
 from gooseneck_plugins.steps.json.paths import JsonPath
 from gooseneck_plugins.steps.json.text import read_json
 from gooseneck_plugins.steps.json.values import value_converter
+
+_ADVICE = "read the inner values with a second step"
 
 
 class JsonField(DocumentField):
@@ -81,8 +84,12 @@ class _Reader(DocumentReader[JsonInput]):
     def __init__(self, settings: JsonInput, step: Step) -> None:
         super().__init__(settings, step, settings.fields)
         self._paths = [
-            JsonPath(_expanded_path(spec, step), missing_is_null=settings.missing_is_null)
+            JsonPath.parse(_expanded_path(spec, step), missing_is_null=settings.missing_is_null)
             for spec in settings.fields
+        ]
+        self._pairing = Pairing(self._paths)
+        self._totals = [
+            at for at, path in enumerate(self._paths) if path.is_function and not path.forks
         ]
         by_global = step.engine.globals.text("KETTLE_JSON_INPUT_INCLUDE_NULLS") in ("Y", "y")
         self._keeps_nulls = {"keep": True, "drop": False}.get(settings.null_rows, by_global)
@@ -121,14 +128,18 @@ class _Reader(DocumentReader[JsonInput]):
 
     def _columns(self, data: Any) -> list[list[Any]]:
         columns = [path.find(data) for path in self._paths]
+        for at in self._totals:
+            columns[at] *= max(map(len, columns))
         first = None
         for path, column in zip(self._paths, columns, strict=True):
             if not self.settings.allow_missing_paths and column.count(None) == len(column):
                 raise self._fault(f"nothing is found at {path.text}")
             if column and first and len(column) != first[1]:
                 found = f"{first[0]} gives {first[1]} values but {path.text} gives {len(column)}"
-                raise self._fault(f"{found}; read the inner values with a second step")
+                raise self._fault(f"{found}; {_ADVICE}")
             first = (path.text, len(column)) if column else first
+        if first and first[1] > 1 and (shift := self._pairing.fault(data, columns)):
+            raise self._fault(f"{shift}; {_ADVICE}")
         return columns
 
     def _fault(self, message: str) -> RowError:

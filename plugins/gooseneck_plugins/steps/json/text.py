@@ -14,6 +14,8 @@ from gooseneck_plugins.rows.number_masks import java_double
 _LONGEST_DOUBLE = 18
 _LONGEST_LOOSE = 50_000
 """The forgiving parser is slow, so a long broken text fails at once."""
+_PADDED = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|(?<![\w.+])(?<![eE]-)0+(?=\d)""")
+"""A text, which is kept, or the zeros before a number."""
 _ALSO_ESCAPED = re.compile(r"[/\x7f-\x9f\u2000-\u20ff]|\\\\|\\u00[01][a-f]")
 
 
@@ -25,10 +27,12 @@ _DECODER = json.JSONDecoder(parse_float=_fraction, strict=False)
 
 
 def read_json(text: str) -> Any:
-    """Like Kettle, this takes single quotes, bare keys and spare commas in hand-written JSON."""
+    """Like Kettle, this takes single quotes, bare keys, spare commas and numbers such as 007."""
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
+        if (unpadded := _PADDED.sub(r"\1", text)) != text:
+            return read_json(unpadded)
         if len(text) > _LONGEST_LOOSE:
             raise
         import json5

@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 
 from gooseneck_plugins.sdk import GooseneckError
+from gooseneck_plugins.steps.xml import jaxen
 from gooseneck_plugins.steps.xml.parsing import Element
 
 Children = Mapping[Any, Element]
@@ -24,9 +25,13 @@ class XPath:
     def __init__(self, path: str, namespaces: Mapping[str, str], form: str = "{}") -> None:
         self._path = path
         try:
+            whole = form.format(path)
+            etree.XPath(whole)  # Only a valid path can be rewritten.
+            changed = jaxen.rewritten(whole)
             self._evaluate = etree.XPath(
-                form.format(path),
+                changed or whole,
                 namespaces=dict(namespaces),
+                extensions=jaxen.FUNCTIONS if changed else None,
                 regexp=False,
                 smart_strings=form == "{}",
             )
@@ -38,8 +43,10 @@ class XPath:
             return self._evaluate(node, **variables)
         except etree.XPathError as error:
             raise self._fault(error) from None
+        except TypeError:
+            raise self._fault("a function has the wrong number of arguments") from None
 
-    def _fault(self, error: Exception) -> GooseneckError:
+    def _fault(self, error: Exception | str) -> GooseneckError:
         return GooseneckError(f"the XPath {self._path!r} cannot be used: {error}")
 
 
