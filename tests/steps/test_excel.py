@@ -1,4 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from decimal import Decimal
 
 import openpyxl
 import pytest
@@ -163,3 +165,64 @@ def test_excel_output_styles_its_header(kit):
     font = book.font_list[header.font_index]
     assert (font.name, font.bold, header.alignment.rotation) == ("Times New Roman", 1, 45)
     assert book.colour_map[header.background.pattern_colour_index] == (192, 192, 192)
+
+
+@pytest.mark.parametrize(("recalculate", "outside"), [(False, 7), (True, "")])
+def test_stored_results_are_kept_unless_they_may_be_outdated(kit, recalculate, outside):
+    with xlsxwriter.Workbook(kit.folder / "o.xlsx") as book:
+        own = book.add_worksheet("Own")
+        own.write_formula("A1", "=6*7", None, 42)
+        own.write_formula("B1", '="a"&"b"', None, "ab")
+        book.add_worksheet("Totals").write_formula("A1", "=Sheet1!A2", None, 7)
+        book.get_worksheet_by_name("Totals").write("B1", "x")
+    write(kit, [{"a": 1}], if_file_exists="reuse", recalculate=recalculate)
+    found = sheets(kit.folder / "o.xlsx")
+    assert (found["Own"], found["Totals"]) == ([[42, "ab"]], [[outside, "x"]])
+
+
+def test_sparklines_are_not_dropped(kit):
+    with xlsxwriter.Workbook(kit.folder / "o.xlsx") as book:
+        book.add_worksheet("A").add_sparkline("C1", {"range": "A1:B1"})
+    report = kit.step(WRITER, {"filename": "o", "if_file_exists": "reuse"}, [{"a": 1}])
+    assert "its sparkline groups would be lost" in report.error
+
+
+@both_formats
+@pytest.mark.parametrize("times", [1, 2])
+def test_long_numbers_and_early_days_are_exact(kit, extension, times):
+    days = [datetime(1900, 1, 1), datetime(1900, 2, 28, 12), datetime(1900, 3, 1)]
+    numbers = [Decimal("12345678901234567891"), Decimal(2**53), Decimal("0.1")]
+    for _ in range(times):
+        rows = [{"d": day, "n": number} for day, number in zip(days, numbers, strict=True)]
+        write(kit, rows, extension, if_file_exists="reuse", header=False)
+    cells = sheets(kit.folder / f"o.{extension}")["Sheet1"]
+    assert [row[1] for row in cells] == ["12345678901234567891", "9007199254740992", 0.1]
+    assert read(kit, f"o.{extension}", {"d": "Date"}).column("d") == days
+
+
+def test_errors_and_formulas_without_results_are_pointed_out(kit):
+    book = openpyxl.Workbook()
+    book.active.append(["#DIV/0!", "=1+1", 1])
+    book.save(kit.folder / "in.xlsx")
+    report = read(kit, "in.xlsx", {"a": "Number", "b": "Number"})
+    assert report.rows == [{"a": None, "b": None}]
+    assert "row 1: field 'a' is null for #DIV/0!" in "".join(report.log)
+    assert "that in B1 have no stored result" in "".join(report.log)
+
+
+def test_writers_of_one_workbook_take_turns(kit):
+    def add(name):
+        write(kit, [{"a": name}], sheet=name, if_file_exists="reuse")
+
+    add("a")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(add, "bcde"))
+    assert sorted(sheets(kit.folder / "o.xlsx")) == list("abcde")
+
+
+@pytest.mark.parametrize(
+    ("blank", "kind"), [(True, xlrd.XL_CELL_EMPTY), (False, xlrd.XL_CELL_TEXT)]
+)
+def test_a_null_is_blank_or_an_empty_text(kit, blank, kind):
+    write(kit, [{"a": None, "b": 1}], "xls", "ExcelOutput", null_is_blank=blank)
+    assert xlrd.open_workbook(kit.folder / "o.xls").sheet_by_index(0).cell_type(1, 0) == kind

@@ -1,12 +1,19 @@
 """What the Excel output steps ask of a workbook, whichever library writes it."""
 
 from abc import ABC, abstractmethod
+from datetime import datetime, timedelta
 from typing import IO, Any, NamedTuple
 
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.sdk import GooseneckError
 
 XLS_LIBRARIES = {"xlwt": "xlwt", "xlrd": "xlrd", "xlutils": "xlutils"}
+
+
+def day_number(clock: datetime, *, from_1904: bool = False) -> float:
+    """1900-01-01 is day 1, and Excel counts a 29 February in that year."""
+    zero = datetime(1899, 12, 31 if clock < datetime(1900, 3, 1) else 30)
+    return (clock - (datetime(1904, 1, 1) if from_1904 else zero)) / timedelta(days=1)
 
 
 class Opening(NamedTuple):
@@ -19,6 +26,8 @@ class Opening(NamedTuple):
     template_sheet: str = ""
     hide_template: bool = False
     activate: bool = False
+    recalculate: bool = False
+    """Whether to drop the stored results that the new cells may outdate."""
 
 
 class Look(NamedTuple):

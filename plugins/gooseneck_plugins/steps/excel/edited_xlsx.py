@@ -1,12 +1,14 @@
 """An .xlsx file that is held in memory: one that exists, a template, or one with links."""
 
+import io
 import warnings
 from copy import copy
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
-from openpyxl import Workbook, load_workbook  # type: ignore[import-untyped]
+from openpyxl import Workbook  # type: ignore[import-untyped]
 from openpyxl.comments import Comment  # type: ignore[import-untyped]
+from openpyxl.reader.excel import ExcelReader  # type: ignore[import-untyped]
 from openpyxl.utils import get_column_letter  # type: ignore[import-untyped]
 from openpyxl.utils.exceptions import IllegalCharacterError  # type: ignore[import-untyped]
 from openpyxl.worksheet.hyperlink import Hyperlink  # type: ignore[import-untyped]
@@ -14,13 +16,12 @@ from openpyxl.worksheet.hyperlink import Hyperlink  # type: ignore[import-untype
 from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.sdk import GooseneckError
 from gooseneck_plugins.steps.excel.book import Book, Look, Opening
-
-_NOT_KEPT = ("xl/drawings/drawing", "xl/vbaProject", "xl/slicers/")
+from gooseneck_plugins.steps.excel.kept import Results, at_risk, copy_with_results, read_results
 
 
 class EditedXlsx(Book):
     def __init__(self, opening: Opening) -> None:
-        self._book: Any = _load(opening.base) if opening.base else Workbook()
+        self._book, self._results = _load(opening.base) if opening.base else (Workbook(), {})
         if not opening.base:
             self._book.remove(self._book.active)
         active = max(self._book.index(self._book.active), 0) if opening.base else 0
@@ -28,6 +29,8 @@ class EditedXlsx(Book):
         self.found_sheet = old is not None and not opening.replace_sheet
         self._sheet = old if self.found_sheet else self._new_sheet(opening, old)
         self._existing = set(self._sheet._cells)
+        if opening.recalculate:
+            self._results = {s: r for s, r in self._results.items() if not self._may_change(s)}
         self.used_rows = self._sheet.max_row if self._existing else 0
         is_hidden = self._book.worksheets[active].sheet_state != "visible"
         self._book.active = self._sheet if opening.activate or is_hidden else active
@@ -41,6 +44,8 @@ class EditedXlsx(Book):
 
     def write(self, row: int, column: int, value: Any, style: Any) -> None:
         cell = self._sheet.cell(row + 1, column + 1)
+        if results := self._results.get(self._sheet):
+            results.pop(cell.coordinate, None)
         try:
             cell.value = value
         except IllegalCharacterError:
@@ -88,7 +93,21 @@ class EditedXlsx(Book):
             self._sheet.protection.password = password
 
     def save(self, stream: IO[bytes]) -> None:
-        self._book.save(stream)
+        self._book.save(saved := io.BytesIO())
+        results = {sheet.path[1:]: self._results.get(sheet, {}) for sheet in self._book}
+        copy_with_results(saved, results, stream)
+
+    def _may_change(self, sheet: Any) -> bool:
+        """Whether its formulas could reach the sheet that is written."""
+        signs = [
+            "!",
+            "[",
+            "indirect",
+            *map(str.lower, [*self._book.defined_names, *sheet.defined_names]),
+        ]
+        cells = (cell.value for cell in sheet._cells.values() if cell.data_type == "f")
+        formulas = (str(getattr(value, "text", value)).lower() for value in cells)
+        return sheet is self._sheet or any(sign in text for text in formulas for sign in signs)
 
     def _find(self, name: str) -> Any:
         return next((sheet for sheet in self._book if sheet.title.lower() == name.lower()), None)
@@ -112,13 +131,18 @@ class EditedXlsx(Book):
         return sheet
 
 
-def _load(path: FilePath) -> Any:
+def _load(path: FilePath) -> tuple[Any, dict[Any, Results]]:
+    """The workbook, and the stored results of each of its sheets."""
+    content = io.BytesIO(path.read_bytes())
     try:
-        with ZipFile(path) as archive:
-            if any(name.startswith(_NOT_KEPT) for name in archive.namelist()):
-                message = "its charts, pictures, slicers or macros would be lost by adding to it"
-                raise GooseneckError(message, location_in(path))
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            return load_workbook(file, rich_text=True)
-    except (BadZipFile, KeyError):
+        with ZipFile(content) as archive, warnings.catch_warnings(action="ignore"):
+            if lost := at_risk(archive):
+                raise GooseneckError(f"its {lost} would be lost by adding to it", location_in(path))
+            reader = ExcelReader(content, rich_text=True)
+            reader.read()
+            return reader.wb, {
+                reader.wb[sheet.name]: read_results(archive.read(part.target))
+                for sheet, part in reader.parser.find_sheets()
+            }
+    except (BadZipFile, KeyError, SyntaxError, ValueError):
         raise GooseneckError("this is not an .xlsx workbook", location_in(path)) from None

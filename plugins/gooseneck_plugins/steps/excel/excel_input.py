@@ -23,6 +23,7 @@ from gooseneck_plugins.sdk import (
     setting,
     step,
 )
+from gooseneck_plugins.steps.excel.gaps import formula_without_result
 from gooseneck_plugins.steps.excel.header import SEARCHED_ROWS, header_fault
 
 _DAY_ZERO = datetime(1899, 12, 31)
@@ -72,7 +73,7 @@ class ExcelInput(DocumentInput):
     source_field: Raw = setting("accept_field")
     add_to_result: bool = setting("add_to_result_filenames", default=True)
     engine: Literal["JXL", "POI", "SAX_POI", "ODS"] = setting(
-        "spreadsheet_type", inject="SPREADSHEET_TYPE", doc="Without effect: all are read alike."
+        "spreadsheet_type", inject="SPREADSHEET_TYPE", no_effect="All formats are read alike."
     )
     sheets: list[Sheet] = setting("sheets/sheet")
     header: bool = False
@@ -158,6 +159,9 @@ class _Reader(DocumentReader[ExcelInput]):
                     yield from self._cells(
                         book.get_sheet_by_name(name, load_merged_cells=False), row, column
                     )
+                if cell := formula_without_result(file):
+                    fault = f"formulas such as that in {cell} have no stored result, and give null"
+                    self.step.warn(f"{document.path}: {fault}; save it in a spreadsheet program")
         except CalamineError as error:
             message = f"this cannot be read as a workbook: {error}"
             raise GooseneckError(message, location_in(document.path)) from None
@@ -177,6 +181,8 @@ class _Reader(DocumentReader[ExcelInput]):
                 self.step.warn(message, sheet.at("name"))
 
     def _cells(self, sheet: Any, start_row: int, start_column: int) -> Iterator[Sequence[Any]]:
+        from python_calamine import CellError
+
         if sheet.start is None:
             return
         settings, width = self.settings, len(self.fields)
@@ -188,9 +194,18 @@ class _Reader(DocumentReader[ExcelInput]):
             names = [spec.name for spec in self.fields]
             if fault := header_fault(top, names, start_row, start_column):
                 self.step.warn(f"{self.document.path}, sheet {self.part!r}: {fault}")
-        for self.line, row in enumerate(islice(sheet.iter_rows(), first, None), first + 1):
+        rows, told = islice(sheet.iter_rows(preserve_errors=True), first, None), set()
+        for self.line, row in enumerate(rows, first + 1):
             cells = (left + row)[start_column : start_column + width]
             cells += blanks[len(cells) :]
+            if CellError in map(type, cells):
+                for at, cell in enumerate(cells):
+                    if type(cell) is CellError:
+                        cells[at] = ""
+                        if (name := self.fields[at].name, cell.value) not in told:
+                            told.add((name, cell.value))
+                            fault = f"field {name!r} is null for {cell.value}, here and further on"
+                            self.step.warn(f"{self.place()}: {fault}")
             is_empty = row.count("") == len(row)
             if not (is_empty and settings.skip_empty_rows):
                 yield cells

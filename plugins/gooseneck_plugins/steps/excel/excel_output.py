@@ -1,11 +1,13 @@
 import re
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.rows.specs import TypeSetting
-from gooseneck_plugins.sdk import Layout, Raw, Settings, Step, setting, step
+from gooseneck_plugins.sdk import Layout, Raw, Row, Settings, Step, setting, step
 from gooseneck_plugins.steps.excel.book import XLS_LIBRARIES, Book, Look, Opening
+from gooseneck_plugins.steps.excel.sharing import Claim
 from gooseneck_plugins.steps.excel.table import (
     Column,
     ExcelFile,
@@ -28,7 +30,9 @@ _DATE_PARTS = re.compile(r"'[^']*'|a+|S+|E+")
 
 class OutputField(Settings):
     name: Raw = setting(inject="NAME")
-    type: TypeSetting = setting(inject="TYPE")
+    type: TypeSetting = setting(
+        inject="TYPE", no_effect="As in Kettle, the incoming field's type decides."
+    )
     format: Raw = setting(inject="FORMAT")
 
 
@@ -48,7 +52,9 @@ class ExcelOutput(ExcelFile):
     header: bool = setting(inject="HEADER_ENABLED")
     footer: bool = setting(inject="FOOTER_ENABLED")
     auto_size: bool = setting("file/autosizecolums", inject="AUTOSIZE_COLUMNS")
-    null_is_blank: bool = setting("file/nullisblank", inject="NULL_AS_BLANK")
+    null_is_blank: bool = setting(
+        "file/nullisblank", inject="NULL_AS_BLANK", doc="Otherwise a null is an empty text."
+    )
     protect: bool = setting("file/protect_sheet", inject="PROTECT")
     password: str = setting("file/password", secret=True, only_if="protect", inject="PASSWORD")
     use_template: bool = setting("template/enabled", inject="TEMPLATE")
@@ -90,10 +96,15 @@ async def excel_output(settings: ExcelOutput, step: Step) -> None:
 
 
 class _Workbooks(Workbooks):
+    saves_on_failure = True
+
     def __init__(self, settings: ExcelOutput, step: Step) -> None:
         super().__init__(settings, step, edits=settings.append, splits=True)
         self.settings = settings
         self._appends = False
+
+    def claim(self) -> Claim:
+        return Claim(self.settings.sheet_name(), self.settings.append, keeps_sheet=True)
 
     def open_book(self, path: FilePath) -> Book:
         from gooseneck_plugins.steps.excel.xls import Xls, first_sheet_name
@@ -134,8 +145,14 @@ def _columns(settings: ExcelOutput, layout: Layout) -> list[Column]:
             number_format = _DATE_PARTS.sub(_date_part, mask or "M/d/yy H:mm")
         elif field.type == "Boolean":
             value = text_value(field, at)
+        if not settings.null_is_blank:
+            value = _or_empty_text(value)
         columns.append(Column(title, value, Look(number_format, xls_style=style), title_look))
     return columns
+
+
+def _or_empty_text(value: Callable[[Row], Any]) -> Callable[[Row], Any]:
+    return lambda row: "" if (cell := value(row)) is None else cell
 
 
 def _date_part(part: re.Match[str]) -> str:

@@ -17,6 +17,7 @@ from gooseneck_plugins.sdk import (
     step,
 )
 from gooseneck_plugins.steps.excel.book import XLS_LIBRARIES, Book, Look, Opening
+from gooseneck_plugins.steps.excel.sharing import Claim
 from gooseneck_plugins.steps.excel.table import Column, ExcelFile, Table, Workbooks, cell_value
 
 _DATE_FORMAT = "yyyy-mm-dd hh:mm:ss"
@@ -25,7 +26,9 @@ _CELL = re.compile(r"\$?([A-Z]{1,3})\$?([1-9]\d*)")
 
 class WrittenField(Settings):
     name: Raw = setting(inject="NAME")
-    type: TypeSetting = setting(inject="TYPE")
+    type: TypeSetting = setting(
+        inject="TYPE", no_effect="As in Kettle, the incoming field's type decides."
+    )
     format: Raw = setting(inject="FORMAT", doc="A cell format in Excel's own spelling.")
     title: Raw = setting(inject="TITLE")
     style_cell: Raw = setting("styleCell", inject="STYLE_FROM_CELL")
@@ -81,7 +84,7 @@ class ExcelWriter(ExcelFile):
     recalculate: bool = setting(
         "forceFormulaRecalculation",
         inject="FORCE_FORMULA_RECALC",
-        doc="Without effect: a spreadsheet program works out the formulas on opening the file.",
+        doc="Drops stored results that may be outdated. Excel works them out on opening the file.",
     )
     keep_styles: bool = setting("leaveExistingStylesUnchanged", inject="LEAVE_STYLES_UNCHANGED")
     append: bool = setting("appendLines", inject="START_WRITING_AT_SHEET_END")
@@ -110,6 +113,13 @@ class _Workbooks(Workbooks):
         self._start = _cell_position(settings)
         self._is_new_file = True
 
+    def claim(self) -> Claim:
+        settings = self.settings
+        keeps = settings.if_file_exists == "reuse", settings.if_sheet_exists == "reuse"
+        makes_room = settings.append or settings.existing_rows == "push"
+        start = None if makes_room else (self._start, settings.append_offset)
+        return Claim(settings.sheet_name(), *keeps, start)
+
     def open_book(self, path: FilePath) -> Book:
         settings = self.settings
         self._is_new_file = not (settings.if_file_exists == "reuse" and path.exists())
@@ -121,6 +131,7 @@ class _Workbooks(Workbooks):
             template_sheet=settings.template_sheet * settings.use_template_sheet,
             hide_template=settings.hide_template_sheet,
             activate=settings.activate_sheet,
+            recalculate=settings.recalculate,
         )
         if opening.template_sheet and not opening.base:
             raise GooseneckError("a new file has no template sheet", settings.at("template_sheet"))

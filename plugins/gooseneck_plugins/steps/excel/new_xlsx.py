@@ -8,7 +8,7 @@ from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import XlsxWriterException  # type: ignore[import-untyped]
 
 from gooseneck_plugins.sdk import GooseneckError
-from gooseneck_plugins.steps.excel.book import Book, Look, Opening
+from gooseneck_plugins.steps.excel.book import Book, Look, Opening, day_number
 
 
 class NewXlsx(Book):
@@ -20,7 +20,7 @@ class NewXlsx(Book):
         self._writers = {
             str: self._write_text,
             bool: sheet.write_boolean,
-            datetime: sheet.write_datetime,
+            datetime: self._write_date,
             type(None): sheet.write_blank,
         }
 
@@ -52,6 +52,9 @@ class NewXlsx(Book):
     def close(self) -> None:
         self._sheet._opt_close()
         self._scratch.cleanup()
+
+    def _write_date(self, row: int, column: int, clock: datetime, style: Any) -> None:
+        self._sheet.write_number(row, column, day_number(clock), style)
 
     def _write_text(self, row: int, column: int, text: str, style: Any) -> None:
         if text.startswith("<r>") and text.endswith("</r>"):

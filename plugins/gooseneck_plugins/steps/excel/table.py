@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from gooseneck_plugins.base.conventions import run_zone
@@ -14,8 +15,11 @@ from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Row, Step, setting
 from gooseneck_plugins.settings.passwords import reveal
 from gooseneck_plugins.steps.excel.book import Book, Look
+from gooseneck_plugins.steps.excel.sharing import Claim, claim, turn_at
 
 _LONGEST_TEXT = 32_767
+_DIGITS = 15
+"""How many of a number's digits Excel keeps."""
 _WIDEST_COLUMN = 255
 _SHEET_NAME = re.compile(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')")
 
@@ -64,8 +68,9 @@ def cell_value(field: Field, position: int) -> Callable[[Row], Any]:
         if value is None:
             return None
         number = float(value)
-        fits = number == value if field.type == "Integer" else math.isfinite(number)
-        return number if fits else str(value)
+        if field.type == "Number":
+            return number if math.isfinite(number) else str(value)
+        return number if Decimal(f"{number:.{_DIGITS}g}") == value else f"{Decimal(value):f}"
 
     def as_date(row: Row) -> Any:
         value = row[position]
@@ -139,6 +144,9 @@ class Table:
 class Workbooks:
     """A step's files. Each is written when it is complete."""
 
+    saves_on_failure = False
+    """Whether the rows so far are written when the run fails, once some have been passed on."""
+
     def __init__(self, settings: ExcelFile, step: Step, *, edits: bool, splits: bool) -> None:
         """With `edits`, rows are held until the end, so that steps can add to one file in turn."""
         self._settings = settings
@@ -147,6 +155,9 @@ class Workbooks:
         self._size = settings.split_every if splits and settings.split_every > 0 else 2**62
         self._part = self._room = 0
         self._table: Table | None = None
+
+    def claim(self) -> Claim:
+        raise NotImplementedError
 
     def open_book(self, path: FilePath) -> Book:
         raise NotImplementedError
@@ -160,12 +171,19 @@ class Workbooks:
         step.declare(layout := await step.input.layout())
         with ExitStack() as self._current:
             held: list[Row] = []
-            async for batch in step.input:
-                if self._edits:
+            try:
+                async for batch in step.input:
                     held += batch.rows
-                else:
-                    self._write(layout, batch.rows)
-                await step.emit(batch)
+                    ready = len(held) - len(held) % self._size if self._edits else len(held)
+                    rows, held[:ready] = held[:ready], []
+                    self._write(layout, rows)
+                    await step.emit(batch)
+            except BaseException:
+                if self.saves_on_failure and step.downstream():
+                    with suppress(GooseneckError, OSError):
+                        self._write(layout, held)
+                        self._save()
+                raise
             self._write(layout, held)
             if not (self._part or self._settings.only_with_rows):
                 self._open(Layout(), 0)
@@ -173,19 +191,21 @@ class Workbooks:
 
     def _write(self, layout: Layout, rows: Sequence[Row]) -> None:
         while rows:
-            if not (self._table and self._room):
-                self._save()
+            if not self._table:
                 self._open(layout, min(len(rows), self._size))
             assert self._table is not None
             fitting, rows = rows[: self._room], rows[self._room :]
             try:
                 self._table.write_rows(fitting)
             except GooseneckError as error:
+                self._table = None
                 raise error.at(location_in(self._path)) from None
             if self._settings.auto_size:
                 self._table.measure(fitting)
             self._room -= len(fitting)
             self._step.counts["output"] += len(fitting)
+            if not self._room:
+                self._save()
 
     def _open(self, layout: Layout, count: int) -> None:
         settings, step = self._settings, self._step
@@ -194,6 +214,12 @@ class Workbooks:
         stem = settings.stem(step.copy) + f"_{self._part}" * (settings.split_every > 0)
         path = step.path(stem + settings.suffix)
         self._path = path
+        claim(step, path, self.claim())
+        if settings.create_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if self._edits:
+            # Nothing is awaited until the workbook is saved, so no step of this thread can wait.
+            self._current.enter_context(turn_at(path))
         book = self._current.enter_context(closing(self.open_book(path)))
         self._table = self.start_table(book, layout, count)
         self._part, self._room = self._part + 1, self._size
@@ -211,8 +237,6 @@ class Workbooks:
                 table.book.set_width(at, min(width + 2, _WIDEST_COLUMN))
         if settings.protect:
             table.book.protect(reveal(settings.password, self._step))
-        with self._step.output_file(
-            self._path, create_folder=settings.create_folder, several=settings.split_every > 0
-        ) as output:
+        with self._step.output_file(self._path, several=settings.split_every > 0) as output:
             table.book.save(output.stream)
         self._current.close()

@@ -3,6 +3,7 @@
 import io
 import struct
 from collections.abc import Iterator
+from datetime import datetime
 from typing import IO, Any
 
 import xlrd  # type: ignore[import-untyped]
@@ -11,10 +12,11 @@ from xlutils.filter import XLRDReader, XLWTWriter, process  # type: ignore[impor
 
 from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.sdk import GooseneckError
-from gooseneck_plugins.steps.excel.book import Book, Look, Opening
+from gooseneck_plugins.steps.excel.book import Book, Look, Opening, day_number
 
 _NOT_KEPT = {0x06: "formulas", 0xEC: "charts, pictures or comments", 0x1B8: "hyperlinks"}
 _NOT_KEPT |= {0x1B0: "conditional formats", 0x1BE: "validation rules", 0xD3: "macros"}
+_NOT_KEPT |= {0x18: "named ranges, print areas or filters", 0xB0: "pivot tables"}
 _WIDTH_UNIT = 256
 
 
@@ -43,7 +45,12 @@ class Xls(Book):
     def write(self, row: int, column: int, value: Any, style: Any) -> None:
         if row < self.used_rows and self.keeps_styles and column < self._old_sheet.ncols:
             style = self._old_styles[self._old_sheet.cell_xf_index(row, column)]
-        self._sheet.write(row, column, value, style)
+        if isinstance(value, datetime):
+            value = day_number(value, from_1904=bool(self._book.dates_1904))
+        if value == "":
+            self._sheet.row(row).set_cell_text(column, value, style)
+        else:
+            self._sheet.write(row, column, value, style)
 
     def write_formula(self, row: int, column: int, formula: str, style: Any) -> None:
         try:
