@@ -1,7 +1,7 @@
 """Working out an engine's time zone and locale, and putting them in force for its runs."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gooseneck import Engine, GooseneckError, Location, Origin, Result, Run, Value, hookimpl
 from gooseneck_plugins.base.conventions import CURRENT, Conventions, following
@@ -10,6 +10,7 @@ from gooseneck_plugins.base.paths import kettle_folder
 from gooseneck_plugins.base.zones import zone_named
 from gooseneck_plugins.project.as_kettle import as_kettle
 from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.project.section import ProjectSection
 
 gooseneck_effect = "reads-files"
 
@@ -80,11 +81,12 @@ def _work_out(engine: Engine) -> Conventions:
     return Conventions(found, locale.text, java_locale.text, as_kettle(engine, "loose-numbers"))
 
 
-def _pinned(engine: Engine, key: str) -> Value | None:
+def _pinned(engine: Engine, key: Literal["time_zone", "locale"]) -> Value | None:
     config = config_of(engine)
     if key not in config.whole.settings:
         return None
-    text = getattr(config.section("project"), key)
+    project: ProjectSection = config.section("project")
+    text = project.locale if key == "locale" else project.time_zone
     return Value(text, Origin("project", config.whole.locate((key,)))) if text else None
 
 

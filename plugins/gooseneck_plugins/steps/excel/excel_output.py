@@ -31,7 +31,7 @@ _DATE_PARTS = re.compile(r"'[^']*'|a+|S+|E+")
 class OutputField(Settings):
     name: Raw = setting(inject="NAME")
     type: TypeSetting = setting(
-        inject="TYPE", no_effect="As in Kettle, the incoming field's type decides."
+        inject="TYPE", no_effect="as in Kettle, the incoming field's type decides"
     )
     format: Raw = setting(inject="FORMAT")
 

@@ -27,7 +27,7 @@ _CELL = re.compile(r"\$?([A-Z]{1,3})\$?([1-9]\d*)")
 class WrittenField(Settings):
     name: Raw = setting(inject="NAME")
     type: TypeSetting = setting(
-        inject="TYPE", no_effect="As in Kettle, the incoming field's type decides."
+        inject="TYPE", no_effect="as in Kettle, the incoming field's type decides"
     )
     format: Raw = setting(inject="FORMAT", doc="A cell format in Excel's own spelling.")
     title: Raw = setting(inject="TITLE")
