@@ -63,7 +63,7 @@ class Engine:
         self.unhandled: Counter[str] = Counter()
         """Failures that no result shows, each with how often it happened. They fail the whole."""
         self.runner: Runner | None = None
-        """Takes the place of all registered runners, in an engine that only looks at files."""
+        """Takes the place of all registered runners, as an inspection and a preview need."""
         self.utc_offset: Callable[[float], int] = lambda _: 0
         """How many seconds the clock of the log is ahead of UTC at a time."""
         self._definitions: dict[Path, tuple[object, Definition]] = {}

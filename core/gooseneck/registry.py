@@ -10,6 +10,7 @@ import pluggy
 
 from gooseneck import hookspecs
 from gooseneck.component import Component
+from gooseneck.effects import EFFECTS, Effect
 from gooseneck.errors import NOWHERE, Location, PluginError, UnsupportedError, as_error, suggest
 from gooseneck.importing import import_plugin
 
@@ -62,13 +63,13 @@ class Registry:
         """Whether a file or a module was added by its name."""
         return _identity(plugin) in self._named
 
-    def narrowed(self, keeps_hooks: Callable[[object], bool]) -> "Registry":
-        """Another registry, with all these components and the hooks of only some plugins."""
+    def narrowed(self, allows: Callable[[Effect], bool]) -> "Registry":
+        """Another registry, with all these components and the hooks whose effect is allowed."""
         other = Registry()
         other._claims = {key: list(claims) for key, claims in self._claims.items()}
         other._named = set(self._named)
         for name, plugin in self._manager.list_name_plugin():
-            if keeps_hooks(plugin):
+            if allows(_effect_of_hooks(plugin)):
                 other._listen(plugin, name.rpartition(" ")[0])
         return other
 
@@ -115,6 +116,8 @@ class Registry:
         self._listen(plugin, package)
 
     def _listen(self, plugin: object, package: str) -> None:
+        if (effect := _effect_of_hooks(plugin)) not in EFFECTS:
+            raise PluginError(f"gooseneck_effect cannot be {effect!r}{suggest(effect, EFFECTS)}")
         self._manager.register(plugin, name=f"{package} {id(plugin)}")
         for caller in self._manager.get_hookcallers(plugin) or ():
             if not caller.has_spec():
@@ -146,6 +149,10 @@ def _blaming(plugin: str) -> Iterator[None]:
         lines = [frame.lineno for frame in frames if Path(frame.filename) == Path(plugin).resolve()]
         where = f" at line {lines[-1]}" if lines else ""
         raise PluginError(f"plugin {plugin} failed to load{where}: {as_error(error)}") from error
+
+
+def _effect_of_hooks(plugin: object) -> Effect:
+    return cast(Effect, getattr(plugin, "gooseneck_effect", "writes"))
 
 
 def _identity(plugin: str) -> str:

@@ -192,3 +192,12 @@ def test_asking_whether_a_variable_is_set_guards_what_follows(kit, audit, known_
     assert audit()["found"] == []
     kit.save("main.kjb", *nodes, hops=[*hops, Hop("is set", "show", when=False)])
     assert audit()["found"] == [("undefined-variable", "error", "PACE")]
+
+
+def test_the_connection_is_the_one_that_a_run_would_use(kit, audit):
+    kit.write(".kettle/kettle.properties", "")
+    connections = [{"name": "wh", "type": "SQLITE", "database": "${PROD_DB}"}]
+    kit.save("a.kjb", node("SQL", connection="WH", sql="select 1"), connections=connections)
+    assert audit()["found"] == [("undefined-variable", "error", "PROD_DB")]
+    kit.write("gooseneck.toml", 'connections.wh.url = "sqlite:///${TRIAL_DB}"')
+    assert audit()["found"] == [("undefined-variable", "error", "TRIAL_DB")]

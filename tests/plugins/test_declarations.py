@@ -1,6 +1,7 @@
 """A plugin's mistakes stop the start with advice, and the traps for its author are gone."""
 
 import re
+from contextlib import ExitStack
 
 import pytest
 from mypy import api
@@ -28,11 +29,16 @@ TYPED_MISTAKES = {
     'entry("X", keep_errors=True)(plain)': "did you mean keeps_errors=?",
     'declare("stpe", "X")(run)': "kind cannot be 'stpe'; did you mean 'step'?",
     'declare("runner", "X")(plain)': "runner 'X' must be `def f(run)`",
+    'declare("database", "X")(plain)': "declare a database with `database.kind.database`",
+    'declare("section", "X")(plain)': "section 'X' must be a Settings class",
+    'declare("command", "X")(plain)': "command 'X' must be a Click command",
+    'declare("runner", "X", suffixes=[".x"])': "only a loader has suffixes",
     'setting(path="raed")': "path cannot be 'raed'; did you mean 'read'?",
     "setting(secert=True)": "did you mean secret=?",
     'Rules("jbo")': "child cannot be 'jbo'; choose from 'job'",
 }
 SCHEMA_MISTAKES = {
+    'gooseneck_effect = "prue"': "gooseneck_effect cannot be 'prue'; did you mean 'pure'?",
     'step("X", effect_if={"loud": "writes"})(run)': "the condition 'loud' names no setting",
     'step("X", settings={"properties": {"a": {"x-secert": True}}})(run)': "did you mean 'secret'?",
     'step("X", settings={"properties": {"a": {"x-path": "raed"}}})(run)': "did you mean 'read'?",
@@ -86,13 +92,21 @@ def test_each_project_s_plugin_imports_its_own_neighbour(kit):
 from gooseneck_plugins.sdk import entry
 @entry("WHO")
 def who(settings, entry):
-    import neighbour_of_mine
-    entry.log(neighbour_of_mine.NAME)
+    import helper
+    return helper.NAME
 """
-    for name in ("one", "two", "one"):
-        kit.write(f"{name}/neighbour_of_mine.py", f"NAME = 'I am {name}'")
-        kit.plugins = [kit.write(f"{name}/plugin.py", code)]
-        assert f"I am {name}" in kit.entry("WHO").log
+    engines = []
+    with ExitStack() as stack:
+        for name in ("one", "two"):
+            kit.write(f"{name}/helper.py", "from parts.inner import NAME")
+            kit.write(f"{name}/parts/__init__.py", "")
+            kit.write(f"{name}/parts/inner.py", "import parts.last\nfrom .last import NAME")
+            kit.write(f"{name}/parts/last.py", f"import json\nNAME = json.dumps('{name}')")
+            kit.write(f"{name}/json.py", "raise SystemExit")
+            plugin = kit.write(f"{name}/plugin.py", code)
+            engines.append(stack.enter_context(Engine(Options(plugins=[plugin]))))
+        functions = [engine.registry.require("entry", "WHO").implementation for engine in engines]
+        assert [who(None, None) for who in functions] == ['"one"', '"two"']
 
 
 def test_a_java_class_belongs_to_one_engine(kit):

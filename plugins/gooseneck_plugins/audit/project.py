@@ -17,7 +17,7 @@ from gooseneck_plugins.inspection.journal import (
     Reading,
     Start,
 )
-from gooseneck_plugins.inspection.scan import Scan, connections_of, scan_of
+from gooseneck_plugins.inspection.scan import Scan, connection_scans, scan_of
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.sources.globals import source_problems
 
@@ -59,7 +59,7 @@ class Project:
         """Those of all nodes and connections, used or not."""
         for definition in self.definitions.values():
             yield from map(self.scan, definition.nodes)
-            yield from connections_of(self.engine.registry, definition).values()
+            yield from connection_scans(self.engine.registry, definition).values()
 
     def readings(self) -> Iterator[Reading]:
         for walk in self.walks:

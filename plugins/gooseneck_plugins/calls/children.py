@@ -1,6 +1,8 @@
 """Finding the file that a caller names."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from gooseneck import Definition, GooseneckError, Location, Node, Place
 from gooseneck.errors import LoadError
@@ -39,27 +41,31 @@ def load_child(place: Place, settings: ChildSettings, kind: str) -> Definition:
     return definition
 
 
-def _name(settings: ChildSettings, kind: str) -> tuple[str, bool]:
-    """The child's name, and whether it is given as a file's."""
-    if settings.filename and settings.located_by == "filename":
-        return settings.filename, True
-    if settings.object_id and (settings.located_by == "rep_ref" or not settings.child_name):
-        return settings.object_id, False
-    if not settings.child_name:
-        raise GooseneckError(f"no {kind} is named")
-    folder = settings.directory.removesuffix("/") + "/" if settings.directory else ""
-    return folder + settings.child_name, False
-
-
 def naming_places(node: Node) -> list[Location]:
     """Where a caller's settings name its child, the one to blame for a wrong name first."""
-    names = "filename", "child_name", "directory"
-    return [node.locate((name,)) for name in names if name in node.settings] or [node.location]
+    return [node.locate((name,)) for name in reversed(_naming(node.settings))] or [node.location]
 
 
 def written_name(node: Node) -> str:
     """The name that a caller gives its child, with its references as they stand."""
-    settings = node.settings
-    by_name = "/".join(str(settings.get(key, "")) for key in ("directory", "child_name"))
-    text = settings.get("filename") or ("child_name" in settings and by_name)
-    return str(text or settings.get("object_id", ""))
+    return "/".join(str(node.settings[name]) for name in _naming(node.settings))
+
+
+def _name(settings: ChildSettings, kind: str) -> tuple[str, bool]:
+    """The child's name, and whether it is given as a file's."""
+    naming = _naming(vars(settings))
+    if not naming:
+        raise GooseneckError(f"no {kind} is named")
+    *folder, name = (getattr(settings, one) for one in naming)
+    return "".join(one.removesuffix("/") + "/" for one in folder) + name, naming == ["filename"]
+
+
+def _naming(settings: Mapping[str, Any]) -> list[str]:
+    """The settings of `ChildSettings` that are in use, in the order in which they make the name."""
+    located_by = settings.get("located_by", "filename")
+    if settings.get("filename") and located_by == "filename":
+        return ["filename"]
+    if settings.get("object_id") and (located_by == "rep_ref" or not settings.get("child_name")):
+        return ["object_id"]
+    by_name = ["directory", "child_name"] if settings.get("child_name") else []
+    return [name for name in by_name if settings.get(name)]

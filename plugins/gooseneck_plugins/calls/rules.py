@@ -45,7 +45,7 @@ class Rules:
     ignores_failure: bool = False
     """Whether the caller succeeds although its child fails."""
     injects: bool = False
-    """Whether the child is a template, and the caller's settings are an `Injection`."""
+    """Whether the child is a template that the caller fills in, and so never a root."""
 
     def __post_init__(self) -> None:
         require_choice("child", self.child, get_args(Child))

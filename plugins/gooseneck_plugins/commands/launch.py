@@ -23,7 +23,7 @@ CODES = {"job": Codes(cannot_load=7, cannot_start=7), "transformation": Codes(1,
 
 
 def kind_by_suffix(path: Path) -> str:
-    return "transformation" if path.suffix.lower() == ".ktr" else "job"
+    return "transformation" if ".ktr" in map(str.lower, path.suffixes[-2:]) else "job"
 
 
 def launch(

@@ -16,7 +16,7 @@ from gooseneck_plugins.settings.binding import bind, waive_checks
 DEPTH_LIMIT, RECURSION_LIMIT = 32, 2
 
 
-class Lenient(Context):
+class IgnoringUndefined(Context):
     """Minds no undefined name in a path, such as that of a caller's log."""
 
     def expand(self, text: str, at: Location | None = None, *, required: bool = False) -> str:
@@ -41,7 +41,9 @@ def find_child(inspector: Inspector, context: Context) -> Search:
     waive_checks(node)
     path, naming = None, list[Reading]()
     try:
-        settings = bind(component, node, Lenient(context.run, node, context.space, context.subject))
+        settings = bind(
+            component, node, IgnoringUndefined(context.run, node, context.space, context.subject)
+        )
         places = naming_places(node)
         naming = [reading for reading in readings[first:] if reading.location in places]
         path = child_path(context, settings, rules.child)

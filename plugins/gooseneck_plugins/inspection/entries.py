@@ -7,7 +7,7 @@ from typing import Any
 from gooseneck import GooseneckError, Node, Result, Run, Value
 from gooseneck.errors import as_error
 from gooseneck_plugins.calls.loop import Loop
-from gooseneck_plugins.inspection.children import Lenient, unfollowed_marker
+from gooseneck_plugins.inspection.children import IgnoringUndefined, unfollowed_marker
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.loops import follow_loop
 from gooseneck_plugins.inspection.roles import role_of
@@ -27,10 +27,11 @@ from gooseneck_plugins.inspection.unknown import marker_in_rows, unknown_rows
 from gooseneck_plugins.inspection.worlds import Either, Way, alternatives_of, capture, restore
 from gooseneck_plugins.runners.job.entry import Entry
 from gooseneck_plugins.runners.nodes import call_node
+from gooseneck_plugins.runners.traits import effect_of
 from gooseneck_plugins.settings.binding import waive_checks
 
 
-class _Entry(Lenient, Entry):
+class _Entry(IgnoringUndefined, Entry):
     pass
 
 
@@ -75,7 +76,8 @@ class Visit:
             return self._skip(files, marker)
         if self.role == "copies":
             return self._run_copying(files)
-        looks_at_files = inspector.auditing and self._trait("effect") == "reads-files"
+        component = inspector.registry.require("entry", entry.node.type)
+        looks_at_files = inspector.auditing and effect_of(component, entry.node) == "reads-files"
         marker = (uncertain if files else "") or unrunnable_marker(inspector, entry, files)
         if looks_at_files and not marker:
             marker = inspector.causes.marker(entry.location, "files come and go")
@@ -202,9 +204,6 @@ class Visit:
         rows = self.entry.result.rows
         yield Result(rows=rows)
         yield Result(False, int(self.role != "decides"), rows=rows)
-
-    def _trait(self, name: str) -> Any:
-        return self.inspector.registry.require("entry", self.entry.node.type).trait(name)
 
 
 def _has_several_texts(value: Value | None) -> bool:

@@ -36,7 +36,6 @@ from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.runners.nodes import call_node
 from gooseneck_plugins.runners.settings import StepOptions
 from gooseneck_plugins.settings.binding import bind, waive_checks
-from gooseneck_plugins.settings.shape import shape_of
 
 ROWS_LIMIT = 10_000
 _DO_NOT_FOLLOW = "do not follow"
@@ -258,8 +257,9 @@ class _PartFlow(Flow):
 
 def _makes_booleans(inspector: Inspector, node: Node) -> bool:
     """Unknown text would silently become false, where every other type fails on it."""
-    shape = shape_of(inspector.registry.require(node.kind, node.type))
-    return any(one.shape.choices and one.value == "Boolean" for one in shape.walk(node.settings))
+    return any(
+        site.text == "Boolean" for site in scan_of(inspector.registry, node).holding["field-type"]
+    )
 
 
 def _feed(step: Step, marker: str) -> None:

@@ -73,7 +73,7 @@ class Policy:
     what a run would do here and now."""
     assumed: Mapping[str, str] = field(default_factory=dict)
     before_a_run: bool = False
-    """Then scripts are skipped, and so are the types that do not say what they set."""
+    """Whether a real run follows. If so, scripts and types that may set anything are skipped."""
 
 
 class Busy(NamedTuple):
@@ -249,7 +249,10 @@ class Inspector:
             uncertain = self.merge.marker(value.origin.location) if value.origin.differs else ""
             cause = self.causes.behind(uncertain)
             for one in value.origin.alternatives:
-                uncertain = self._note(_as_if(reading, one, place.space, cause), place) or uncertain
+                uncertain = (
+                    self._note(_with_alternative(reading, one, place.space, cause), place)
+                    or uncertain
+                )
         else:
             uncertain = self._note(reading, place)
         if uncertain and isinstance(place, Context):
@@ -296,7 +299,9 @@ def _has_unresolved(reading: Reading, space: Space) -> bool:
     return has_markers(text) and any(name not in space.values for name in references(text))
 
 
-def _as_if(reading: Reading, value: Value | None, space: Space, cause: Cause | None) -> Reading:
+def _with_alternative(
+    reading: Reading, value: Value | None, space: Space, cause: Cause | None
+) -> Reading:
     """The reading that a place has if a variable is this one of its alternatives."""
     if value is None:
         return reading._replace(state="unset", text=None, value=None, cause=cause)

@@ -22,7 +22,9 @@ def role_of(registry: Registry, node: Node) -> Role:
             node.cache[role_of] = "outside"
         else:
             declared = component.trait("role", "decides")
-            node.cache[role_of] = "calls" if rules_of(component) else declared
+            node.cache[role_of] = (
+                "calls" if rules_of(component) and declared != "outside" else declared
+            )
     role: Role = node.cache[role_of]
     return role
 

@@ -16,7 +16,7 @@ from gooseneck.substitution import has_markers
 from gooseneck_plugins.inspection.scripts import Script, mentions_variables, read_script
 from gooseneck_plugins.project.loaders.kettle.remainder import Remainder, parse_fragment
 from gooseneck_plugins.project.loaders.kettle.tree import Element
-from gooseneck_plugins.settings.declaration import Holds
+from gooseneck_plugins.settings.declaration import Holds, Settings
 from gooseneck_plugins.settings.shape import Found, shape_of
 
 _PROSE = {"name", "description"}
@@ -92,10 +92,10 @@ def scan_of(registry: Registry, node: Node) -> Scan:
     return found
 
 
-def connections_of(registry: Registry, definition: Definition) -> dict[str, Scan]:
+def connection_scans(registry: Registry, definition: Definition) -> dict[str, Scan]:
     """The database connections that a file defines, by name."""
-    if connections_of not in definition.cache:
-        scans = definition.cache[connections_of] = {}
+    if connection_scans not in definition.cache:
+        scans = definition.cache[connection_scans] = {}
         whole = registry.find("file", definition.kind)
         shape = shape_of(whole).properties.get("connections") if whole else None
         if shape is None:
@@ -105,14 +105,16 @@ def connections_of(registry: Registry, definition: Definition) -> dict[str, Scan
             named = Configured({}, Location(definition.path, None, name), definition.lines)
             scans[name] = Scan()
             _scan_settings(scans[name], shape.item.walk(data, ("connections", position)), named)
-    connections: dict[str, Scan] = definition.cache[connections_of]
+    connections: dict[str, Scan] = definition.cache[connection_scans]
     return connections
 
 
-def connections_used(registry: Registry, definition: Definition, node: Node) -> Iterator[Scan]:
-    for site in scan_of(registry, node).holding["connection"]:
-        if connection := connections_of(registry, definition).get(site.text):
-            yield connection
+def scan_bound(settings: Settings, name: str) -> Scan:
+    """Scan settings that were found as an object, such as a connection, to show under `name`."""
+    scan, whole = Scan(), settings._configured
+    named = Configured({}, whole.location._replace(node=name), whole.lines)
+    _scan_settings(scan, settings._shape.walk(settings._data, settings._path), named)
+    return scan
 
 
 def _scan_known(scan: Scan, component: Component, node: Node) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from gooseneck import Definition, Location
 from gooseneck.registry import Registry
 from gooseneck.secrets import MASK, is_secret_name
-from gooseneck_plugins.inspection.scan import connections_of, scan_of
-from gooseneck_plugins.settings.shape import shape_of
+from gooseneck_plugins.inspection.scan import connection_scans, scan_of
+from gooseneck_plugins.project.walking import settings_in
 
 _SETTING = re.compile(r"<([\w.-]+)>([^<]+)|([\w.-]+)\s*[=:]\s*(\S[^<]*)")
 # Blanks, a reference, or the flag of a name such as use_password.
@@ -25,7 +25,7 @@ class Secret(NamedTuple):
 def secrets_in(registry: Registry, definition: Definition) -> Iterator[Secret]:
     """Secret settings, and the values given to variables with a secret's name; used or not."""
     scans = [scan_of(registry, node) for node in definition.nodes]
-    for scan in (*scans, *connections_of(registry, definition).values()):
+    for scan in (*scans, *connection_scans(registry, definition).values()):
         yield from (Secret(site.location, "", site.text) for site in scan.secrets)
     given = [Secret(one.location, one.name, one.default) for one in definition.parameters]
     given += (
@@ -37,14 +37,11 @@ def secrets_in(registry: Registry, definition: Definition) -> Iterator[Secret]:
 def suspected_secrets_in(registry: Registry, definition: Definition) -> Iterator[str]:
     """Those of `secrets_in`, and any setting that is merely named like a secret."""
     yield from (secret.text for secret in secrets_in(registry, definition))
-    parts = [(registry.find("file", definition.kind), definition.settings)]
-    parts += [(registry.find(node.kind, node.type), node.settings) for node in definition.nodes]
-    for component, settings in parts:
-        for path, shape, value, *_ in shape_of(component).walk(settings) if component else ():
-            if isinstance(value, str) and (shape.note("secret") or is_secret_name(str(path[-1]))):
-                yield value
-            elif isinstance(value, dict) and is_secret_name(str(value.get("name"))):
-                yield str(value.get("value", ""))
+    for path, shape, value, *_ in settings_in(registry, definition):
+        if isinstance(value, str) and (shape.note("secret") or is_secret_name(str(path[-1]))):
+            yield value
+        elif isinstance(value, dict) and is_secret_name(str(value.get("name"))):
+            yield str(value.get("value", ""))
 
 
 def mask_secret_settings(line: str) -> str:

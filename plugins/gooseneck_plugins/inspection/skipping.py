@@ -14,10 +14,11 @@ from gooseneck_plugins.base.effects import ExternalError
 from gooseneck_plugins.base.paths import expand_path, to_path
 from gooseneck_plugins.base.resolving import mount_of
 from gooseneck_plugins.inspection.children import find_child
+from gooseneck_plugins.inspection.connections import used_connections
 from gooseneck_plugins.inspection.inspector import Inspector
 from gooseneck_plugins.inspection.journal import PathUse, Reading
 from gooseneck_plugins.inspection.roles import call_rules
-from gooseneck_plugins.inspection.scan import Site, connections_used, scan_of
+from gooseneck_plugins.inspection.scan import Site, scan_of
 from gooseneck_plugins.inspection.unknown import legible, marker_in
 from gooseneck_plugins.project.config import config_of
 
@@ -54,7 +55,7 @@ def read_references(inspector: Inspector, context: Context) -> list[NamedFile]:
         for script in scan.scripts:
             for name, at in script.reads:
                 context.get(name, at)
-    for connection in connections_used(inspector.registry, context.run.definition, context.node):
+    for connection in used_connections(context):
         for site in connection.expanded:
             _expand(inspector, context, site)
     return files

@@ -5,32 +5,24 @@ from contextlib import suppress
 
 from gooseneck import Definition, Engine, Space
 from gooseneck.substitution import SubstitutionError, references, substitute
-from gooseneck_plugins.settings.shape import shape_of
+from gooseneck_plugins.project.walking import settings_in
 
 _WHOLE = re.compile(r"\s*(Encrypted )?(\$\{[^}]+\}|%%[^%]+%%)\s*")
 
 
 def learn_secret_names(engine: Engine, definition: Definition, *, parts_too: bool = False) -> None:
-    """So that `${CRM_PW}` is hidden from when it is set, not only once a connection has used it.
+    """Mark as secret the variables that a file's secret settings refer to, before any is set.
 
     In `${ENV}_pw` the variable is only a part, and hiding it would garble a whole log.
     """
-    find = engine.registry.find
-    parts = [(find("file", definition.kind), definition.settings)]
-    parts += [(find(node.kind, node.type), node.settings) for node in definition.nodes]
-    for component, settings in parts:
-        if component and shape_of(component).has_secrets:
-            for _, shape, value, *_ in shape_of(component).walk(settings):
-                if (
-                    shape.note("secret")
-                    and isinstance(value, str)
-                    and (parts_too or _WHOLE.fullmatch(value))
-                ):
-                    engine.secrets.names.update(references(value))
+    for found in settings_in(engine.registry, definition, lambda shape: shape.has_secrets):
+        is_secret = found.shape.note("secret") and isinstance(found.value, str)
+        if is_secret and (parts_too or _WHOLE.fullmatch(found.value)):
+            engine.secrets.names.update(references(found.value))
 
 
 def hide_values(engine: Engine, space: Space) -> None:
-    """Those that such variables had before their names were learnt."""
+    """Hide the values that secret variables had before their names were learnt."""
     for name in filter(space.values.__contains__, list(engine.secrets.names)):
         engine.secrets.add(text := space.values[name].text)
         with suppress(SubstitutionError):

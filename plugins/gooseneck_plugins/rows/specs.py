@@ -9,7 +9,7 @@ from gooseneck_plugins.settings.declaration import Raw, Settings, setting
 _OLD_TYPES = {"-": "None", "-1": "None", "0": "None", "1": "Number", "2": "String", "3": "Date"}
 _OLD_TYPES |= {"4": "Boolean", "5": "Integer", "6": "BigNumber", "8": "Binary", "9": "Timestamp"}
 
-TypeSetting = Annotated[Type, setting(aliases=_OLD_TYPES)]
+TypeSetting = Annotated[Type, setting(aliases=_OLD_TYPES, holds="field-type")]
 TrimSetting = Annotated[
     Trim, setting(aliases={"0": "none", "1": "left", "2": "right", "3": "both"})
 ]

@@ -35,7 +35,7 @@ def node_traits(
     role: Role,
     needs: Needs | None,
 ) -> dict[str, object]:
-    """As the schema states them."""
+    """Check the keywords that steps and entries share, and give them as the schema states them."""
     for raised in (effect_if or {}).values():
         require_choice("an effect", raised, EFFECTS)
     if isinstance(sets, str):
@@ -87,7 +87,7 @@ def _writes(query: Found, variables: Space | None) -> bool:
 
 
 def read_only_effect_of(component: Component, node: Node) -> Effect:
-    """The same in an engine that allows no writing, where queries and scripts can only read."""
+    """What a node involves where database sessions can only read, so that no query writes."""
     key = component, read_only_effect_of
     if key not in node.cache:
         shape, conditional = shape_of(component), component.trait("effect-if", {})

@@ -45,7 +45,7 @@ _FINDERS: dict[str, Finder] = {
 
 
 def require_defined(context: Context, text: str, at: Location, find: Finder) -> None:
-    """For a text whose variables are substituted already."""
+    """Fail for a reference that is left in a text whose variables have been substituted."""
     if "${" not in text or as_kettle(context.engine, "undefined-in-writes"):
         return
     for name in find(text):

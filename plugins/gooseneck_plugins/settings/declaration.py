@@ -29,6 +29,7 @@ Holds = Literal[
     "value",
     "value-field",
     "new-field",
+    "field-type",
     "outcome-target",
 ]
 """What a setting's text is, as far as an inspection cares.
@@ -46,6 +47,7 @@ properties-file: a file whose keys become variables.
 parameter: the name of a child's parameter.
 value, value-field: the text, or the field, that the parameter or variable beside it gets.
 new-field: the name of a field, in a step whose rows have no others.
+field-type: the type that a field's text is converted to.
 outcome-target: the step that is told whether a child failed.
 """
 

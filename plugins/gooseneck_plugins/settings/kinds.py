@@ -64,6 +64,12 @@ class RuleCode(Protocol):
     def __call__(self, project: Any, /) -> Iterable[tuple[Any, ...]]: ...
 
 
+_OWN_DECORATORS = {
+    "database": "database.kind.database",
+    "filesystem": "sdk.filesystem",
+    "java-class": "expressions.classes.java_class",
+    "option": "sdk.option",
+}
 _PARAMETERS = {
     "step": ("settings", "step"),
     "entry": ("settings", "entry"),
@@ -131,11 +137,20 @@ def declare(
     """
     if isinstance(suffixes, str):
         raise PluginError(f"suffixes must be a list, as in [{suffixes!r}]")
+    if kind in _OWN_DECORATORS:
+        raise PluginError(f"declare a {kind} with `{_OWN_DECORATORS[kind]}`")
+    if suffixes is not None and kind != "loader":
+        raise PluginError("only a loader has suffixes")
     traits = {"needs": needs, "suffixes": None if suffixes is None else list(suffixes)}
 
     def decorate(code: Any) -> Declared:
-        if isinstance(code, type) and issubclass(code, Settings):
+        is_settings = isinstance(code, type) and issubclass(code, Settings)
+        if is_settings != (kind in ("section", "file", "node")):
+            raise PluginError(f"{kind} {name!r} must{' not' * is_settings} be a Settings class")
+        if is_settings:
             return Declared(kind, name, None, settings=code, replaces=replaces)
+        if kind == "command" and not hasattr(code, "make_context"):
+            raise PluginError(f"command {name!r} must be a Click command")
         require_fitting(kind, name, code)
         return Declared(kind, name, code, settings=settings, replaces=replaces, traits=traits)
 

@@ -44,8 +44,10 @@ def bad_injection(project: Project) -> Iterator[Finding]:
     for definition, node, template in _injections(project):
         try:
             component = engine.registry.require("step", node.type)
-            settings: Injection = bind(component, node, QuietPlace(engine, {}))
+            settings = bind(component, node, QuietPlace(engine, {}))
         except GooseneckError:
+            continue
+        if not isinstance(settings, Injection):
             continue
         for error in _problems(definition, node, settings, Document(engine, template)):
             fix = f"`gooseneck inject {template.path.name} --list` shows what can be set"

@@ -34,7 +34,6 @@ def unmatched_overrides(run: Run) -> list[GooseneckError]:
 
 
 def _names_near(run: Run) -> Iterator[str]:
-    """The cheapest places come first."""
     place = QuietPlace(run.engine, run.space.values)
     for path in _files_near(run):
         with suppress(GooseneckError, OSError):
@@ -46,7 +45,7 @@ def _names_near(run: Run) -> Iterator[str]:
 def _files_near(run: Run) -> Iterator[Path | None]:
     """None stands for the run's own definition, which may differ from its file."""
     yield None
-    from gooseneck_plugins.inspection.rehearsal import rehearse
+    from gooseneck_plugins.inspection.before_run.following import follow_ahead
 
-    yield from rehearse(run).children
+    yield from follow_ahead(run).children
     yield from project_files(run.engine.registry, [config_of(run.engine).folder])

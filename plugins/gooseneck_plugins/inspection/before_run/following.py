@@ -9,23 +9,31 @@ from typing import Any, NamedTuple
 
 from gooseneck import Engine, GooseneckError, Run
 from gooseneck.errors import as_error
-from gooseneck_plugins.inspection.foreign_paths import unusable_paths
+from gooseneck_plugins.inspection.before_run.foreign_paths import unusable_paths
 from gooseneck_plugins.inspection.inspector import Inspector, Policy
 from gooseneck_plugins.inspection.session import inspect
 
 
-class Foreseen(NamedTuple):
+class Outlook(NamedTuple):
     children: Sequence[Path] = ()
     """The files that the run may call, as far as their names are known now."""
     unusable_paths: Sequence[GooseneckError] = ()
 
 
-def rehearse(run: Run) -> Foreseen:
-    def follow(inspector: Inspector) -> Foreseen:
+def follow_ahead(run: Run) -> Outlook:
+    """What an inspection tells of a root that is about to start. It is worked out once."""
+    if Outlook not in run.call.memory:
+        run.call.memory[Outlook] = _inspect(run)
+    outlook: Outlook = run.call.memory[Outlook]
+    return outlook
+
+
+def _inspect(run: Run) -> Outlook:
+    def follow(inspector: Inspector) -> Outlook:
         parameters = {name: value.text for name, value in run.given.items()}
         journal = inspector.follow(run.definition.copy(), parameters, arguments=run.call.arguments)
         children = dict.fromkeys(child.path for child in journal.children if child.sure)
-        return Foreseen(list(children), list(unusable_paths(journal)))
+        return Outlook(list(children), list(unusable_paths(journal)))
 
     # A script that is given up would keep a processor busy for all of the real run.
     policy = Policy(auditing=True, before_a_run=True)
@@ -33,19 +41,17 @@ def rehearse(run: Run) -> Foreseen:
         return inspect(follow, policy, partial(_second_engine, run.engine))
     except Exception as error:
         run.warn(f"its children are checked only when they are reached: {as_error(error)}")
-        return Foreseen()
+        return Outlook()
 
 
 @contextmanager
 def _second_engine(
     first: Engine, plugins: Sequence[object], extra: Mapping[str, Any], **options: Any
 ) -> Iterator[Engine]:
-    """It has the first's components and globals, so no source is asked twice."""
+    """Open an engine with the first's components and globals, so that no source is asked twice."""
     extra = {**first.options.extra, **extra}
     engine = Engine(replace(first.options, sinks=(), strict=False, extra=extra, **options))
-    engine.registry = first.registry.narrowed(
-        lambda plugin: engine.allows(getattr(plugin, "gooseneck_effect", "writes"))
-    )
+    engine.registry = first.registry.narrowed(engine.allows)
     engine.globals.inherit(first.globals.values)
     for plugin in plugins:
         engine.registry.add(plugin)

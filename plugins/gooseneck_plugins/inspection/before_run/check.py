@@ -1,4 +1,4 @@
-"""The check before a run. Imported at every start, so it imports the inspection only on need."""
+"""Refusing a run that cannot work, before it does anything."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +6,11 @@ from pathlib import Path
 from gooseneck import GooseneckError, Run, hookimpl
 from gooseneck.errors import RefusedError, UnsupportedError
 from gooseneck_plugins.database.checks import connection_problems
-from gooseneck_plugins.inspection.screening import Screening, loaded
+from gooseneck_plugins.inspection.before_run.screening import (
+    loaded,
+    may_use_foreign_paths,
+    named_children,
+)
 from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.project.problems import file_problems
 from gooseneck_plugins.project.secret_names import hide_values, learn_secret_names
@@ -33,7 +37,7 @@ def gooseneck_prepare_run(run: Run) -> None:
 def _unmatched_overrides(run: Run) -> Iterator[GooseneckError]:
     has_any = run.parent is None and config_of(run.engine).whole.settings.get("connections")
     if has_any and run.engine.allows("external"):
-        from gooseneck_plugins.inspection.overrides import unmatched_overrides
+        from gooseneck_plugins.inspection.before_run.overrides import unmatched_overrides
 
         yield from unmatched_overrides(run)
 
@@ -43,12 +47,12 @@ def _problems(run: Run) -> Iterator[GooseneckError]:
     yield from connection_problems(run.definition, run)
     if run.parent is not None:
         return
-    screening = Screening(run)
-    found = [problem for path in screening.children for problem in _unsupported_in(path, run)]
-    if found or screening.has_open_names or screening.may_have_foreign_paths():
-        from gooseneck_plugins.inspection.rehearsal import rehearse
+    children = named_children(run)
+    found = [problem for path in children.files for problem in _unsupported_in(path, run)]
+    if found or children.has_variable_names or may_use_foreign_paths(run, children.files.values()):
+        from gooseneck_plugins.inspection.before_run.following import follow_ahead
 
-        foreseen = rehearse(run)
+        foreseen = follow_ahead(run)
         for path in foreseen.children:
             yield from _unsupported_in(path, run)
         yield from foreseen.unusable_paths
