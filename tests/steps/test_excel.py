@@ -75,6 +75,12 @@ def test_columns_in_another_order_are_pointed_out(kit):
     assert "'a' heads column 2, but is read from column 1" in "".join(report.log)
 
 
+def test_a_missing_column_is_pointed_out(kit):
+    make(kit, [["b"], ["y"]])
+    report = read(kit, "in.xlsx", {"a": "String", "b": "String"}, header=True)
+    assert "'b' heads column 1, but is read from column 2" in "".join(report.log)
+
+
 def test_a_bare_number_in_a_date_field_is_pointed_out(kit):
     make(kit, [[44259]])
     assert "milliseconds since 1970" in "".join(read(kit, "in.xlsx", {"day": "Date"}).log)

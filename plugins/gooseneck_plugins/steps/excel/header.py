@@ -14,7 +14,9 @@ def header_fault(
     for number, row in enumerate(rows):
         titles = [str(cell).strip().lower() for cell in row]
         present = [name for name in wanted if name and name in titles]
-        if number < start_row or len(present) * 2 <= len(wanted):
+        # Where the header belongs, half of the names will do: the other columns may be missing.
+        needed = len(wanted) + (number > start_row)
+        if number < start_row or len(present) * 2 < needed:
             continue
         if number > start_row:
             return f"row {number + 1} looks like the header; set the start row to {number}"
