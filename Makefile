@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schemas generate
+.PHONY: demo test test-abroad lint schemas generate
 
 .venv/product: pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
@@ -18,6 +18,12 @@ demo: .venv/product
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto
+
+ABROAD := $(BIN)/pytest -q -n auto tests/rows tests/steps tests/scripts tests/database
+
+test-abroad: .venv/installed
+	TEST_TIME_ZONE=Europe/Berlin $(ABROAD)
+	TEST_TIME_ZONE=America/Sao_Paulo TEST_LOCALE=pt_BR $(ABROAD)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -13,6 +13,18 @@ os.environ.pop("LC_ALL", None)
 os.environ["LC_MESSAGES"] = os.environ.get("TEST_LOCALE", "C")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "english: expects en_US, whatever TEST_LOCALE says")
+    config.addinivalue_line("markers", "utc: expects UTC, whatever TEST_TIME_ZONE says")
+
+
+@pytest.fixture(autouse=True)
+def _pinned(request, monkeypatch):
+    for marker, name, value in ("english", "LC_MESSAGES", "C"), ("utc", "TZ", "UTC"):
+        if request.node.get_closest_marker(marker):
+            monkeypatch.setenv(name, value)
+
+
 @pytest.fixture
 def gooseneck(kit, capsys):
     """Runs the `gooseneck` command in this process; gives its exit code and all that it printed."""

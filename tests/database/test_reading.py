@@ -31,6 +31,7 @@ def test_a_bad_query_names_the_cause(db):
     assert "nowhere" in db.query("select * from nowhere").error
 
 
+@pytest.mark.utc
 def test_postgresql_types(postgres):
     postgres.attributes["SUPPORTS_TIMESTAMP_DATA_TYPE"] = "Y"
     report = postgres.query("""select 1.5::numeric(5,2) a, 1.50 b, array[1,2] c, '{"k": 1}'::json d,
@@ -76,6 +77,7 @@ def test_mysql_types(mariadb):
     ]
 
 
+@pytest.mark.utc
 def test_mysql_zero_dates_and_server_zone(mariadb):
     mariadb.sql("create table t (d datetime)", "insert into t values (0), ('2024-01-01 12:00')")
     assert "zeroDateTimeBehavior" in mariadb.query("select * from t").error

@@ -70,3 +70,12 @@ def test_sqlite_gets_the_instant(sqlite):
     sqlite.sql("create table t (d timestamp)")
     store(sqlite, Field("d", "Date", time_zone="Asia/Tokyo"), REPEATED)
     assert sqlite.sql("select d from t") == [(1729989000000,), (1729992600000,)]
+
+
+def test_a_lookup_asks_for_a_date_s_own_day(postgres):
+    postgres.sql("create table t (d date, n int)", "insert into t values ('2024-03-01', 1)")
+    field = Field("d", "Date", mask="yyyy-MM-dd", time_zone="Asia/Tokyo")
+    keys, values = [{"column": "d", "field": "d"}], [{"column": "n", "type": "Integer"}]
+    rows = Batch(Layout([field]), [(TOKYO_MIDNIGHT,)])
+    settings = {"table": "t", "keys": keys, "values": values}
+    assert postgres.step("DBLookup", settings, rows, variables=BERLIN).column("n") == [1]

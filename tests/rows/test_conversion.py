@@ -6,7 +6,7 @@ import pytest
 from gooseneck_plugins.rows import Batch, Field, Layout, RowError, converter, formatter, parser
 from gooseneck_plugins.rows.instants import Timestamp, local
 
-MOMENT = local(datetime(2021, 3, 4, 15, 6, 7, 89000))
+MOMENT = datetime(2021, 3, 4, 15, 6, 7, 89000)
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,8 @@ MOMENT = local(datetime(2021, 3, 4, 15, 6, 7, 89000))
         (Field("", "Date", mask="HH:mmXXX", time_zone="Asia/Tokyo"), MOMENT, "00:06+09:00"),
     ],
 )
+@pytest.mark.english
+@pytest.mark.utc
 def test_writing(field, value, text):
     assert formatter(field)(value) == text
 
@@ -51,6 +53,7 @@ def test_writing(field, value, text):
         (Field("", "Date", mask="M/d/yyyy", lenient_date=True), "2/30/2021", datetime(2021, 3, 2)),
     ],
 )
+@pytest.mark.english
 def test_reading(field, text, value):
     assert parser(field)(text) == (local(value) if isinstance(value, datetime) else value)
 
@@ -63,6 +66,7 @@ def test_reading(field, text, value):
         (Field("f", "Date", mask="yyyy-MM-dd"), "2021-02-30"),
     ],
 )
+@pytest.mark.english
 def test_a_misfit_names_field_text_and_mask(field, text):
     with pytest.raises(RowError, match=f"field 'f': cannot read '{text}' as .* '{field.mask}'"):
         parser(field)(text)
@@ -74,7 +78,7 @@ def test_every_type_survives_becoming_a_column():
         "Integer": 2**62,
         "Number": 0.1,
         "BigNumber": Decimal("1.250"),
-        "Date": MOMENT,
+        "Date": local(MOMENT),
         "Timestamp": Timestamp.of(local(datetime(9999, 12, 31)), 123456789),
         "Boolean": True,
         "Binary": b"\0",

@@ -34,6 +34,7 @@ def run(kit, text, type_, **options):
         ('TRIM(" 12 ")', "Integer", 12),
     ],
 )
+@pytest.mark.english
 def test_formulas(kit, text, type_, expected):
     report = run(kit, text, type_)
     assert report.column("out") == [expected], report.error

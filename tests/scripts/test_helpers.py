@@ -46,6 +46,7 @@ ROW = {"d": datetime(2024, 1, 31, 10, 30), "s": " Ab-12 "}
         ("date2str(truncDate(d, 5), 'yyyy-MM-dd HH')", "2024-01-01 00"),
     ],
 )
+@pytest.mark.english
 def test_helpers(text_of, expression, expected):
     assert text_of(expression, ROW) == expected
 

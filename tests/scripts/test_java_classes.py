@@ -99,5 +99,6 @@ def test_objects_that_a_script_drops_are_freed(text_of):
         ),
     ],
 )
+@pytest.mark.english
 def test_built_in_classes(text_of, body, expected):
     assert run(text_of, body) == expected

@@ -53,6 +53,7 @@ def run(kit, text, type_, rows=(ROW,), **options):
         ('no != null && no.isEmpty() ? "never" : null', "String", None),
     ],
 )
+@pytest.mark.english
 def test_java_rules(kit, text, type_, expected):
     report = run(kit, text, type_)
     assert report.column("out") == [expected], report.error

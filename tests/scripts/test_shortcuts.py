@@ -19,6 +19,7 @@ def assert_same(script, quick, exact, rows):
     assert [row for row in report.rows if row["quick"] != row["exact"]] == []
 
 
+@pytest.mark.english
 def test_numbers_are_written_alike(script):
     pick = random.Random(1)
     masks = [

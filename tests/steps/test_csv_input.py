@@ -89,6 +89,7 @@ def test_with_an_error_hop_the_names_below_a_title_are_just_a_bad_row(read):
         ('id,day\n1,2024-01-31\n2,"2024\n3,\n', "in.csv:3: an enclosure is opened and never"),
     ],
 )
+@pytest.mark.english
 def test_a_failure_points_at_its_cause(read, content, message):
     assert message in read(content, [ID, DAY]).error
 
@@ -142,6 +143,7 @@ def test_polars_splits_as_the_rules_say(texts, count):
     ("mask", "sorted_by", "expected"),
     [("#.#", "id", "1.23456 2.50"), ("0.00", "id", "1.23 2.50"), ("#.#", "n", "1.23 2.50")],
 )
+@pytest.mark.english
 def test_a_number_is_not_rounded_by_another_mask_than_its_own(kit, mask, sorted_by, expected):
     kit.write("in.csv", "id,n\n1,1.23456\n2,2.5\n")
     written = [{"name": "n", "format": "0.00"}]

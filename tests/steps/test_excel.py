@@ -51,6 +51,7 @@ def test_values_read_back_and_text_is_never_a_formula(kit, extension, times):
     assert read(kit, f"o.{extension}", TYPES, header=True).rows == ROWS
 
 
+@pytest.mark.english
 def test_reading_starts_at_the_given_cell(kit):
     make(kit, [["name", "n"], ["ash", 1], [], [None, 2]], row=2, column=1)
     settings = {"header": True, "sheet_field": "sheet", "sheet_row_field": "line"}

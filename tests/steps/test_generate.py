@@ -15,6 +15,7 @@ def test_a_constant_that_does_not_fit_its_type_is_named(kit):
     assert "cannot read 'seven' as Integer" in kit.step("Constant", settings, [{"a": 1}]).error
 
 
+@pytest.mark.english
 def test_data_grid_reads_missing_cells_as_null(kit):
     fields = [{"name": "s"}, {"name": "n", "type": "Number"}]
     report = kit.step("DataGrid", {"fields": fields, "rows": [["a", "1.5"], ["b"]]})

@@ -37,6 +37,7 @@ def aggregate(kit, type_id, code, values, argument="", **options):
         ("CONCAT_STRING", ["", "a", "", "b"], "|", "a||b"),
     ],
 )
+@pytest.mark.english
 def test_aggregates(kit, type_id, code, values, argument, result):
     assert aggregate(kit, type_id, code, values, argument).column("result") == [result]
 

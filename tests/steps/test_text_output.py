@@ -39,6 +39,8 @@ TYPES = [{"n": 1e7, "b": True, "big": Decimal("1.50"), "t": Timestamp.of(MOMENT)
         ),
     ],
 )
+@pytest.mark.english
+@pytest.mark.utc
 def test_rows_and_columns_are_written_alike(kit, columnar, rows, settings, text):
     batch = batch_of(rows * 100)
     if columnar:
@@ -74,6 +76,7 @@ def test_a_character_outside_the_encoding_stops_the_rows_there(kit):
     assert (report.column("s"), (kit.folder / "out").read_text()) == (["a"], "a\n")
 
 
+@pytest.mark.english
 def test_a_few_rows_are_written_without_polars(kit):
     grid = node("DataGrid", fields=[{"name": "n", "type": "Number"}], rows=[["1.5"]])
     kit.save("t.ktr", grid, node("TextFileOutput", **OUT))

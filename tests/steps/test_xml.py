@@ -139,6 +139,7 @@ def test_the_stream_reads_the_files_that_a_field_names(kit):
     assert ("in.xml", "é") in values(kit.step("XMLInputStream", settings, [{"file": "in.xml"}]))
 
 
+@pytest.mark.english
 def test_add_xml_escapes_text_and_places_attributes(kit):
     fields = [
         {"name": "text"},

@@ -45,10 +45,12 @@ class Constant(TypedField):
         field = field._replace(mask=self.mask or field.mask)
         if self.is_null or not self.text or field.type == "String":
             return Term(field, value=None if self.is_null else self.text or None)
-        # The mask is for showing the value. Only a timestamp is also saved with it.
+        # The mask is for showing the value. Only a timestamp is also saved with it, and a
+        # number is saved with a point in every locale.
         mask = self.mask if field.type == "Timestamp" else ""
         try:
-            value = parser(Field(self.name, field.type, mask=mask, trim="both"))(self.text)
+            saved = Field(self.name, field.type, mask=mask, decimal=".", grouping=",", trim="both")
+            value = parser(saved)(self.text)
         except RowError as error:
             raise error.at(self.at("text")) from None
         return Term(field, value=value)

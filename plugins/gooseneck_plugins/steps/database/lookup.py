@@ -2,8 +2,10 @@ import operator
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, time
+from functools import partial
 from typing import Any
 
+from gooseneck_plugins.base.zones import Zone
 from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.hiding import shown
 from gooseneck_plugins.database.matching import Match, clauses
@@ -11,7 +13,6 @@ from gooseneck_plugins.database.settings import ConnectionName
 from gooseneck_plugins.database.statements import Convert, Slot
 from gooseneck_plugins.database.tables import Table
 from gooseneck_plugins.rows import converter, sort_key
-from gooseneck_plugins.rows.instants import local
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.sdk import Field, Layout, Raw, Row, RowError, Settings, Step, setting, step
 from gooseneck_plugins.steps.database.keyed import Key
@@ -141,12 +142,13 @@ class _Lookup:
             slots.append(Slot(field._replace(type=type_), len(self._readers), match.column))
             is_day = field.type == "Date" and field.mask and "h" not in field.mask.lower()
             timeless = is_day and type_ in ("Date", "Timestamp")
-            self._readers.append((at, _midnight if timeless else converter(field, type_)))
+            midnight = partial(_midnight, table.session.backend.zone_of(slots[-1]))
+            self._readers.append((at, midnight if timeless else converter(field, type_)))
         return match._replace(slots=slots)
 
 
-def _midnight(moment: datetime | None) -> datetime | None:
-    return moment and local(datetime.combine(moment, time()))
+def _midnight(zone: Zone, moment: datetime | None) -> datetime | None:
+    return moment and zone.resolve(datetime.combine(zone.local(moment), time()))
 
 
 def _cached(find: Find, size: int) -> Find:
