@@ -11,11 +11,8 @@ from gooseneck_plugins.rows import Batch, Field, Layout, Row, Type
 from gooseneck_plugins.rows.columns import DTYPES, series_of
 from gooseneck_plugins.rows.zone_columns import made_instants
 
-_FORMS = {
-    r"^\d{4}-\d\d-\d\d$": "%Y-%m-%d",
-    r"^\d{4}-\d\d-\d\d [\d:.]+$": "%Y-%m-%d %H:%M:%S%.f",
-    r"^\d{4}-\d\d-\d\d [\d:.]+[+-]\d\d(?::\d\d)?$": "%Y-%m-%d %H:%M:%S%.f%#z",
-}
+_FORMS: dict[object, str] = {10: "%Y-%m-%d", 19: "%Y-%m-%d %H:%M:%S"}
+"""By the length of the longest text. These are read several times faster than a fraction."""
 
 
 def columnar(layout: Layout, columns: Sequence[Column], rows: Sequence[Row]) -> Batch:
@@ -37,8 +34,8 @@ def _read(type_: Type, texts: pl.Series) -> pl.Series:
     """Null wherever it takes the exact reader, as for `infinity` or a time of day."""
     if type_ not in ("Date", "Timestamp"):
         return texts.cast(DTYPES[type_], strict=False)
-    form = next((form for shape, form in _FORMS.items() if texts.str.contains(shape).all()), None)
-    if form is None:
-        return texts.clear(len(texts))
+    sample = texts.drop_nulls().first()
+    has_offset = isinstance(sample, str) and not set(sample[19:]).isdisjoint("+-")
+    form = _FORMS.get(texts.str.len_bytes().max(), "%Y-%m-%d %H:%M:%S%.f" + "%#z" * has_offset)
     moments = texts.str.to_datetime(form, time_unit="us", strict=False, cache=False)
     return made_instants(Field("", type_), moments)
