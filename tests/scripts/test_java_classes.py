@@ -57,7 +57,7 @@ def test_objects_that_a_script_drops_are_freed(text_of):
         (
             "var m = new java.util.HashMap(); m.put('a', 1); m.put('b', 'x'); var all = '';"
             " for each (var key in m.keySet().toArray()) all += key + m.get(key); return all + m",
-            "a1bx{a=1, b=x}",
+            "a1.0bx{a=1.0, b=x}",
         ),
         (
             "with (new JavaImporter(java.util, java.lang.StringBuilder)) {"

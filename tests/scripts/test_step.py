@@ -85,10 +85,16 @@ def test_nan_and_null_stay_apart(script):
     assert second is None
 
 
-def test_lost_digits_are_warned_of(script):
-    report = script("var copy = id", [{"id": 2**53 + 1}], {"copy": "Integer"})
-    assert report.rows == [{"id": 2**53 + 1, "copy": 2**53}]
-    assert any("'id' has more digits" in line for line in report.log)
+@pytest.mark.parametrize(
+    ("number", "type_"), [(2**53 + 1, "Integer"), (Decimal("0.12345678901234567890"), "BigNumber")]
+)
+def test_long_numbers_keep_their_digits_until_they_are_computed_with(script, number, type_):
+    fields = {"copy": type_, "text": "String"}
+    report = script("var copy = id, text = String(id)", [{"id": number}], fields)
+    assert report.rows == [{"id": number, "copy": number, "text": str(number)}]
+    assert not any("more digits" in line for line in report.log)
+    report = script("id * 2", [{"id": number}] * 2)
+    assert sum("'id' has more digits" in line for line in report.log) == 1
 
 
 @pytest.mark.parametrize("form", [list, columnar])

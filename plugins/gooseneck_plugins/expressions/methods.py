@@ -49,12 +49,13 @@ class Method:
         parameters = list(inspect.signature(function).parameters.values())[has_self:]
         self._wants_context = bool(parameters) and hints.get(parameters[0].name) is Context
         parameters = parameters[self._wants_context :]
+        self.hints = [hints.get(one.name) for one in parameters]
         self._converts = [_conversion(hints.get(one.name), one.name) for one in parameters]
-        self._is_variadic = any(one.kind is one.VAR_POSITIONAL for one in parameters)
-        self._minimum = sum(one.default is one.empty for one in parameters) - self._is_variadic
+        self.is_variadic = any(one.kind is one.VAR_POSITIONAL for one in parameters)
+        self._minimum = sum(one.default is one.empty for one in parameters) - self.is_variadic
 
     def check_count(self, count: int) -> None:
-        if count < self._minimum or (count > len(self._converts) and not self._is_variadic):
+        if count < self._minimum or (count > len(self._converts) and not self.is_variadic):
             raise GooseneckError(f"{self.name} cannot be called with {count} arguments")
 
     def __call__(self, context: Context, target: Sequence[Any], arguments: Sequence[Any]) -> Any:
@@ -126,7 +127,7 @@ def _conversion(hint: Any, name: str) -> Convert:
     choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
     kinds = [choice for choice in choices if choice is not NoneType]
     convert = _CONVERSIONS.get(kinds[0]) if len(kinds) == 1 else None
-    takes_null = NoneType in choices or hint in (None, object, Any)
+    takes_null = NoneType in choices or getattr(hint, "__origin__", hint) in (None, object, Any)
     ready = _READY.get(kinds[0]) if convert else None
 
     def checked(value: Any) -> Any:

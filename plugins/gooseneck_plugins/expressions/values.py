@@ -21,7 +21,12 @@ def text_of(value: Any) -> str:
         return java_timestamp(value)
     if isinstance(value, datetime):
         return java_date(value)
-    return str(value.to_string() if hasattr(value, "to_string") else value)
+    if hasattr(value, "to_string"):
+        return str(value.to_string())
+    if isinstance(value, list | tuple | bytes):
+        return ",".join(map(text_of, value))
+    # Python's own text would tell a module and an address.
+    return type(value).__name__ if str(value) == object.__repr__(value) else str(value)
 
 
 def wrapped(number: int, bits: int) -> int:

@@ -38,8 +38,7 @@ class Outcome(NamedTuple):
 
 class RowScript:
     def __init__(self, step: Step, sandbox: Sandbox, plan: Plan, script: Script) -> None:
-        self._step, self._sandbox, self._plan, self._script = step, sandbox, plan, script
-        self._unwarned = set(() if plan.compatible else plan.used)
+        self._sandbox, self._plan, self._script = sandbox, plan, script
         sandbox.start("batch", plan.described() | {"rejects": step.rejects is not None})
 
     def begin(self, script: Script, batch: Batch) -> Outcome:
@@ -69,7 +68,7 @@ class RowScript:
 
     @cached_property
     def _program(self) -> Any:
-        code = self._sandbox.sources.add(self._script)
+        code = self._sandbox.prepare(self._script)
         self._sandbox.compile(code)  # Alone, so that a stray brace is reported where it is.
         return self._sandbox.compile(row_loop(self._plan, code))
 
@@ -79,11 +78,7 @@ class RowScript:
             field = self._plan.input[at]
             term = Term(field, position=at)
             term = term.to("Integer") if field.type == "Date" else term
-            values = evaluation.values(term)
-            if at in self._unwarned and columns.loses_digits(field.type, values):
-                self._unwarned.remove(at)
-                self._step.warn(f"field {field.name!r} has more digits than a script's numbers")
-            packed.append(columns.pack(term.type, values))
+            packed.append(columns.pack(term.type, evaluation.values(term)))
         return json.dumps({"count": len(batch), "columns": packed})
 
     def _outcome(self, batch: Batch, text: str) -> Outcome:

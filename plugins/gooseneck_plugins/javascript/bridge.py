@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any
+from weakref import WeakValueDictionary
 
 from gooseneck import Context
 from gooseneck.errors import UnsupportedError
@@ -19,6 +20,7 @@ from gooseneck_plugins.expressions.classes import (
     find_class,
     require_real_run,
 )
+from gooseneck_plugins.expressions.jdk.parameters import BoxedDouble
 from gooseneck_plugins.expressions.methods import (
     Method,
     constant_of,
@@ -28,6 +30,7 @@ from gooseneck_plugins.expressions.methods import (
     require_method,
 )
 from gooseneck_plugins.expressions.values import from_units, text_of
+from gooseneck_plugins.javascript.signatures import letters_of, member_of
 from gooseneck_plugins.rows.instants import Timestamp, from_millis, nanos_of, to_millis
 
 EXACT_LIMIT = 2**53
@@ -44,6 +47,33 @@ _BOXES = {
     Timestamp: "java.sql.Timestamp",
 }
 _NUMBERS: dict[str, Callable[[str], Any]] = {"long": int, "double": float, "decimal": Decimal}
+_NUMBERS["boxed"] = BoxedDouble
+
+
+class Held:
+    """One of the script's own objects, while a Java collection has it."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def to_string(self) -> str:
+        return "[object Object]"
+
+
+class Class:
+    """What `getClass()` gives."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def get_name(self) -> str:
+        return self._name
+
+    def get_simple_name(self) -> str:
+        return self._name.rpartition(".")[2]
+
+    def to_string(self) -> str:
+        return f"class {self._name}"
 
 
 class Bridge:
@@ -55,12 +85,17 @@ class Bridge:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._objects: dict[int, Any] = {}
+        self._types: dict[int, type] = {}
+        self._held: WeakValueDictionary[int, Held] = WeakValueDictionary()
         self._decoder = json.JSONDecoder(object_hook=self._decode)
         self.operations: dict[str, Callable[..., Any]] = {
             "new": self._new,
             "call": self._call,
             "static": self._static,
             "constant": constant_of,
+            "member": member_of,
+            "takes": lambda cls: letters_of(constructor_of(cls)),
+            "stillHeld": lambda: list(self._held),
             "exists": lambda name: context.engine.registry.find(KIND, name) is not None,
             "methods": method_names,
             "is": lambda cls, value: isinstance(self._boxed(value), cls),
@@ -91,7 +126,9 @@ class Bridge:
         if value is None or isinstance(value, _PLAIN):
             return value
         if isinstance(value, int):
-            return value if abs(value) <= EXACT_LIMIT else {"long": str(value)}
+            return value if abs(value) <= EXACT_LIMIT else {"whole": str(value)}
+        if isinstance(value, BoxedDouble):
+            return {"double": text_of(value)}
         if isinstance(value, float):
             return value if math.isfinite(value) else {"number": text_of(value)}
         if isinstance(value, list | tuple):
@@ -112,12 +149,19 @@ class Bridge:
         if isinstance(value, Boxed):
             kind = {int: "long", float: "double"}.get(type(value.value))
             return {kind: text_of(value.value)} if kind else self.encode(value.value)
-        self._objects[id(value)] = value
-        return {"object": id(value), "isArray": isinstance(value, Sequence)}
+        if isinstance(value, Held):
+            return {"held": value.number}
+        cls = type(value)
+        self._objects[id(value)], self._types[id(cls)] = value, cls
+        return {"object": id(value), "type": id(cls), "isArray": isinstance(value, Sequence)}
 
     def _decode(self, tagged: dict[str, Any]) -> Any:
         if "object" in tagged:
             return self._objects[tagged["object"]]
+        if "type" in tagged:
+            return self._types[tagged["type"]]
+        if "held" in tagged:
+            return self._held.setdefault(tagged["held"], Held(tagged["held"]))
         if "class" in tagged:
             return find_class(self._context, tagged["class"])
         if "date" in tagged:
@@ -132,6 +176,8 @@ class Bridge:
         return constructor_of(cls)(self._context, (), arguments)
 
     def _call(self, target: Any, name: str, *arguments: Any) -> Any:
+        if name == "getClass" and type(target) in _BOXES:
+            return Class(_BOXES[type(target)])
         target = self._boxed(target)
         cls: type = type(target)
         if not method_of(cls, name):
@@ -156,6 +202,8 @@ class Bridge:
 
     def _invoke(self, method: Method, target: Sequence[Any], arguments: Sequence[Any]) -> Any:
         result = method(self._context, target, arguments)
+        if method.returns == list[Char]:
+            return list(map(ord, result))
         return ord(result) if method.returns is Char else result
 
     def _boxed(self, value: Any) -> Any:

@@ -13,6 +13,7 @@ _CLASS = re.compile(
     r"(?<![\w$.])(?:Packages\.|(?=(?:javax?|org|com|edu|net)\.\w+\.))((?:[a-z]\w*\.)+[A-Z]\w*)"
 )
 _OWN_METHOD = re.compile(r"(?<![\w$.])(_step_|_entry_|parent_job|previous_result)\.(\w+)\s*\(")
+_GUARDED_CATCH = re.compile(r"\bcatch\s*\(\s*[\w$]+\s+if\b")
 _E4X = re.compile(r"\bnew\s+(XML|XMLList|JavaAdapter)\b")
 
 
@@ -33,6 +34,8 @@ def _uses(code: str, registry: Registry) -> Iterator[tuple[UnsupportedError, int
     for found in _E4X.finditer(code):
         if not _defines(code, found[1]):
             yield UnsupportedError(f"Rhino's {found[1]} is not supported"), found.start()
+    for found in _GUARDED_CATCH.finditer(code):
+        yield UnsupportedError("Rhino's catch with a condition is not supported"), found.start()
     for found in _OWN_METHOD.finditer(code):
         if not _has_method(*found.groups()) and not _defines(code, found[1]):
             message = f"the method {found[1]}.{found[2]} is not supported"

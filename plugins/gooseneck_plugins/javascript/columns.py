@@ -48,7 +48,7 @@ def pack(type_: Type, values: list[Any]) -> Any:
         except TypeError:
             nulls = [at for at, value in enumerate(values) if value is None]
             return pack(type_, [0.0 if one is None else one for one in values]) | {"nulls": nulls}
-    if type_ == "Integer" and not loses_digits(type_, values):
+    if type_ == "Integer" and max(map(abs, filter(None, values)), default=0) <= EXACT_LIMIT:
         return values
     return _each(_PACK.get(type_), values)
 
@@ -62,15 +62,6 @@ def unpack(type_: Type, column: Any) -> list[Any]:
     for at in column["nulls"]:
         values[at] = None
     return values
-
-
-def loses_digits(type_: Type, values: list[Any]) -> bool:
-    """Whether a JavaScript number cannot hold one of the values."""
-    if type_ == "Integer":
-        return bool(max(map(abs, filter(None, values)), default=0) > EXACT_LIMIT)
-    return type_ == "BigNumber" and any(
-        Decimal(repr(float(value))) != value for value in filter(None, values)
-    )
 
 
 def _each(convert: Convert | None, values: list[Any]) -> list[Any]:

@@ -1,33 +1,85 @@
 """Reading scripts as they are written for Rhino, Kettle's engine."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 from gooseneck_plugins.base.scripts import code_of
+from gooseneck_plugins.javascript.patterns import pattern_literals, widened
+
+Edit = tuple[int, int, str]
 
 _FOR_EACH = re.compile(r"\bfor\s+(each)\s*(\()[\w$\s]+?\s(in)\b")
+_FOR_ITERATOR = re.compile(r"\bfor\s*\([\w$\s,\[\]]+?\s(in\s+Iterator)\s*\(")
 _THROW = re.compile(r"(?<![\w$.])throw\b(?![ \t]*:)")
+_CATCH = re.compile(r"(?<![\w$.])catch\s*\(\s*([\w$]+)\s*\)\s*\{")
+_FUNCTION = re.compile(r"(?:^|[;}]|[\w$)\]][ \t\r]*\n)\s*function\s+([\w$]+)")
+_STRICT = re.compile(r"""\{\s*["'](use strict)["']""")
+_WHILE_MATCHING = re.compile(r"\b(while\s*(\())[\s(]*[\w$]+\s*=\s*\Z")
 
 
+@lru_cache(maxsize=64)
 def translate(script: str) -> str:
     """Standard JavaScript, with every statement on the line where it was."""
-    if "each" not in script and "throw" not in script:
-        return script
     code = code_of(script)
-    # Only an Error knows where it was thrown, and scripts mostly throw text.
-    mark = " __kettle.mark(), __kettle.thrown ="
-    edits = [(found.end(), found.end(), mark) for found in _THROW.finditer(code)]
-    for found in _FOR_EACH.finditer(code):
-        end = _closing(code, found.start(2))
-        edits += (*found.span(1), ""), (*found.span(3), "of __kettle.values("), (end, end, ")")
-    for start, end, text in sorted(edits, reverse=True):
+    rules = _loops, _errors, _functions, _patterns
+    for start, end, text in sorted(
+        (edit for rule in rules for edit in rule(script, code)), reverse=True
+    ):
         script = script[:start] + text + script[end:]
     return script
 
 
-def _closing(code: str, opening: int) -> int:
+def closing(code: str, opening: int) -> int:
+    """Where the parenthesis ends."""
     depth = 0
     for at in range(opening, len(code)):
         depth += (code[at] == "(") - (code[at] == ")")
         if not depth:
             return at
     return len(code)
+
+
+def _loops(script: str, code: str) -> Iterator[Edit]:
+    for found in _FOR_EACH.finditer(code):
+        end = closing(code, found.start(2))
+        yield from ((*found.span(1), ""), (*found.span(3), "of __kettle.values("), (end, end, ")"))
+    for found in _FOR_ITERATOR.finditer(code):
+        yield *found.span(1), "of __kettle.library('extras').iterate"
+
+
+def _errors(script: str, code: str) -> Iterator[Edit]:
+    # Only an Error knows where it was thrown, and scripts mostly throw text.
+    for found in _THROW.finditer(code):
+        yield found.end(), found.end(), " __kettle.mark(), __kettle.thrown ="
+    for found in _CATCH.finditer(code):
+        name = re.escape(found[1])
+        if re.search(rf"(?<![\w$.]){name}(?![\w$])", code[found.end() :]):
+            yield found.end(), found.end(), f" __kettle.library('errors').reword({found[1]});"
+
+
+def _functions(script: str, code: str) -> Iterator[Edit]:
+    """A step's script runs in a block, where no `var` may have the name of a function."""
+    for found in _FUNCTION.finditer(code):
+        name, at = re.escape(found[1]), found.start(1)
+        is_outermost = code.count("{", 0, at) == code.count("}", 0, at)
+        if is_outermost and re.search(
+            rf"\bvar\s+(?:[^;]*?,\s*)??{name}\s*(?:[=,;\n]|in\b|$)", code
+        ):
+            yield from ((0, 0, f"var {found[1]} = __own_{found[1]};"), (at, at, "__own_"))
+    for found in _STRICT.finditer(script):
+        if code[found.start()] == "{" and not code[found.end() :].lstrip().startswith(":"):
+            yield *found.span(1), ""
+
+
+def _patterns(script: str, code: str) -> Iterator[Edit]:
+    for found in pattern_literals(script):
+        start, end = found.span()
+        literal = f"/{widened(found['source'])}/{found['flags']}"
+        loop = "g" in found["flags"] and _WHILE_MATCHING.search(code, max(start - 200, 0), start)
+        if loop and not re.search(r"\bdo\b", code):
+            # Rhino makes a literal once, so a loop's condition goes on from the last match.
+            last = closing(code, loop.start(2))
+            yield from ((*loop.span(1), f"for (const __pattern = {literal};"), (last, last, ";"))
+            literal = "__pattern"
+        yield start, end, literal + ".exec" * code.startswith("(", end)

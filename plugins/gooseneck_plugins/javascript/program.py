@@ -24,6 +24,8 @@ class Plan(NamedTuple):
     """The fields that become variables."""
     plain: set[int]
     """Those among them that need not be objects."""
+    changeable: list[int]
+    """The dates among them that their own methods may change."""
     is_whole: bool
     """Whether the script sees whole rows, and may make its own."""
     makes_rows: bool
@@ -45,7 +47,13 @@ class Plan(NamedTuple):
         ]
         plain = {at for at in used if usage.only_computes_with(source[at].name)}
         is_whole = usage.sees_whole_rows and bool(output)
-        return cls(source, output, results, used, plain, is_whole, usage.makes_rows, compatible)
+        dates = {at for at in used if source[at].type in ("Date", "Timestamp")}
+        kept = sorted(dates - {at for _, at in results})
+        changeable = kept if usage.changes_dates and not compatible else []
+        results = [*((source[at].name, at) for at in changeable), *results]
+        return cls(
+            source, output, results, used, plain, changeable, is_whole, usage.makes_rows, compatible
+        )
 
     @property
     def sent(self) -> list[int]:
@@ -64,6 +72,7 @@ class Plan(NamedTuple):
             "output": [_described(field) for field in self.output],
             "results": [{"name": name, "at": at} for name, at in self.results],
             "used": self.used,
+            "changeable": self.changeable,
             "sent": self.sent,
             "written": self.written,
             "isWhole": self.is_whole,
@@ -105,33 +114,36 @@ def _opening(plan: Plan) -> str:
 
 
 def _entering(plan: Plan) -> str:
+    dates = "".join(f"const __date{at} = {_global(plan.input[at].name)};" for at in plan.changeable)
     if plan.is_whole or plan.compatible:
-        return "__row.enter(__at);"
-    return "".join(_assignment(plan, at) for at in plan.used)
+        return f"__row.enter(__at); {dates}"
+    return "".join(_assignment(plan, at) for at in plan.used) + dates
 
 
 def _assignment(plan: Plan, at: int) -> str:
     field, cell = plan.input[at], f"__in{at}[__at]"
-    if field.type in _READY_TYPES or field.type == "Integer":
-        number = "+" if field.type == "Integer" else ""
+    value = f"__batch.variableOf({field.type!r}, __cell, {json.dumps(field.name)})"
+    if kind := _READY_TYPES.get("Number" if field.type == "Integer" else field.type):
         boxing = "" if at in plan.plain else "__Object"
-        value = f"(__cell = {cell}) === null ? null : {boxing}({number}__cell)"
-    else:
-        value = f"__batch.variableOf({field.type!r}, {cell})"
-    # Not by its bare name, which a `let` of the script may hide.
-    target = f".{field.name}" if _is_name(field.name) else f"[{json.dumps(field.name)}]"
-    return f"__global{target} = {value};"
+        value = f"typeof __cell === {kind!r} ? {boxing}(__cell) : {value}"
+    return f"__cell = {cell}; {_global(field.name)} = {value};"
+
+
+def _global(name: str) -> str:
+    """Not the bare name, which a `let` of the script may hide."""
+    return f"__global.{name}" if _is_name(name) else f"__global[{json.dumps(name)}]"
 
 
 def _result(plan: Plan, index: int) -> str:
     name, at = plan.results[index]
-    variable, kind = _variable(name), _READY_TYPES.get(plan.output[at].type)
+    variable = f"__date{at}" if at in plan.changeable else _variable(name)
+    kind = _READY_TYPES.get(plan.output[at].type)
     converted = f"__writers[{index}]({variable})"
     return f"typeof {variable} === {kind!r} ? {variable} : {converted}" if kind else converted
 
 
 def _variable(name: str) -> str:
-    return name if _is_name(name) else f"__global[{json.dumps(name)}]"
+    return name if _is_name(name) else _global(name)
 
 
 def _is_name(name: str) -> bool:

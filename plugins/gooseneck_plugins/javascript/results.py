@@ -12,7 +12,8 @@ from gooseneck import Context
 from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.calls import result_files
 from gooseneck_plugins.expressions.classes import Int, java_class
-from gooseneck_plugins.expressions.jdk.containers import ArrayList, HashMap
+from gooseneck_plugins.expressions.jdk.containers import ArrayList
+from gooseneck_plugins.expressions.jdk.maps import HashMap, LinkedHashMap
 from gooseneck_plugins.expressions.values import text_of
 from gooseneck_plugins.javascript.files import FileObject
 from gooseneck_plugins.javascript.metadata import RowMetaAndData, row_of
@@ -124,7 +125,7 @@ class Result:
 
     @cached_property
     def _files(self) -> HashMap:
-        files = HashMap()
+        files = LinkedHashMap()
         for file in self._result.files:
             seen = object.__new__(ResultFile)
             seen.file = file

@@ -15,8 +15,10 @@ from gooseneck import Context, GooseneckError
 from gooseneck.errors import UnsupportedError, as_error
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.effects import ExternalError
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.javascript.bridge import Bridge
 from gooseneck_plugins.javascript.clock import zone_operations
+from gooseneck_plugins.javascript.shims import shims_for
 from gooseneck_plugins.javascript.sources import Script, Sources
 
 MEMORY_LIMIT = 512 * 2**20
@@ -39,6 +41,8 @@ class Sandbox:
         self.operations: dict[str, Callable[..., Any]] = {
             "library": self._load,
             "blame": self._blame,
+            "isCalled": self.sources.calls,
+            "lineOf": self.sources.line_of,
             **zone_operations(run_zone()),
             **self._bridge.operations,
         }
@@ -64,7 +68,13 @@ class Sandbox:
 
     def run(self, script: Script) -> Any:
         """Run a user's script, and return its last value."""
-        return self.evaluate(self.sources.add(script))
+        return self.evaluate(self.prepare(script))
+
+    def prepare(self, script: Script) -> str:
+        """Give the engine what a user's script needs, and return its code."""
+        if shims := shims_for(script.text):
+            self.start("shims", shims)
+        return self.sources.add(script)
 
     def evaluate(self, code: str) -> Any:
         with self._translating():
@@ -133,7 +143,9 @@ class Sandbox:
             self._fatal = error
             return json.dumps({"error": error.message, "fatal": True})
         except Exception as error:
-            return json.dumps({"error": as_error(error).message})
+            cause = error.__cause__
+            java = cause.in_java if isinstance(cause, JavaError) else None
+            return json.dumps({"error": as_error(error).message, "java": java})
 
     def _load(self, library: str) -> None:
         self._engine.eval_bytecode(_library(library))

@@ -33,12 +33,23 @@ class Sources:
 
     def locate(self, error: GooseneckError, stack: str) -> GooseneckError:
         """Point an error at the innermost line of a stack trace that a user wrote."""
+        place = self._place(stack)
+        return point_at(error, *place) if place else error
+
+    def line_of(self, stack: str) -> int:
+        place = self._place(stack)
+        return place[1] + 1 if place else 0
+
+    def calls(self, method: str) -> bool:
+        return any(f".{method}(" in script.text for script in self._first_lines)
+
+    def _place(self, stack: str) -> tuple[Script, int] | None:
         for frame in _FRAME.finditer(stack):
             for script, first in self._first_lines.items():
                 last = script.text.count("\n")
                 if 0 <= (offset := int(frame[1]) - first) <= last + 1:
-                    return point_at(error, script, min(offset, last))
-        return error
+                    return script, min(offset, last)
+        return None
 
 
 def point_at(error: GooseneckError, script: Script, offset: int) -> GooseneckError:

@@ -7,6 +7,8 @@ from gooseneck_plugins.base.scripts import code_of
 
 _WHOLE_ROW = re.compile(r"\b(?:row|putRow|createRowCopy|LoadScriptFile)\b")
 _INDIRECT = re.compile(r"\b(?:eval|this|globalThis|Function|LoadScriptFile)\b")
+_DATE_PART = "(?i:time|year|month|date|hours|minutes|seconds)"
+_DATE_SETTER = re.compile(rf"\.\s*(?:set{_DATE_PART}\b|{_DATE_PART}\s*[-+]?=(?!=))")
 _OPERATOR_BEFORE = re.compile(r"(?:[*/%<]|(?<![-+])[-+]|(?<!=)>|[<>]=)\Z")
 _PREFIX_BEFORE = re.compile(r"(?:!|\b(?:typeof|void|delete|new))\Z")
 _OPERATOR_AFTER = re.compile(r"\s*(?:[*/%<>]|[-+](?![-+])|\.\s*(?:length\b|[\w$]+\s*\())")
@@ -18,6 +20,7 @@ class Usage:
         self._code = "\n;".join(map(code_of, scripts))
         self._is_indirect = "`" in self._text or _INDIRECT.search(self._code) is not None
         self.sees_whole_rows = _WHOLE_ROW.search(self._code) is not None
+        self.changes_dates = _DATE_SETTER.search(self._code) is not None
         self.makes_rows = self.sees_whole_rows and (self._is_indirect or "putRow" in self._text)
 
     def mentions(self, name: str) -> bool:

@@ -18,6 +18,7 @@ from gooseneck_plugins.rows.calendars import (
     rolled,
     weekday,
 )
+from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.instants import days_later, from_millis, local, nanos_of, to_millis
 from gooseneck_plugins.rows.locales import locale_data
 
@@ -69,6 +70,9 @@ class Date(Boxed[datetime]):
 
     def to_string(self) -> str:
         return text_of(self.value)
+
+    def to_gmt_string(self) -> str:
+        return date_mask("d MMM yyyy HH:mm:ss 'GMT'", "en", "UTC").format(self.value)
 
 
 class Timestamp(Date):

@@ -7,13 +7,16 @@ from fractions import Fraction
 from typing import ClassVar
 
 from gooseneck_plugins.expressions.classes import Int, java_class
+from gooseneck_plugins.expressions.jdk.errors import JavaError, not_a_number
 from gooseneck_plugins.expressions.jdk.numbers import Number
+from gooseneck_plugins.expressions.jdk.parameters import Numeric
 from gooseneck_plugins.expressions.values import compare, text_of
 from gooseneck_plugins.rows.number_masks import EXACT
 
 DIGITS_LIMIT = 100_000
 
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,6})?")
+_ENDLESS = "Non-terminating decimal expansion; no exact representable decimal result."
 _MODES = "UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EVEN"
 
 
@@ -50,12 +53,14 @@ class BigDecimal(Number):
 
     def __init__(self, value: str | float, digits: MathContext = _UNLIMITED) -> None:
         if isinstance(value, str) and not _NUMBER.fullmatch(value):
-            raise ValueError(f"cannot read {value!r} as BigDecimal")
+            raise not_a_number(value, "BigDecimal")
         self.value = digits.context.plus(Decimal(value))
 
     @staticmethod
-    def value_of(value: int | float, scale: Int = 0) -> Decimal:
-        return Decimal(text_of(value)).scaleb(-scale, EXACT)
+    def value_of(value: Numeric, scale: Int | None = None) -> Decimal:
+        if scale is None:
+            return Decimal(text_of(value))
+        return Decimal(int(value)).scaleb(-scale, EXACT)
 
     def add(self, other: Decimal, digits: MathContext = _UNLIMITED) -> Decimal:
         return digits.context.add(self.value, other)
@@ -71,6 +76,8 @@ class BigDecimal(Number):
     ) -> Decimal:
         """By significant digits, by a rounding mode, by a scale and a mode, or else exactly."""
         _bounded(other.adjusted())
+        if not other:
+            raise JavaError("division by zero", "lang.Arithmetic", "Division by zero")
         quotient = Fraction(self.value) / Fraction(other)
         if isinstance(how, int):
             return rounded(quotient, *((self.scale(), how) if mode is None else (how, mode)))
@@ -79,7 +86,8 @@ class BigDecimal(Number):
         enough = self.precision() + 4 * len(other.as_tuple().digits)
         result = decimal.Context(enough).divide(self.value, other)
         if result != quotient:
-            raise ValueError("the quotient has no end; give a scale and a rounding mode")
+            message = "the quotient has no end; give a scale and a rounding mode"
+            raise JavaError(message, "lang.Arithmetic", _ENDLESS)
         return result
 
     def remainder(self, other: Decimal) -> Decimal:
@@ -144,7 +152,8 @@ def _bounded(digits: int) -> int:
 def rounded(number: Fraction, scale: int, mode: int) -> Decimal:
     units, rest = divmod(number * Fraction(10) ** _bounded(scale), 1)
     if rest and mode == RoundingMode.UNNECESSARY:
-        raise ValueError("the number needs rounding; give a rounding mode")
+        message = "the number needs rounding; give a rounding mode"
+        raise JavaError(message, "lang.Arithmetic", "Rounding necessary")
     if rest:
         # Any fraction on the same side of a half rounds alike.
         alike = EXACT.add(units, Decimal(2 + compare(2 * rest, 1)) / 4)

@@ -8,6 +8,7 @@ from typing import Any
 
 from gooseneck_plugins.expressions.classes import Char, Int, java_class
 from gooseneck_plugins.expressions.jdk.decimals import RoundingMode, rounded
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_name, symbols_of
 from gooseneck_plugins.expressions.jdk.numbers import Number
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
@@ -150,7 +151,7 @@ def read_date(mask: DateMask, text: str) -> datetime:
     try:
         return mask.parse(text)
     except ValueError:
-        raise ValueError(f"cannot read {text!r} with the mask {mask.pattern!r}") from None
+        raise _unreadable("date", text, mask.pattern) from None
 
 
 def read_number(text: str, pattern: str, *symbols: str) -> Decimal:
@@ -158,7 +159,12 @@ def read_number(text: str, pattern: str, *symbols: str) -> Decimal:
     try:
         return number_mask(pattern, *symbols).parse(text, lenient=True)
     except ValueError:
-        raise ValueError(f"cannot read {text!r} with the mask {pattern!r}") from None
+        raise _unreadable("number", text, pattern) from None
+
+
+def _unreadable(kind: str, text: str, pattern: str) -> JavaError:
+    message = f"cannot read {text!r} with the mask {pattern!r}"
+    return JavaError(message, "text.Parse", f'Unparseable {kind}: "{text}"')
 
 
 SIMPLE_DATE_FORMAT = java_class("java.text.SimpleDateFormat", SimpleDateFormat)

@@ -15,6 +15,7 @@ from gooseneck_plugins.expressions.classes import (
     java_class,
     require_real_run,
 )
+from gooseneck_plugins.expressions.jdk.errors import not_a_number
 from gooseneck_plugins.expressions.values import compare, text_of, whole, wrapped
 
 _DOUBLE = re.compile(r"([+-]?(?:NaN|Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?))[dDfF]?", re.A)
@@ -48,7 +49,7 @@ class _Whole(Number):
             digits = value[value.startswith(("+", "-")) :].lower()
             is_number = digits and all(digit in _DIGITS[:radix] for digit in digits)
             if not is_number or wrapped(int(value, radix), self.SIZE) != int(value, radix):
-                raise ValueError(f"cannot read {value!r} as {type(self).__name__}")
+                raise not_a_number(value, type(self).__name__)
             value = int(value, radix)
         self.value = narrowed(value, self.SIZE)
 
@@ -113,7 +114,7 @@ class Double(Number):
     def parse_double(text: str) -> float:
         found = _DOUBLE.fullmatch(text.strip())
         if found is None:
-            raise ValueError(f"cannot read {text!r} as Double")
+            raise not_a_number(text, "Double")
         return float(found[1])
 
     def is_nan(self) -> bool:

@@ -52,6 +52,8 @@ def _converted(
         return text_of(value is not None and value is not False)
     if letter == "s" or value is None:
         return text_of(value)[:digits]
+    if letter in "cdxo" and isinstance(value, float) and value.is_integer():
+        value = int(value)
     if letter == "c":
         return value if isinstance(value, str) else chr(value)
     if letter[:1] == "t" and kind[1:] in _DATE_MASKS:

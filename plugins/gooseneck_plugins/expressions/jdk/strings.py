@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.classes import Boxed, Char, Int, java_class
+from gooseneck_plugins.expressions.jdk.parameters import Shown
 from gooseneck_plugins.expressions.values import from_units, text_of, to_units
 from gooseneck_plugins.rows.java_text import hash_code
 
@@ -20,17 +21,19 @@ class String(Boxed[str]):
 
     def __init__(self, content: object = "", encoding: str = "") -> None:
         if isinstance(content, list) and not any(isinstance(one, str) for one in content):
-            content = bytes(byte & 0xFF for byte in content)
+            # To a script, characters are numbers too, and Java's bytes are signed.
+            is_text = not encoding and max(content, default=0) > 127
+            content = list(map(chr, content)) if is_text else bytes(one & 0xFF for one in content)
         if isinstance(content, bytes):
             content = content.decode(codec_name(encoding))
-        self.value = "".join(content) if isinstance(content, list) else text_of(content)
+        self.value = from_units("".join(content)) if isinstance(content, list) else text_of(content)
 
     @staticmethod
-    def value_of(value: object) -> str:
+    def value_of(value: Shown) -> str:
         return text_of(value)
 
     @staticmethod
-    def format(template: object, *values: object) -> str:
+    def format(template: object, *values: Shown) -> str:
         from gooseneck_plugins.expressions.jdk.printf import printf
 
         return printf(template, *values)
@@ -143,11 +146,11 @@ class StringBuilder:
     def __init__(self, start: str | int = "") -> None:
         self._text = start if isinstance(start, str) else ""
 
-    def append(self, value: object) -> Self:
+    def append(self, value: Shown) -> Self:
         self._text += text_of(value)
         return self
 
-    def insert(self, index: Int, value: object) -> Self:
+    def insert(self, index: Int, value: Shown) -> Self:
         return self.replace(index, index, text_of(value))
 
     def replace(self, start: Int, end: Int, text: str) -> Self:

@@ -9,6 +9,7 @@ from gooseneck import Context, Scope
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.classes import java_class, require_real_run
 from gooseneck_plugins.expressions.jdk.dates import now
+from gooseneck_plugins.expressions.jdk.parameters import Shown
 from gooseneck_plugins.expressions.values import text_of
 from gooseneck_plugins.rows.instants import to_millis
 
@@ -16,7 +17,7 @@ from gooseneck_plugins.rows.instants import to_millis
 class PrintStream:
     """What is printed goes to the log, where secrets are hidden."""
 
-    def println(self, context: Context, value: object = "") -> None:
+    def println(self, context: Context, value: Shown = "") -> None:
         context.log(text_of(value))
 
     print = println

@@ -1,5 +1,5 @@
-import html
 import re
+import sys
 from datetime import datetime
 from html.entities import codepoint2name
 from typing import Any
@@ -19,7 +19,7 @@ from gooseneck_plugins.rows.locales import locale_data
 from gooseneck_plugins.rows.number_masks import number_mask
 
 _XML_NAMES = {34: "quot", 38: "amp", 39: "apos", 60: "lt", 62: "gt"}
-_REFERENCE = r"&(?:#\d+|#[xX][0-9a-fA-F]+|%s);"
+_REFERENCE = r"&(?:#(\d{1,9})|#[xX]([0-9a-fA-F]+)|(%s));"
 
 
 class Text:
@@ -131,4 +131,11 @@ def _escaped(text: str, names: dict[int, str]) -> str:
 
 
 def _unescaped(text: str, names: dict[int, str]) -> str:
-    return re.sub(_REFERENCE % "|".join(names.values()), lambda one: html.unescape(one[0]), text)
+    codes = {name: code for code, name in names.items()}
+
+    def character(found: re.Match[str]) -> str:
+        decimal, hexadecimal, name = found.groups()
+        code = codes[name] if name else int(decimal or hexadecimal, 10 if decimal else 16)
+        return chr(code) if code <= sys.maxunicode else found[0]
+
+    return re.sub(_REFERENCE % "|".join(codes), character, text)

@@ -31,9 +31,7 @@
     if (to === "String") {
       if (from === "Date") return helper("text", "date2str", dates.date(cell), DATE_MASK);
       if (from === "Boolean") return cell ? "Y" : "N";
-      return from === "Number"
-        ? String(java.number("double", String(cell)).toString())
-        : String(cell);
+      return String(from === "Number" ? java.double(cell) : cell);
     }
     if (from === "String") return parsed(cell, to);
     if (to === "Boolean") return Number(cell) !== 0;
@@ -46,7 +44,7 @@
   // Text that is no number counts as 0.
   function parsed(text, type) {
     if (type === "Date") return helper("text", "str2date", text, DATE_MASK).getTime();
-    if (type === "Integer") return /^\s*[+-]?\d{1,18}$/.test(text) ? text.trim() : 0;
+    if (type === "Integer") return /^\s*[+-]?\d{1,18}$/s.test(text) ? text.trim() : 0;
     return type === "Number" ? Number(text) || 0 : writer({ type })(text);
   }
 

@@ -7,6 +7,7 @@
   const factories = new Map();
   const libraries = new Map();
   const WIRE = Symbol("how an object is sent to Python");
+  const ORIGIN = Symbol("what an error from Python was in Java");
   let marked = "";
 
   function encode(value) {
@@ -66,6 +67,7 @@
     const reply = JSON.parse(answer);
     if (reply?.error === undefined) return reply;
     const error = new Error(reply.error);
+    error[ORIGIN] = { java: reply.java, isJava: ["call", "static", "new"].includes(request[0]) };
     if (reply.fatal) ask(["blame", error.stack]);
     throw error;
   }
@@ -113,6 +115,7 @@
 
   const kettle = {
     global,
+    ORIGIN,
     WIRE,
     ask,
     construct: Reflect.construct,
@@ -120,6 +123,7 @@
     define,
     defineLazily,
     evaluate,
+    getOf: Reflect.get,
     library,
     remembered,
     // Grows whenever Python has had a turn, and so may have changed something.

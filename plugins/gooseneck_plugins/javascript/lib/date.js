@@ -54,6 +54,16 @@
     }
 
     static {
+      for (const part of ["Time", "Year", "Month", "Date", "Hours", "Minutes", "Seconds"]) {
+        Object.defineProperty(this.prototype, part.toLowerCase(), {
+          get() {
+            return this[`get${part}`]();
+          },
+          set(value) {
+            this[`set${part}`](value);
+          },
+        });
+      }
       for (const part of ["Month", "Date", "Hours", "Minutes", "Seconds"]) {
         this.prototype[`set${part}`] = function (value) {
           this.#date[`set${part}`](value);
@@ -67,7 +77,12 @@
       }
     }
   }
-  Object.setPrototypeOf(JavaDate.prototype, library("java").anyMethod);
+  const { classNamed, membersOf } = library("java");
+  const members = membersOf(() => classNamed("java.sql.Timestamp"));
+  // Scripts tell the two kinds of date apart by what only JavaScript's has.
+  const lacking = ["getFullYear", "getMilliseconds", "toISOString", "toDateString"];
+  const absent = Object.fromEntries(lacking.map((name) => [name, undefined]));
+  Object.setPrototypeOf(JavaDate.prototype, Object.setPrototypeOf(absent, members));
 
   const isDate = (value) => value instanceof JavaDate || value instanceof Date;
 

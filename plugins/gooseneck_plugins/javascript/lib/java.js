@@ -1,8 +1,9 @@
 // Java's packages, classes and objects as Rhino shows them. Python's side is `bridge.py`.
-({ WIRE, ask, host, library }) => {
+({ WIRE, ask, getOf, host, library }) => {
+  const { converter, held } = library("arguments");
   const OWN = Symbol("what a Java object stands for");
   const isMethodName = (name) => typeof name === "string" && !["toJSON", "then"].includes(name);
-  const isIndex = (name) => typeof name === "string" && /^\d+$/.test(name);
+  const isIndex = (name) => typeof name === "string" && /^\d+$/s.test(name);
 
   // Gives one object for each key, for as long as a script holds it.
   function weakCache(make, release) {
@@ -31,31 +32,54 @@
   }
 
   function decode(tagged) {
-    if ("object" in tagged) return object(tagged.object, tagged.isArray);
+    if ("object" in tagged) return object(tagged.object, tagged);
+    if ("held" in tagged) return held(tagged.held);
+    if ("whole" in tagged) return instance(wholes, { kind: "long", text: tagged.whole });
     if ("date" in tagged) return library("date").date(tagged.date, tagged.nanos);
     if ("number" in tagged) return Number(tagged.number);
     return number(...Object.entries(tagged)[0]);
   }
 
-  const methodNamed = (name) =>
-    function (...given) {
-      return fromJava(ask(["call", this, name].concat(given)));
+  // The end of a prototype chain, which asks Python for every other name, once. `sample` gives an
+  // object of the class.
+  function membersOf(sample) {
+    const found = new Map();
+    function memberOf(name) {
+      if (!found.has(name)) found.set(name, describe(sample(), name));
+      return found.get(name);
+    }
+    return new Proxy(Object.create(null), {
+      get(known, name, target) {
+        if (name in known || !isMethodName(name)) return known[name];
+        const { getter, method, isConstant } = memberOf(name);
+        if (isConstant) return askJava("constant", target, name);
+        return getter ? target[getter]() : (known[name] = method);
+      },
+      set(_, name, value, target) {
+        const setter = isMethodName(name) && memberOf(name).setter;
+        if (setter) target[setter](value);
+        else Object.defineProperty(target, name, { value, writable: true, configurable: true });
+        return true;
+      },
+    });
+  }
+
+  function describe(owner, name) {
+    const member = host("member", owner, name);
+    const convert = converter(member.takes);
+    member.method = function (...given) {
+      return fromJava(ask(["call", this, name].concat(convert(given))));
     };
+    // Read as a property, it must not turn into a text or a number.
+    member.method[Symbol.toPrimitive] = () => host("unsupported", `the Java property ${name}`);
+    return member;
+  }
 
-  // The end of a prototype chain, which leaves every other name to Python.
-  const anyMethod = new Proxy(Object.create(null), {
-    get(known, name, target) {
-      if (name in known || !isMethodName(name)) return known[name];
-      const constant = /^[A-Z_]+$/.test(name) ? askJava("constant", target, name) : null;
-      return constant ?? (known[name] = methodNamed(name));
-    },
-  });
-
-  const kind = (members, parent = anyMethod) => Object.setPrototypeOf(members, parent);
+  const kind = (members, parent) => Object.setPrototypeOf(members, parent);
 
   const instance = (prototype, own) => ({ __proto__: prototype, [OWN]: own });
 
-  const objects = kind({
+  const objects = {
     [WIRE]() {
       return { object: this[OWN] };
     },
@@ -65,7 +89,14 @@
     [Symbol.iterator]() {
       return askJava("items", this).values();
     },
-  });
+  };
+  const prototypes = new Map();
+
+  function prototypeOf(type) {
+    const sample = () => ({ [WIRE]: () => ({ type }) });
+    if (!prototypes.has(type)) prototypes.set(type, kind({ ...objects }, membersOf(sample)));
+    return prototypes.get(type);
+  }
 
   // A Python sequence, which is read and changed in place.
   const liveArray = (target) =>
@@ -78,7 +109,7 @@
     });
 
   const object = weakCache(
-    (id, isArray) => (isArray ? liveArray(instance(objects, id)) : instance(objects, id)),
+    (id, { type, isArray }) => (isArray ? liveArray : Object)(instance(prototypeOf(type), id)),
     (ids) => ask(["release", ids]),
   );
 
@@ -104,6 +135,7 @@
 
   // Java's methods come first, and then JavaScript's.
   let stringMethods;
+  const stringMembers = membersOf(() => classNamed("java.lang.String"));
   const strings = kind(
     {
       [WIRE]() {
@@ -138,11 +170,11 @@
     new Proxy(
       {},
       {
-        get(_, name) {
+        get(_, name, target) {
           stringMethods ??= new Set(host("methods", classNamed("java.lang.String")));
           return !stringMethods.has(name) && name in String.prototype
             ? String.prototype[name]
-            : anyMethod[name];
+            : getOf(stringMembers, name, target);
         },
       },
     ),
@@ -150,15 +182,42 @@
   // One object for each text, so that == compares Java strings by value, as in Rhino.
   const string = weakCache((text) => instance(strings, text));
 
-  const numbers = kind({
-    [WIRE]() {
-      return { [this[OWN].kind]: this[OWN].text };
+  // As any Java object, a number is a text to `+`.
+  const numbersOf = (name) =>
+    kind(
+      {
+        [WIRE]() {
+          return { [this[OWN].kind]: this[OWN].text };
+        },
+        [Symbol.toPrimitive](hint) {
+          return hint === "number" ? Number(this[OWN].text) : this[OWN].text;
+        },
+      },
+      membersOf(() => classNamed(name)),
+    );
+  const numbers = {
+    long: numbersOf("java.lang.Long"),
+    double: numbersOf("java.lang.Double"),
+    decimal: numbersOf("java.math.BigDecimal"),
+  };
+  const number = (kind, text) => instance(numbers[kind], { kind, text });
+
+  // A plain `long` that a double would round.
+  const wholes = kind(
+    {
+      [Symbol.toPrimitive](hint) {
+        return hint === "string" ? this[OWN].text : Number(this[OWN].text);
+      },
     },
-    [Symbol.toPrimitive](hint) {
-      return hint === "string" ? this[OWN].text : Number(this[OWN].text);
-    },
-  });
-  const number = (kind, text) => instance(numbers, { kind, text });
+    numbers.long,
+  );
+
+  function double(value) {
+    const size = Math.abs(value);
+    const isPlain = !size || (size >= 1e-3 && size < 1e7) || size === Infinity;
+    const text = isPlain ? String(value) : value.toExponential().replace(/e\+?/s, "E");
+    return number("double", text.replace(/^-?\d+(?=E|$)/s, "$&.0"));
+  }
 
   function classNamed(fullName) {
     const members = new Map([
@@ -166,8 +225,10 @@
       [Symbol.hasInstance, (value) => ask(["is", proxy, value])],
       [Symbol.toPrimitive, () => `[JavaClass ${fullName}]`],
     ]);
+    let convert;
     const make = (given) => {
-      const made = fromJava(ask(["new", proxy].concat(given)));
+      convert ??= converter(ask(["takes", proxy]));
+      const made = fromJava(ask(["new", proxy].concat(convert(given))));
       return typeof made === "object" ? made : Object(made);
     };
     const proxy = new Proxy(function () {}, {
@@ -175,8 +236,10 @@
       apply: (_, __, given) => make(given),
       get(_, name) {
         if (isMethodName(name) && !members.has(name)) {
-          const method = (...given) => fromJava(ask(["static", proxy, name].concat(given)));
-          members.set(name, askJava("constant", proxy, name) ?? method);
+          const { takes, isConstant } = host("member", proxy, name);
+          const convert = converter(takes);
+          const method = (...given) => fromJava(ask(["static", proxy, name].concat(convert(given))));
+          members.set(name, isConstant ? askJava("constant", proxy, name) : method);
         }
         return members.get(name);
       },
@@ -196,7 +259,7 @@
       get(_, name) {
         if (isMethodName(name) && !members.has(name)) {
           const fullName = path ? `${path}.${name}` : name;
-          members.set(name, (/^[A-Z]/.test(name) ? classNamed : packageNamed)(fullName));
+          members.set(name, (/^[A-Z]/s.test(name) ? classNamed : packageNamed)(fullName));
         }
         return members.get(name);
       },
@@ -222,11 +285,13 @@
 
   return {
     JavaImporter,
-    anyMethod,
+    classNamed,
     decode,
+    double,
     exactText,
     fromJava,
     isJavaString,
+    membersOf,
     number,
     packageNamed,
     string,

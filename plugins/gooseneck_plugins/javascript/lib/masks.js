@@ -49,10 +49,10 @@
 
   function dateReader(mask) {
     const tokens = dateTokens(mask, (text, count) => WIDTHS[text] === count);
-    if (!tokens || tokens.some(({ text, count }) => !count && /\d/.test(text))) return null;
+    if (!tokens || tokens.some(({ text, count }) => !count && /\d/s.test(text))) return null;
     const spell = ({ text, count }) =>
-      count ? `(${"\\d".repeat(count)})` : text.replace(/\W/g, "\\$&");
-    const shape = new RegExp(`^${tokens.map(spell).join("")}$`);
+      count ? `(${"\\d".repeat(count)})` : text.replace(/\W/gs, "\\$&");
+    const shape = new RegExp(`^${tokens.map(spell).join("")}$`, "s");
     const letters = tokens.filter(({ count }) => count).map(({ text }) => text);
     const { instantOf } = library("zone"),
       { date } = library("date");

@@ -2,7 +2,7 @@
 ({ global, library }) => {
   const batch = library("batch");
   const { javaValueOf, variableOf, writer } = library("cells");
-  const { input, output, sent, used, written, results, compatible, isWhole } = batch.plan;
+  const { input, output, sent, used, written, results, changeable, compatible, isWhole } = batch.plan;
   const writers = output.map(writer);
   const PARTS = Symbol("the cells that a row began with, and its changes");
   let cells, changes, values;
@@ -54,13 +54,14 @@
       for (let index = 0; index < used.length; index++) {
         const position = used[index];
         const { name, type } = input[position];
-        global[name] = compatible ? valueAt(position) : variableOf(type, cells[position]);
+        global[name] = compatible ? valueAt(position) : variableOf(type, cells[position], name);
       }
     },
 
     leave(...made) {
       const settled = [];
       for (let index = 0; index < made.length; index++) settled[results[index].at] = made[index];
+      for (const at of changeable) if (at in changes) delete settled[at];
       // In compatibility mode a field's object has the last word, even over "replace".
       values.forEach((value, at) => {
         if (input[at].type === output[at].type) settled[at] = value.cellAs(input[at].type);

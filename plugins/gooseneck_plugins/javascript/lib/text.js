@@ -1,5 +1,5 @@
 // Kettle's helpers for text and numbers. Masks and Java's regular expressions are left to Python.
-({ ask, helper, library, remembered }) => {
+({ WIRE, ask, helper, library, remembered }) => {
   const { orElse, ofText } = library("nulls");
   const inPython = (name) => {
     const run = remembered("helper", "text", name);
@@ -7,7 +7,7 @@
   };
   const [readNumber, replaceAll] = ["str2num", "replaceAll"].map(inPython);
   const isLiteral = (pattern, replacement) =>
-    /^[^\\^$.|?*+()[\]{}]+$/.test(pattern) && !/[\\$]/.test(replacement);
+    /^[^\\^$.|?*+()[\]{}]+$/s.test(pattern) && !/[\\$]/s.test(replacement);
 
   function pad(text, filler, size, join) {
     if (filler === null || size === null) return null;
@@ -62,7 +62,7 @@
   let decimal;
   const hasPoint = () => (decimal ??= helper("text", "plainNumberMask", "").decimal) === ".";
   const str2num = (...given) =>
-    given.length === 1 && /^-?\d+(\.\d+)?$/.test(given[0]) && hasPoint()
+    given.length === 1 && /^-?\d+(\.\d+)?$/s.test(given[0]) && hasPoint()
       ? Number(given[0])
       : readNumber.apply(null, given);
 
@@ -74,7 +74,7 @@
     ceil: orElse(NaN, 1, Math.ceil),
     floor: orElse(NaN, 1, Math.floor),
     trunc: orElse(null, 1, Math.floor),
-    isNum: orElse(null, 1, (value) => !isNaN(value)),
+    isNum: orElse(null, 1, (value) => !isNaN(value) && !(value[WIRE] && isNaN(String(value)))),
     num2str: orElse(null, 3, num2str),
     str2num: orElse(NaN, 3, str2num),
     LuhnCheck: luhnCheck,
@@ -91,12 +91,12 @@
         .replace(/(?<![\p{L}\p{Nd}_])\p{L}/gu, (first) => first.toUpperCase()[0]),
     lpad: ofText((text, filler, size) => pad(text, filler, size, (padding) => padding + text)),
     rpad: ofText((text, filler, size) => pad(text, filler, size, (padding) => text + padding)),
-    trim: ofText((text) => text.replace(/^[ \t-\r]+|[ \t-\r]+$/g, "")),
-    ltrim: ofText((text) => text.replace(/^[ \t-\r]+/, "")),
-    rtrim: ofText((text) => text.replace(/[ \t-\r]+$/, "")),
+    trim: ofText((text) => text.replace(/^[ \t-\r]+|[ \t-\r]+$/gs, "")),
+    ltrim: ofText((text) => text.replace(/^[ \t-\r]+/s, "")),
+    rtrim: ofText((text) => text.replace(/[ \t-\r]+$/s, "")),
     substr: ofText(substr),
     replace: ofText(replace),
-    removeCRLF: ofText((text) => text.replace(/[\r\n]/g, "")),
+    removeCRLF: ofText((text) => text.replace(/[\r\n]/gs, "")),
     getDigitsOnly: (text) => (String(text) ? String(text).replace(/\P{Nd}/gu, "") : null),
     removeDigits: (text) => (String(text) ? String(text).replace(/\p{Nd}/gu, "") : null),
 

@@ -1,5 +1,5 @@
 // JavaScript's Date in the run's time zone. The engine's own would go by that of the process.
-({ construct, host }) => {
+({ construct, host, library }) => {
   const [PERIOD, fixed, ...range] = host("zone");
   const DAY = 86400000;
   const periods = new Map();
@@ -29,7 +29,7 @@
   }
 
   const own = Date.prototype;
-  const { getTime, setTime, toUTCString } = own;
+  const { getTime, setTime } = own;
   const scratch = new Date(0);
 
   // A date whose UTC parts are those of the clock. It is valid until the next call.
@@ -65,45 +65,21 @@
     if (write) methods[`set${part}`] = fixed === 0 ? write : set;
   }
 
-  const two = (number) => String(number).padStart(2, "0");
-  function spellings(moment) {
-    const clock = clockOf(moment);
-    const [weekday, day, month, year, time] = toUTCString.call(clock).split(/,? /);
-    const hours = clock.getUTCHours(),
-      minutes = -methods.getTimezoneOffset.call(moment);
-    const offset = two(Math.trunc(Math.abs(minutes) / 60)) + two(Math.abs(minutes) % 60);
-    return {
-      Date: `${weekday} ${month} ${day} ${year}`,
-      Time: `${time} GMT${minutes < 0 ? "-" : "+"}${offset}`,
-      LocaleDate: `${two(clock.getUTCMonth() + 1)}/${day}/${year}`,
-      LocaleTime: `${two(hours % 12 || 12)}${time.slice(2)} ${hours < 12 ? "AM" : "PM"}`,
+  for (const name of ["", "Date", "Time", "Locale", "LocaleDate", "LocaleTime"]) {
+    methods[`to${name}String`] = function () {
+      return library("spellings").spell(this, name);
     };
   }
-  const spelling = (names, between) =>
-    function () {
-      if (Number.isNaN(getTime.call(this))) return "Invalid Date";
-      const all = spellings(this);
-      return names.map((name) => all[name]).join(between);
-    };
-  for (const name of ["Date", "Time", "LocaleDate", "LocaleTime"])
-    methods[`to${name}String`] = spelling([name]);
-  methods.toString = spelling(["Date", "Time"], " ");
-  methods.toLocaleString = spelling(["LocaleDate", "LocaleTime"], ", ");
 
-  const NAMES_ZONE = /\dZ$|\b(GMT|UTC?|Z|[ECMP][SD]T|[CEW]ES?T)\b|:\d\d(\.\d+)?( *[AP]M)? *[+-]\d/i;
-  const ISO = /^([+-]\d\d)?\d{4}(-\d\d){0,2}(T[\d:.]+)?$/;
-
-  function parse(given) {
-    const text = String(given).trim();
-    const iso = ISO.exec(text);
-    if (iso ? !iso[3] : NAMES_ZONE.test(text)) return Date.parse(text);
-    return instantOf(Date.parse(text + (iso ? "Z" : " GMT")));
-  }
+  const parse = (text) => library("spellings").parse(text);
 
   function millisOf(given) {
     if (given.length > 1) return instantOf(Date.UTC.apply(null, given));
     const isText = typeof given[0] === "string" || given[0] instanceof String;
-    return isText ? parse(given[0]) : given[0];
+    if (isText) return parse(given[0]);
+    // A Java date gives its milliseconds; its text would lose them, and perhaps its zone.
+    const isObject = typeof given[0] === "object" && given[0] !== null;
+    return !isObject || !isNaN(given[0]) ? Number(given[0]) : parse(given[0]);
   }
 
   const ZonedDate = function (...given) {

@@ -30,11 +30,11 @@ def step_sandbox(step: Step, plan: Plan, tabs: Sequence[Script]) -> Sandbox:
     def load_tab(name: str) -> str:
         if name not in named:
             step.warn(f"there is no script named {name!r} to load{suggest(name, named)}")
-        return sandbox.sources.add(named[name]) if name in named else ""
+        return sandbox.prepare(named[name]) if name in named else ""
 
     def load_file(name: str) -> str:
         path = step.path(name)
-        return sandbox.sources.add(Script(read_config_text(path), location_in(path, 1), path.name))
+        return sandbox.prepare(Script(read_config_text(path), location_in(path, 1), path.name))
 
     def own_object() -> object:
         from gooseneck_plugins.javascript import runs
