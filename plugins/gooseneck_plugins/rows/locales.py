@@ -22,7 +22,14 @@ class LocaleData(NamedTuple):
     currency: str
     currency_code: str
     number_mask: str
+    money_mask: str
+    percent_mask: str
     date_mask: str
+    date_styles: str
+    time_styles: str
+    """These two are the masks of Java's full, long, medium and short styles."""
+    date_with_time: str
+    """Such as `{date} {time}`."""
     first_day: int
     least_days: int
     months: str
