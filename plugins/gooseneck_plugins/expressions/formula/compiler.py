@@ -1,7 +1,7 @@
 """Compiling a formula."""
 
 import inspect
-import operator
+import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from decimal import Decimal
@@ -13,14 +13,15 @@ from lark import Token
 from gooseneck import Context, GooseneckError
 from gooseneck.errors import UnsupportedError, suggest
 from gooseneck_plugins.expressions.compiled import Operands, Run
-from gooseneck_plugins.expressions.formula import logic, numbers, texts, times  # noqa: F401
-from gooseneck_plugins.expressions.formula.functions import FUNCTIONS, Lazy
+from gooseneck_plugins.expressions.formula import formats, lists, numbers, texts, times  # noqa: F401
+from gooseneck_plugins.expressions.formula.arithmetic import divide, settled
+from gooseneck_plugins.expressions.formula.errors import FormulaError, NotAvailableError
+from gooseneck_plugins.expressions.formula.functions import FUNCTIONS, Lazy, Units
+from gooseneck_plugins.expressions.formula.operators import OPERATORS
 from gooseneck_plugins.expressions.formula.values import (
-    FormulaError,
-    NotAvailableError,
-    divide,
-    order,
-    power,
+    NUMBERS,
+    Flag,
+    Stamp,
     to_date,
     to_logical,
     to_number,
@@ -28,32 +29,39 @@ from gooseneck_plugins.expressions.formula.values import (
     to_whole,
 )
 from gooseneck_plugins.expressions.parsing import Node, parse
+from gooseneck_plugins.expressions.values import from_units, to_units
 from gooseneck_plugins.rows import Field, Type, converter
-from gooseneck_plugins.rows.instants import Timestamp
+from gooseneck_plugins.rows.fields import TEMPORAL
+from gooseneck_plugins.rows.instants import as_date
 from gooseneck_plugins.rows.number_masks import EXACT
 
 Convert = Callable[[Any], Any]
 
-_ARGUMENTS: dict[object, Convert] = {str: to_text, int: to_whole, bool: to_logical}
-_ARGUMENTS |= {Decimal: to_number, datetime: to_date, float: lambda one: float(to_number(one))}
-_ARITHMETIC: dict[str, Callable[[Decimal, Decimal], Decimal]] = {"/": divide, "^": power}
-_ARITHMETIC |= {"+": EXACT.add, "-": EXACT.subtract, "*": EXACT.multiply}
-_COMPARISONS = {"=": operator.eq, "<>": operator.ne, "<": operator.lt, ">": operator.gt}
-_COMPARISONS |= {"<=": operator.le, ">=": operator.ge}
-_FIELD_TYPES: dict[type, Type] = {str: "String", int: "Integer", float: "Number", bool: "Boolean"}
-_FIELD_TYPES |= {Decimal: "BigNumber", datetime: "Date", Timestamp: "Timestamp", bytes: "Binary"}
+_ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
+_ARGUMENTS: dict[object, Convert] = {
+    str: to_text,
+    Units: lambda value: to_units(to_text(value)),
+    int: to_whole,
+    int | None: to_whole,
+    bool: to_logical,
+    Decimal: to_number,
+    float: lambda value: float(to_number(value)),
+    datetime: to_date,
+}
+# A double that a function computes keeps all the digits of its binary value.
+_RESULTS: dict[object, Convert] = {Units: from_units, float: lambda real: _finite(Decimal(real))}
 
 
 def compile_formula(text: str, result: Field, operands: Operands, context: Context) -> Run:
-    run = _Compiler(operands, context).compile(parse("formula", text).children[0])
+    run = _Compiler(operands, context).compile(_parsed(text).children[0])
     conversions: dict[type, Convert] = {type(None): lambda _: None}
 
     def converted(row: Any) -> Any:
         try:
             value = run(row)
-            if type(value) not in conversions:
-                conversions[type(value)] = _conversion(type(value), result)
-            return conversions[type(value)](value)
+            if not (convert := conversions.get(type(value))):
+                convert = conversions[type(value)] = _conversion(type(value), result)
+            return convert(value)
         except NotAvailableError:
             return None
         except (ArithmeticError, ValueError) as error:
@@ -64,11 +72,17 @@ def compile_formula(text: str, result: Field, operands: Operands, context: Conte
 
 def unsupported_in(text: str) -> Iterator[UnsupportedError]:
     try:
-        calls = parse("formula", text).find_data("call")
+        calls = _parsed(text).find_data("call")
     except GooseneckError:
         return
     for name in sorted({str(call.children[0]).upper() for call in calls} - FUNCTIONS.keys()):
         yield _unknown(name)
+
+
+def _parsed(text: str) -> Node:
+    """As in Java's source, a character may be written by its code anywhere."""
+    plain = _ESCAPE.sub(lambda code: chr(int(code[1], 16)) if code[1] else code[0], text)
+    return parse("formula", from_units(plain).strip())
 
 
 def _unknown(name: str) -> UnsupportedError:
@@ -76,12 +90,38 @@ def _unknown(name: str) -> UnsupportedError:
 
 
 def _conversion(kind: type, result: Field) -> Convert:
-    found = _FIELD_TYPES.get(kind)
-    if found is None or (found in ("Boolean", "Binary") and found != result.type):
-        raise GooseneckError(f"the formula gives {found or 'an array'}, not {result.type}")
-    if found == "BigNumber" and result.type == "Date":
-        return to_date
-    return converter(Field(result.name, found), result.type)
+    """From one kind of value to the result's type."""
+
+    def from_(type_: Type, prepare: Convert) -> Convert:
+        if type_ == result.type:
+            return prepare
+        if type_ in ("Boolean", "Binary"):
+            raise GooseneckError(f"the formula gives {type_}, not {result.type}")
+        convert = converter(_described(result.name, type_), result.type)
+        return lambda value: convert(prepare(value))
+
+    if kind is Stamp and result.type in TEMPORAL:
+        return from_("Timestamp", to_date)
+    if issubclass(kind, datetime) or (kind in NUMBERS and result.type in TEMPORAL):
+        return from_("Date", lambda value: as_date(to_date(value)))
+    if kind is int and result.type == "Integer":
+        return int
+    if kind in NUMBERS and result.type == "Number":
+        return lambda value: float(settled(to_number(value)))
+    if kind in NUMBERS:
+        return from_("BigNumber", lambda value: settled(to_number(value)))
+    if kind in (bool, Flag):
+        return from_("Boolean", bool)
+    if kind is list:
+        raise GooseneckError(f"the formula gives an array, not {result.type}")
+    return from_("Binary", bytes) if kind is bytes else from_("String", str)
+
+
+def _described(name: str, type_: Type) -> Field:
+    """A text is read with the symbols that Kettle gives a new Number."""
+    if type_ == "String":
+        return Field.made(name, "Number")._replace(type="String", mask="")
+    return Field.made(name, type_)
 
 
 class _Compiler:
@@ -91,7 +131,7 @@ class _Compiler:
         self._operands, self._context = operands, context
 
     def compile(self, node: Any) -> Run:
-        """An argument that is left out is null."""
+        """An argument that is left out is None."""
         run: Run = getattr(self, node.data)(*node.children) if node else lambda _: None
         return run
 
@@ -107,34 +147,47 @@ class _Compiler:
         name = token[1:-1]
         is_quoted = len(name) > 1 and name[0] == name[-1] == '"'
         name = _unquoted(name) if is_quoted else name
-        return self._operands.reader(self._operands.layout.position(name))
+        try:
+            position = self._operands.layout.position(name)
+        except GooseneckError as error:
+            # As in Kettle, a branch that is never taken may name a field that is not there.
+            return partial(_fail, error.message)
+        read, field = self._operands.reader(position), self._operands.layout[position]
 
-    def array(self, arguments: Node) -> Run:
-        items = [self.compile(item) for item in arguments.children]
-        return lambda row: [item(row) for item in items]
+        def present(row: Any) -> Any:
+            if (value := read(row)) is None:
+                raise NotAvailableError
+            return value
+
+        if field.type == "Timestamp":
+            spell = converter(field, "String")
+            return lambda row: Stamp.of(moment := present(row), spell(moment))
+        return (lambda row: Flag(present(row))) if field.type == "Boolean" else present
+
+    def array(self, *lines: Node) -> Run:
+        runs = [self.compile(line) for line in lines]
+        return lambda row: [run(row) for run in runs]
+
+    def line(self, arguments: Node) -> Run:
+        return self.array(*arguments.children)  # type: ignore[arg-type]
 
     def prefix(self, sign: Token, node: Node) -> Run:
-        operand, apply = self.compile(node), EXACT.minus if sign == "-" else EXACT.plus
-        return lambda row: apply(to_number(operand(row)))
+        operand = self.compile(node)
+        return operand if sign == "+" else lambda row: EXACT.subtract(0, to_number(operand(row)))
 
     def percentage(self, node: Node) -> Run:
         operand = self.compile(node)
-        return lambda row: to_number(operand(row)).scaleb(-2, EXACT)
+        return lambda row: divide(to_number(operand(row)), Decimal(100))
 
     def binary(self, left: Node, sign: Token, right: Node) -> Run:
-        one, other = self.compile(left), self.compile(right)
-        if sign == "&":
-            return lambda row: _joined(one(row), other(row))
-        if holds := _COMPARISONS.get(sign):
-            return lambda row: holds(order(one(row), other(row)), 0)
-        compute = _ARITHMETIC[sign]
-        return lambda row: compute(to_number(one(row)), to_number(other(row)))
+        one, other, apply = self.compile(left), self.compile(right), OPERATORS[sign]
+        return lambda row: apply(one(row), other(row))
 
     def call(self, token: Token, arguments: Node) -> Run:
         name = token.upper()
         if name not in FUNCTIONS:
             raise _unknown(name)
-        function, hints = FUNCTIONS[name], get_type_hints(FUNCTIONS[name])
+        function, hints = FUNCTIONS[name], get_type_hints(FUNCTIONS[name], include_extras=True)
         if "context" in hints:
             function = partial(function, self._context)
         nodes = [] if arguments.children == [None] else arguments.children
@@ -147,15 +200,13 @@ class _Compiler:
             for parameter, given in bound.items()
             for node in (given if isinstance(given, tuple) else [given])
         ]
-        # Whatever a function computes is a decimal, as the results of operators are.
-        is_computed = hints["return"] in (int, float)
+        apply, convert = _applying(function, runs), _RESULTS.get(hints["return"])
 
         def run(row: Any) -> Any:
             try:
-                result = function(*[argument(row) for argument in runs])
+                return convert(apply(row)) if convert else apply(row)
             except (ArithmeticError, ValueError, IndexError) as error:
                 raise FormulaError(f"{name} has no result: {error}") from None
-            return to_number(result) if is_computed else result
 
         return run
 
@@ -164,14 +215,33 @@ class _Compiler:
         if hint == Lazy:
             return lambda row: partial(run, row)
         convert = _ARGUMENTS.get(hint)
+        if convert and node and node.data == "number" and hint in (int, Decimal):
+            value = convert(run(()))
+            return lambda _: value
         return (lambda row: convert(run(row))) if convert else run
+
+
+def _applying(function: Callable[..., Any], runs: list[Run]) -> Run:
+    """The usual numbers of arguments are spelt out, for speed."""
+    match runs:
+        case [first]:
+            return lambda row: function(first(row))
+        case [first, second]:
+            return lambda row: function(first(row), second(row))
+        case [first, second, third]:
+            return lambda row: function(first(row), second(row), third(row))
+    return lambda row: function(*[run(row) for run in runs])
 
 
 def _unquoted(text: str) -> str:
     return text[1:-1].replace('""', '"')
 
 
-def _joined(one: Any, other: Any) -> str:
-    if one is None or other is None:
-        raise NotAvailableError
-    return to_text(one) + to_text(other)
+def _finite(number: Decimal) -> Decimal:
+    if not number.is_finite():
+        raise OverflowError("the number is too large")
+    return number
+
+
+def _fail(message: str, row: Any) -> None:
+    raise GooseneckError(message)

@@ -1,10 +1,13 @@
 """The table of a formula's functions. Annotations say what each argument is converted to."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 Lazy = Callable[[], Any]
 """An argument that is worked out only if it is called."""
+
+Units = Annotated[str, "UTF-16"]
+"""A text whose characters are counted as Java counts them."""
 
 F = TypeVar("F", bound=Callable[..., Any])
 

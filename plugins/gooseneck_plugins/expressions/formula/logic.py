@@ -2,20 +2,17 @@
 
 from typing import Any
 
+from gooseneck_plugins.expressions.formula.errors import FormulaError, NotAvailableError
 from gooseneck_plugins.expressions.formula.functions import Lazy, function
-from gooseneck_plugins.expressions.formula.values import (
-    NUMBERS,
-    FormulaError,
-    NotAvailableError,
-    flat,
-    order,
-    to_logical,
-)
+from gooseneck_plugins.expressions.formula.operators import equal
+from gooseneck_plugins.expressions.formula.values import NUMBERS, Flag, flat, to_logical
 
 
 @function
-def if_(test: bool, chosen: Lazy, rest: Lazy = lambda: False) -> Any:
-    return chosen() if test else rest()
+def if_(test: bool, chosen: Lazy, rest: Lazy = lambda: None) -> Any:
+    if test:
+        return chosen()
+    return False if (value := rest()) is None else value
 
 
 @function
@@ -50,7 +47,12 @@ def false() -> bool:
 
 @function
 def null() -> None:
-    return None
+    raise NotAvailableError
+
+
+@function
+def error(message: str, code: int = -1) -> None:
+    raise FormulaError(message)
 
 
 @function
@@ -75,13 +77,18 @@ def ifna(value: Lazy, fallback: Lazy) -> Any:
 
 
 @function
-def in_(value: Any, *others: Any) -> bool:
-    return any(one is not None and order(value, one) == 0 for one in flat(others))
+def in_(value: Any, *others: Lazy) -> bool:
+    return any(equal(value, one) for other in others for one in flat([other()]))
 
 
 @function
-def isblank(value: Any) -> bool:
-    return value is None
+def equals(one: Any, other: Any) -> bool:
+    return equal(one, other)
+
+
+@function
+def isblank(value: Lazy) -> bool:
+    return isna(value)
 
 
 @function
@@ -105,18 +112,21 @@ def isnumber(value: Any) -> bool:
 
 
 @function
-def istext(value: Any) -> bool:
-    return isinstance(value, str)
+def istext(value: Lazy) -> bool:
+    try:
+        return isinstance(value(), str)
+    except FormulaError:
+        return False
 
 
 @function
-def isnontext(value: Any) -> bool:
-    return not isinstance(value, str)
+def isnontext(value: Lazy) -> bool:
+    return not istext(value)
 
 
 @function
 def islogical(value: Any) -> bool:
-    return isinstance(value, bool)
+    return isinstance(value, bool | Flag)
 
 
 @function

@@ -3,15 +3,16 @@
 import decimal
 import math
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from decimal import Decimal
-from functools import reduce
 from typing import Any
 
 from gooseneck import Context
 from gooseneck_plugins.expressions.classes import require_real_run
+from gooseneck_plugins.expressions.formula.arithmetic import divide, floor, power
+from gooseneck_plugins.expressions.formula.errors import FormulaError
 from gooseneck_plugins.expressions.formula.functions import FUNCTIONS, function
-from gooseneck_plugins.expressions.formula.values import NUMBERS, divide, flat, power, to_number
+from gooseneck_plugins.expressions.formula.values import number_in
 from gooseneck_plugins.rows.number_masks import EXACT
 
 
@@ -21,8 +22,8 @@ def abs_(number: Decimal) -> Decimal:
 
 
 @function
-def int_(number: Decimal) -> int:
-    return math.floor(number)
+def int_(number: Decimal) -> Decimal:
+    return Decimal(floor(number))
 
 
 @function
@@ -37,7 +38,10 @@ def odd(number: Decimal) -> Decimal:
 
 @function
 def mod(number: Decimal, divisor: Decimal) -> Decimal:
-    return EXACT.subtract(number, EXACT.multiply(divisor, math.floor(divide(number, divisor))))
+    if not divisor:
+        raise FormulaError("division by zero")
+    rest = EXACT.remainder(number, divisor)
+    return EXACT.add(rest, divisor) if rest and (rest < 0) != (divisor < 0) else rest
 
 
 @function
@@ -46,13 +50,26 @@ def round_(number: Decimal, places: int = 0) -> Decimal:
 
 
 @function
-def power_(base: Decimal, exponent: Decimal) -> Decimal:
+def power_(base: Decimal, exponent: Decimal) -> float:
     return power(base, exponent)
 
 
 @function
 def log(number: float, base: float = 10) -> float:
     return math.log10(number) if base == 10 else math.log(number, base)
+
+
+@function
+def log10(number: float) -> Decimal:
+    """A power of ten gives a whole number, which Kettle's quotient may fall short of."""
+    if (exponent := math.log10(number)).is_integer():
+        return Decimal(exponent)
+    return divide(Decimal(math.log(number)), Decimal(math.log(10)))
+
+
+@function
+def acosh(number: float) -> float:
+    return math.log(number + math.sqrt(number * number - 1))
 
 
 @function
@@ -73,51 +90,12 @@ def rand(context: Context) -> float:
 
 @function
 def n(value: Any) -> Decimal:
-    return Decimal(0) if value is None or isinstance(value, str) else to_number(value)
+    return Decimal(0) if (number := number_in(value)) is None else number
 
 
 @function
 def value(number: Decimal) -> Decimal:
     return number
-
-
-@function
-def sum_(*values: Any) -> Decimal:
-    return reduce(EXACT.add, _numbers(values), Decimal(0))
-
-
-@function
-def average(*values: Any) -> Decimal:
-    return divide(sum_(*values), Decimal(len(_numbers(values))))
-
-
-@function
-def max_(*values: Any) -> Decimal:
-    return max(_numbers(values), default=Decimal(0))
-
-
-@function
-def min_(*values: Any) -> Decimal:
-    return min(_numbers(values), default=Decimal(0))
-
-
-@function
-def count(*values: Any) -> int:
-    return sum(type(value) in NUMBERS for value in flat(values))
-
-
-@function
-def counta(*values: Any) -> int:
-    return sum(value is not None for value in flat(values))
-
-
-@function
-def countblank(*values: Any) -> int:
-    return sum(value is None for value in flat(values))
-
-
-def _numbers(values: Iterable[Any]) -> list[Decimal]:
-    return [to_number(value) for value in flat(values) if value is not None]
 
 
 def _real(compute: Callable[[float], float]) -> Callable[[float], float]:
@@ -127,6 +105,5 @@ def _real(compute: Callable[[float], float]) -> Callable[[float], float]:
     return apply
 
 
-_REAL = "sqrt", "exp", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "acosh"
+_REAL = "sqrt", "exp", "sin", "cos", "tan", "asin", "acos", "atan"
 FUNCTIONS.update({name.upper(): _real(getattr(math, name)) for name in _REAL}, LN=_real(math.log))
-FUNCTIONS.update(SUMA=sum_, AVERAGEA=average, MAXA=max_, MINA=min_)

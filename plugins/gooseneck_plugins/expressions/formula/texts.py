@@ -1,87 +1,123 @@
 """Functions of text. Positions count from 1."""
 
-from datetime import datetime
+import re
+import unicodedata
+from itertools import groupby
 from typing import Any
-from urllib.parse import quote_plus
+from urllib.parse import quote
 
 from gooseneck.substitution import LENGTH_LIMIT
+from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.base.text import codec_name
-from gooseneck_plugins.expressions.formula.functions import function
-from gooseneck_plugins.expressions.formula.values import FormulaError, to_date, to_number, to_text
-from gooseneck_plugins.rows.date_masks import date_mask
-from gooseneck_plugins.rows.number_masks import number_mask
+from gooseneck_plugins.expressions.formula.errors import FormulaError
+from gooseneck_plugins.expressions.formula.functions import Units, function
+from gooseneck_plugins.expressions.formula.operators import equal
+from gooseneck_plugins.expressions.formula.values import flat, to_text
+from gooseneck_plugins.expressions.jdk.strings import compiled
+from gooseneck_plugins.rows.convert import SPACES
+
+_RUN_OF_SPACES = re.compile(f"([{SPACES}])[{SPACES}]+")
+_WILDCARDS = str.maketrans({"?": ".", "*": ".*?"} | {sign: f"\\{sign}" for sign in ".{}()+\\"})
+_DOTLESS_I_LANGUAGES = "tr", "az"
 
 
 @function
-def len_(text: str) -> int:
+def len_(text: Units) -> int:
     return len(text)
 
 
 @function
-def left(text: str, count: int = 1) -> str:
-    return mid(text, 1, count)
+def left(text: Units, count: int = 1) -> Units:
+    return text[:count] if count >= 0 else mid(text, 1, count)
 
 
 @function
-def right(text: str, count: int = 1) -> str:
+def right(text: Units, count: int = 1) -> Units:
     return mid(text, max(len(text) - count, 0) + 1, count)
 
 
 @function
-def mid(text: str, start: int, count: int) -> str:
+def mid(text: Units, start: int, count: int) -> Units:
     if start < 1 or count < 0:
         raise FormulaError(f"cannot take {count} characters from position {start}")
     return text[start - 1 : start - 1 + count]
 
 
 @function
-def replace(text: str, start: int, count: int, new: str) -> str:
+def replace(text: Units, start: int, count: int, new: Units) -> Units:
     return left(text, start - 1) + new + text[start - 1 + len(mid(text, start, count)) :]
 
 
 @function
-def substitute(text: str, old: str, new: str, which: int = 0) -> str:
-    if not old or not which:
+def substitute(text: str, old: str, new: str, which: int | None = None) -> str:
+    """Occurrences that overlap each count for `which`."""
+    if not old or which is None:
         return text.replace(old, new) if old else text
-    parts = text.split(old)
-    return old.join(parts[:which]) + new + old.join(parts[which:]) if which < len(parts) else text
+    if which < 1:
+        raise FormulaError(f"there is no occurrence {which}")
+    at = -1
+    for _ in range(which):
+        if (at := text.find(old, at + 1)) < 0:
+            return text
+    return text[:at] + new + text[at + len(old) :]
 
 
 @function
-def find(part: str, text: str, start: int = 1) -> int:
-    if start < 1 or (position := text.find(part, start - 1)) < 0:
+def find(part: Units, text: Units, start: int = 1) -> int:
+    if start < 1 or (position := text.find(part, min(start - 1, len(text)))) < 0:
         raise FormulaError(f"{part!r} is not in {text!r}")
     return position + 1
 
 
 @function
-def search(part: str, text: str, start: int = 1) -> int:
-    return find(part.lower(), text.lower(), start)
+def search(part: Units, text: Units, start: int = 1) -> int:
+    """Beside the wildcards, `[]`, `|`, `^` and `$` mean what they do in a regular expression."""
+    pattern = compiled(f"(?i){part.translate(_WILDCARDS)}")
+    if not 1 <= start <= len(text) + 1 or not (match := pattern.search(text, start - 1)):
+        raise FormulaError(f"{part!r} is not in {text!r}")
+    return int(match.start()) + 1
+
+
+@function
+def like(text: str, pattern: str) -> bool:
+    """Looks anywhere in the text for a regular expression, in which `*` and `%` are any text."""
+    return bool(compiled(re.sub("[*%]", ".*", pattern)).search(text))
 
 
 @function
 def trim(text: str) -> str:
-    return " ".join(text.split())
+    return _RUN_OF_SPACES.sub(r"\1", text.strip(SPACES))
 
 
 @function
-def clean(text: str) -> str:
-    return "".join(filter(str.isprintable, text))
+def clean(text: str, encoding: str = "") -> str:
+    codec = codec_name(encoding)
+    kept = text.encode(codec, "ignore").decode(codec)
+    return "".join(one for one in kept if unicodedata.category(one) not in ("Cc", "Cn"))
 
 
 @function
 def upper(text: str) -> str:
+    if "i" in text and conventions().locale[:2] in _DOTLESS_I_LANGUAGES:
+        text = text.replace("i", "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}")
     return text.upper()
 
 
 @function
 def lower(text: str) -> str:
+    if conventions().locale[:2] in _DOTLESS_I_LANGUAGES:
+        text = text.replace("I", "\N{LATIN SMALL LETTER DOTLESS I}")
+        text = text.replace("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "i")
     return text.lower()
 
 
 @function
 def proper(text: str) -> str:
-    return text.title()
+    """Only a word's first letter changes, and only into one letter."""
+    words = ["".join(letters) for _, letters in groupby(text, str.isalpha)]
+    return "".join(
+        first + word[1:] if len(first := word[0].title()) == 1 else word for word in words
+    )
 
 
 @function
@@ -92,13 +128,13 @@ def rept(text: str, count: int) -> str:
 
 
 @function
-def concatenate(*texts: str) -> str:
-    return "".join(texts)
+def concatenate(*values: Any) -> str:
+    return "".join(map(to_text, flat(values)))
 
 
 @function
-def exact(one: str, other: str) -> bool:
-    return one == other
+def exact(one: Any, other: Any) -> bool:
+    return equal(one, other)
 
 
 @function
@@ -123,46 +159,31 @@ def stringcount(text: str, part: str) -> int:
 
 @function
 def char(code: int) -> str:
+    if code > 255:
+        raise FormulaError(f"the code {code} is above 255, and needs UNICHAR")
     return chr(code)
 
 
 @function
-def unichar(code: int) -> str:
+def unichar(code: int) -> Units:
     return chr(code)
 
 
 @function
-def code(text: str) -> int:
+def code(text: Units) -> int:
     return ord(text[0])
 
 
 @function
-def unicode(text: str) -> int:
+def unicode(text: Units) -> int:
     return ord(text[0])
 
 
 @function
-def urlencode(text: str, encoding: str = "ISO-8859-1") -> str:
-    return quote_plus(text, "*", codec_name(encoding))
+def urlencode(text: str, encoding: str = "") -> str:
+    return quote(text, "!*'()", codec_name(encoding), "replace")
 
 
 @function
 def t(value: Any) -> str:
     return value if isinstance(value, str) else ""
-
-
-@function
-def text(value: Any, mask: str = "") -> str:
-    """The mask is one of Java's."""
-    if not mask or value is None or isinstance(value, str):
-        return to_text(value)
-    if isinstance(value, datetime) or not set(mask) & set("0#"):
-        return date_mask(mask).format(to_date(value))
-    return number_mask(mask).format(to_number(value))
-
-
-@function
-def fixed(number: float, places: int = 2, ungrouped: bool = False) -> str:
-    if places > LENGTH_LIMIT:
-        raise FormulaError(f"cannot write {places} decimals")
-    return number_mask(f"{'' if ungrouped else '#,##'}0.{'0' * places}".rstrip(".")).format(number)

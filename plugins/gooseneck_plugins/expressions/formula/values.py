@@ -1,56 +1,90 @@
-"""A formula's values, and how one kind is taken for another."""
+"""A formula's values, and how one kind is taken for another.
 
-import decimal
+None stands only for an argument that is left out: reading a null field is an error value.
+"""
+
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
+from enum import IntEnum
 from math import isfinite
-from typing import Any
+from typing import Any, Self
 
-from gooseneck import GooseneckError
-from gooseneck_plugins.base.machine import ENGLISH
-from gooseneck_plugins.expressions.values import compare
-from gooseneck_plugins.rows.instants import clock, local
-from gooseneck_plugins.rows.number_masks import EXACT, number_mask
+from gooseneck_plugins.base.zones import DAY, MILLISECOND
+from gooseneck_plugins.expressions.formula.arithmetic import quotient
+from gooseneck_plugins.expressions.formula.errors import FormulaError
+from gooseneck_plugins.expressions.formula.styles import read, styles
+from gooseneck_plugins.expressions.values import text_of
+from gooseneck_plugins.rows.calendars import clock_at, day_number, number_of
+from gooseneck_plugins.rows.date_masks import date_mask
+from gooseneck_plugins.rows.instants import local
+from gooseneck_plugins.rows.number_masks import EXACT, java_double
 
-_DAY_ZERO = datetime(1899, 12, 30)
-_DAY = 86_400_000
-_DIVISION = decimal.Context(prec=60, rounding=decimal.ROUND_HALF_UP)
+DAY_ZERO = day_number(1900, 1)
 NUMBERS = (Decimal, int, float)
 
 
-class FormulaError(GooseneckError):
-    """An error value, which ISERROR can see."""
+class Flag(IntEnum):
+    """A Boolean field's value, which is spelt in small letters, unlike that of a test."""
+
+    false = 0
+    true = 1
 
 
-class NotAvailableError(FormulaError):
-    """What computing with null gives. A formula that ends in it is null."""
+class Stamp(str):
+    """A Timestamp field's value: its text, as in Kettle, but it still counts as a date."""
 
-    def __init__(self) -> None:
-        super().__init__("not available")
+    moment: datetime
+
+    @classmethod
+    def of(cls, moment: datetime, text: str | None) -> Self:
+        stamp = cls(text)
+        stamp.moment = moment
+        return stamp
+
+
+class Moment(datetime):
+    """What a function makes. Unlike a Date field's value, it is spelt in the locale's style."""
+
+    @classmethod
+    def of(cls, moment: datetime) -> Self:
+        moment = local(moment)
+        return cls.combine(moment, moment.timetz())
+
+    def mask(self) -> str:
+        return styles().moments[0]
+
+
+class Day(Moment):
+    def mask(self) -> str:
+        return styles().days[0]
+
+
+class Time(Moment):
+    def mask(self) -> str:
+        return styles().times[0]
 
 
 def to_number(value: Any) -> Decimal:
-    """A date is its number of days since 30 December 1899."""
     if type(value) is Decimal:
         return value
-    if value is None:
-        raise NotAvailableError
     if isinstance(value, int):
         return Decimal(value)
     if type(value) is float and isfinite(value):
-        return Decimal(repr(value))
+        return Decimal(java_double(value))
+    if (number := number_in(value)) is None:
+        raise FormulaError(f"{'' if value is None else value!r} is not a number")
+    return number
+
+
+def number_in(value: Any) -> Decimal | None:
+    """None if there is none. A date is its number of days since 1 January 1900."""
+    if isinstance(value, str):
+        value = value.moment if isinstance(value, Stamp) else read(value)
     if isinstance(value, datetime):
-        return divide(
-            Decimal((clock(value) - _DAY_ZERO) // timedelta(milliseconds=1)), Decimal(_DAY)
-        )
-    with suppress(decimal.InvalidOperation):
-        if (number := Decimal(str(value))).is_finite() and abs(number.adjusted()) < 10_000:
-            return number
-    with suppress(ValueError):
-        return to_number(_parse_date(str(value)))
-    raise FormulaError(f"{value!r} is not a number")
+        return _days(value)
+    is_number = isinstance(value, Decimal | int) or (type(value) is float and isfinite(value))
+    return to_number(value) if is_number else None
 
 
 def to_whole(value: Any) -> int:
@@ -64,60 +98,35 @@ def to_text(value: Any) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, datetime):
-        return clock(value).isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    if isinstance(value, NUMBERS):
-        return str(value) if type(value) is int else _number_text(value)
-    raise FormulaError(f"{value!r} is not a text")
+    if isinstance(value, Flag):
+        return value.name
+    if isinstance(value, Decimal):
+        return str(value or value.copy_abs())
+    if isinstance(value, Moment):
+        return date_mask(value.mask()).format(value)
+    if isinstance(value, list):
+        return ", ".join(map(to_text, flat(value)))
+    if isinstance(value, bytes):
+        raise FormulaError("a Binary value is not a text")
+    return text_of(value)
 
 
 def to_logical(value: Any) -> bool:
-    if isinstance(value, str):
+    if type(value) is str:
         if value.upper() not in ("TRUE", "FALSE"):
             raise FormulaError(f"{value!r} is neither true nor false")
         return value.upper() == "TRUE"
-    return bool(value)
+    return isinstance(value, NUMBERS) and bool(value)
 
 
 def to_date(value: Any) -> datetime:
     if isinstance(value, datetime):
         return local(value)
-    if isinstance(value, str):
-        with suppress(ValueError):
-            return local(_parse_date(value))
-    return local(_DAY_ZERO + timedelta(milliseconds=round(EXACT.multiply(to_number(value), _DAY))))
-
-
-def divide(one: Decimal, other: Decimal) -> Decimal:
-    if not other:
-        raise FormulaError("division by zero")
-    quotient = _DIVISION.divide(one, other)
-    # Kettle keeps forty decimals.
-    if int(quotient.as_tuple().exponent) < -40:
-        return quotient.quantize(Decimal("1e-40"), decimal.ROUND_HALF_UP, EXACT).normalize(EXACT)
-    return quotient
-
-
-def power(base: Decimal, exponent: Decimal) -> Decimal:
-    result = float(base) ** float(exponent)
-    if isinstance(result, complex):
-        raise FormulaError(f"{base} has no power {exponent}")
-    return Decimal(repr(result))
-
-
-def order(one: Any, other: Any) -> int:
-    """Beside a text, anything is compared as text, with its case."""
-    if one is None or other is None:
-        raise NotAvailableError
-    if type(one) is type(other):
-        return compare(one, other)
-    if isinstance(one, str) or isinstance(other, str):
-        return compare(to_text(one), to_text(other))
-    return compare(to_number(one), to_number(other))
-
-
-def _number_text(number: Any) -> str:
-    return number_mask("0.#########", locale=ENGLISH).format(number)
+    if isinstance(value, Stamp):
+        return local(value.moment)
+    if isinstance(value, str) and isinstance(moment := read(value), datetime):
+        return moment
+    return local(clock_at(DAY_ZERO, MILLISECOND * round(EXACT.multiply(to_number(value), DAY))))
 
 
 def flat(values: Iterable[Any]) -> list[Any]:
@@ -125,10 +134,10 @@ def flat(values: Iterable[Any]) -> list[Any]:
     return [item for one in values for item in (flat(one) if isinstance(one, list) else [one])]
 
 
-def _parse_date(text: str) -> datetime:
-    text = text.strip()
-    if text[1:3].count(":"):
-        text = f"{_DAY_ZERO:%Y-%m-%d} {text.zfill(8 if text.count(':') > 1 else 5)}"
-    elif text[4:5] not in ("-", "/"):
-        raise ValueError(text)
-    return datetime.fromisoformat(text.replace("/", "-")).replace(tzinfo=None)
+def _days(moment: datetime) -> Decimal:
+    clock = local(moment)
+    days = 0 if isinstance(moment, Time) else number_of(clock) - DAY_ZERO
+    if isinstance(moment, Day):
+        return Decimal(days)
+    time = timedelta(0, clock.second, clock.microsecond, 0, clock.minute, clock.hour)
+    return EXACT.add(days, quotient(Decimal(time // MILLISECOND), Decimal(DAY)))
