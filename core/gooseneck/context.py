@@ -168,6 +168,11 @@ class Context(Place):
 
         When levels are jobs and one is missing, the others are written and then this fails.
         """
+        if not isinstance(scope, Scope):
+            choices = ", ".join(f"Scope.{one.name}" for one in Scope)
+            raise GooseneckError(
+                f"cannot set {name}: the scope must be one of {choices}", self.location
+            )
         origin = self.origin("node", at, scope)
         if isinstance(text, str) and len(text) > LENGTH_LIMIT:
             message = f"cannot set {name} to more than {LENGTH_LIMIT:,} characters"

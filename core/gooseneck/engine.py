@@ -12,7 +12,15 @@ from typing import Any, Self, TypeVar
 from gooseneck.context import Place
 from gooseneck.definition import Definition, Loader
 from gooseneck.effects import Effect, strongest
-from gooseneck.errors import NOWHERE, GooseneckError, LoadError, Location, suggest
+from gooseneck.errors import (
+    NOWHERE,
+    GooseneckError,
+    LoadError,
+    Location,
+    PluginError,
+    as_error,
+    suggest,
+)
 from gooseneck.lifecycle import Call, Result, Run, Runner
 from gooseneck.log import Level, LogSink
 from gooseneck.parameters import assign_parameters
@@ -131,10 +139,24 @@ class Engine:
             if status.st_size > FILE_SIZE_LIMIT:
                 raise LoadError(f"{path} is over the limit of {FILE_SIZE_LIMIT // 2**20} MB")
             if path not in self._definitions or self._definitions[path][0] != version:
-                self._definitions[path] = version, self.loader(path).load(path)
+                self._definitions[path] = version, self._parse(path)
         except OSError as error:
             raise LoadError(f"cannot load {path}: {error.strerror}") from None
         return self._definitions[path][1]
+
+    def _parse(self, path: Path) -> Definition:
+        """Whatever a loader gets wrong or leaves out, the file is named."""
+        try:
+            definition = self.loader(path).load(path)
+            definition.location = definition.location._replace(file=path)
+            for node in definition.nodes:
+                if node.location.file is None:
+                    node.location = Location(path, node.location.line, node.name)
+        except (GooseneckError, OSError):
+            raise
+        except Exception as error:
+            raise LoadError(f"its loader failed: {as_error(error)}", Location(path)) from error
+        return definition
 
     def root_call(
         self, definition: Definition, parameters: Mapping[str, str], arguments: Sequence[str] = ()
@@ -170,7 +192,10 @@ class Engine:
         run = self.start(call)
         result = Result(success=False, errors=1)
         try:
-            result = runner(run)
+            returned = runner(run)
+            if not isinstance(returned, Result):
+                raise PluginError(f"runner {call.definition.kind!r} must return a Result")
+            result = returned
             if run.abandoned:
                 result.success, result.errors = False, max(result.errors, 1)
         finally:
@@ -188,6 +213,8 @@ class Engine:
         def attempt() -> None:
             try:
                 outcome[:] = work(), None
+            except SystemExit as error:
+                outcome[:] = None, as_error(error)
             except BaseException as error:
                 outcome[:] = None, error
             done.set()

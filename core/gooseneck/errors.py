@@ -72,6 +72,8 @@ def as_error(error: BaseException, location: Location = NOWHERE) -> GooseneckErr
         return error.at(location)
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    elif isinstance(error, SystemExit):
+        message = "a plugin called sys.exit(); it should return, or raise an error"
     elif isinstance(error, MemoryError | RecursionError):
         message = "out of memory" if isinstance(error, MemoryError) else "it nests too deeply"
     else:

@@ -1,6 +1,7 @@
 """A plugin's mistakes stop the start with advice, and the traps for its author are gone."""
 
 import re
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -9,7 +10,19 @@ from mypy import api
 import gooseneck
 from gooseneck import Engine, GooseneckError, Options
 from gooseneck.errors import PluginError
-from gooseneck_plugins.sdk import Settings, entry, option, row_step, setting, source, step
+from gooseneck_plugins.sdk import (
+    Batch,
+    Field,
+    Layout,
+    Settings,
+    declare,
+    entry,
+    option,
+    row_step,
+    setting,
+    source,
+    step,
+)
 from gooseneck_plugins.testing.build import node
 
 HEAD = """
@@ -33,11 +46,16 @@ TYPED_MISTAKES = {
     'declare("section", "X")(plain)': "section 'X' must be a Settings class",
     'declare("command", "X")(plain)': "command 'X' must be a Click command",
     'declare("runner", "X", suffixes=[".x"])': "only a loader has suffixes",
+    "row_step(plain)": 'row_step() needs a name: @row_step("NAME")',
     'setting(path="raed")': "path cannot be 'raed'; did you mean 'read'?",
     "setting(secert=True)": "did you mean secret=?",
     'Rules("jbo")': "child cannot be 'jbo'; choose from 'job'",
 }
 SCHEMA_MISTAKES = {
+    'declare("loader", ".words")': "a loader is named without a dot, as in 'words'",
+    'entry("X", calls=Rules("job"))(plain)': "needs settings that extend ChildSettings",
+    'step("X", settings=type("S", (Settings,), {"b": setting()}))(run)': "S.b needs a type",
+    'step("X", settings={"properties": {"n": {"type": "integer", "default": "x"}}})(run)': "'x' is",
     'gooseneck_effect = "prue"': "gooseneck_effect cannot be 'prue'; did you mean 'pure'?",
     'step("X", effect_if={"loud": "writes"})(run)': "the condition 'loud' names no setting",
     'step("X", settings={"properties": {"a": {"x-secert": True}}})(run)': "did you mean 'secret'?",
@@ -159,3 +177,46 @@ def test_a_value_that_is_not_text_blames_its_writer(kit):
     kit.write("gooseneck.toml", 'sources = [{ type = "mine" }]')
     with pytest.raises(GooseneckError, match=f"gooseneck.toml:1: {message}"):
         Engine(Options(plugins=[mine])).__enter__()
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        (lambda settings, entry: sys.exit(0), "a plugin called sys.exit()"),
+        (lambda settings, entry: "failed", "returned text, not True or False"),
+        (lambda settings, entry: entry.set("A", "1", "LOCAL"), "must be one of Scope.LOCAL,"),
+    ],
+)
+def test_an_entry_s_slip_fails_it(kit, code, message):
+    kit.plugins = [entry("X")(code)]
+    assert re.search(rf"\[X\]: .*{re.escape(message)}", kit.entry("X").error)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (lambda: sys.exit(0), "a plugin called sys.exit()"),
+        (lambda: [{"n": 1}], "a row must be a tuple of values, not a dict"),
+        (lambda: [(1,), (1, 2)], "a row has 2 values for 1 fields"),
+        (lambda: [(1,), ("one",)], "field 'n' is Integer, so it takes int, not str"),
+    ],
+)
+def test_a_step_s_slip_fails_it(kit, rows, message):
+    @step("X")
+    async def careless(settings, step):
+        await step.start()
+        await step.emit(Batch(Layout([Field("n", "Integer")]), rows()))
+
+    kit.plugins = [careless]
+    assert f"[X]: {message}" in kit.step("X").error
+
+
+def test_a_loader_s_slip_names_the_file(kit):
+    class Careless:
+        def __init__(self, registry): ...
+
+        def load(self, path):
+            return {}["key"]
+
+    kit.plugins = [declare("loader", "words")(Careless)]
+    assert "a.words: its loader failed: KeyError" in kit.run(kit.write("a.words", "")).error

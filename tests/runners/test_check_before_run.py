@@ -2,7 +2,8 @@
 
 import pytest
 
-from gooseneck import Hop, Origin
+from gooseneck import Hop, Origin, Scope
+from gooseneck_plugins.sdk import entry
 from gooseneck_plugins.testing.build import node
 
 HERE = "${Internal.Entry.Current.Directory}"
@@ -62,3 +63,21 @@ def test_a_plugin_can_take_part(kit):
     nodes = node("CREATE_FILE", filename="begun"), node("TRANS", filename=f"{HERE}/${{CHILD}}.ktr")
     assert not kit.run(kit.save("main.kjb", *nodes), plugins=[Chooser()]).success
     assert not (kit.folder / "begun").exists()
+
+
+def test_a_file_that_a_program_may_rewrite_refuses_nothing(kit):
+    kit.write("a.properties", "CHILD=bad")
+    shell = node("SHELL", inline=True, script="echo CHILD=good > a.properties")
+    nodes = node("SET_VARIABLES", filename="a.properties"), node("TRANS", filename="${CHILD}.ktr")
+    assert kit.run(kit.save("main.kjb", shell, *nodes)).success
+
+
+def test_a_value_that_a_plugin_may_replace_refuses_nothing(kit):
+    class Chooser:
+        def gooseneck_prepare_run(self, run):
+            run.space.set("CHILD", "good", Origin("chooser"))
+
+    kit.plugins = [entry("PICK")(lambda settings, entry: entry.set("CHILD", "good", Scope.ROOT))]
+    call, default = node("TRANS", filename="${CHILD}.ktr"), {"CHILD": "bad"}
+    assert kit.run(kit.save("main.kjb", node("PICK"), call, parameters=default)).success
+    assert kit.run(kit.save("main.kjb", call, parameters=default), plugins=[Chooser()]).success

@@ -13,6 +13,7 @@ from gooseneck_plugins.audit.suppression import is_suppressed
 from gooseneck_plugins.inspection.secrets import secrets_in
 from gooseneck_plugins.inspection.unknown import marker_in
 from gooseneck_plugins.project.secret_names import learn_secret_names
+from gooseneck_plugins.settings.keywords import require_choice
 from gooseneck_plugins.settings.passwords import hide
 
 
@@ -42,8 +43,10 @@ def findings_of(
 
 def _check(rule: Component, project: Project) -> Iterator[Finding]:
     try:
-        yield from (finding._replace(rule=rule.name) for finding in rule.implementation(project))
-    except Exception as error:
+        for finding in rule.implementation(project):
+            require_choice("a severity", finding.severity, SEVERITIES)
+            yield finding._replace(rule=rule.name)
+    except (Exception, SystemExit) as error:
         raise PluginError(f"{rule} failed: {as_error(error)}") from error
 
 

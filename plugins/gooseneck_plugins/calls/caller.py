@@ -12,7 +12,7 @@ from gooseneck_plugins.rows import Record
 class Caller:
     """Makes the calls of one visit to an entry, or of one run of a step.
 
-    `context.space` is the caller's own table: a step's, or an entry's scratch table.
+    `context` is the step or the entry. Run each `call(...)` with `attempt`.
     """
 
     def __init__(
@@ -25,6 +25,12 @@ class Caller:
         pass_all: bool,
         pass_given: bool = False,
     ) -> None:
+        if context.space is context.run.space:
+            # An entry shares its job's table, which mappings must not write into.
+            kind = "job" if rules.child == "job" and rules.one_table else "entry"
+            table = Space(kind, context.node.name, context.engine, context.space)
+            table.inherit(context.space.values)
+            context = Context(context.run, context.node, table, context.subject)
         self.context = context
         self.rules = rules
         self.child = child

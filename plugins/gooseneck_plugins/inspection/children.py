@@ -54,7 +54,7 @@ def find_child(inspector: Inspector, context: Context) -> Search:
         return Search(path, naming, as_error(problem))
     finally:
         del readings[first:]
-    inspector.journal.children.append(Child(context, path, inspector.sure))
+    inspector.journal.children.append(Child(context, path, inspector.is_sure_of(context, naming)))
     return Search(path, naming, None)
 
 

@@ -76,6 +76,10 @@ class Policy:
     """Whether a real run follows. If so, scripts and types that may set anything are skipped."""
 
 
+class _Abandoned(BaseException):
+    """Ends a thread that was given up. No node's code catches it."""
+
+
 class Busy(NamedTuple):
     """A node whose own code is running, and the clocks when it began."""
 
@@ -105,6 +109,8 @@ class Inspector:
         """What the nodes that were not run would write or delete, with the marker of each."""
         self.last_skipped = ""
         """The marker of the latest node that was not run, and could have done anything."""
+        self.last_program = ""
+        """The same for a node that could have written any file."""
         self.followed: dict[object, list[tuple[Result, Table]]] = {}
         """How the children of this root have ended, by all that they depend on."""
         self._uncertain: dict[tuple[Run, Node], str] = {}
@@ -152,11 +158,22 @@ class Inspector:
             call.previous = Result(rows=unknown_rows(marker))
         self.calls_left, self.sure = CALLS_LIMIT, not caller_unknown
         self.changed_files, self.followed, self.last_skipped = {}, {}, ""
+        self.last_program = ""
         globals_ = self.engine.globals.snapshot()
         attempt(self.engine, call)
         self.engine.globals.restore(globals_)
         journal, self.journal = self.journal, Journal()
         return journal
+
+    def is_sure_of(self, context: Context, readings: Iterable[Reading]) -> bool:
+        """Whether a run may come here, with the text that was made from these variables.
+
+        A refusal must not rest on a value that a node which may set anything could have replaced.
+        """
+        is_open = self.before_a_run and ANY_NAME in context.space.values
+        return self.sure and not (
+            is_open and any(not r.name.startswith("Internal.") for r in readings)
+        )
 
     def abandon(self) -> None:
         """End the work of a thread that was given up, should its node ever return or call out."""
@@ -260,7 +277,7 @@ class Inspector:
 
     def _end_if_abandoned(self, engine: Engine) -> None:
         if engine.stopped:
-            raise SystemExit
+            raise _Abandoned
 
     def _note(self, reading: Reading, place: Place) -> str:
         """Add a reading to the journal. Gives the marker of why it is uncertain, if it is."""

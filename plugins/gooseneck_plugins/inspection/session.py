@@ -9,6 +9,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from gooseneck import Context, Engine, Level, Location, Result, Run
+from gooseneck.errors import as_error
 from gooseneck_plugins.inspection.flows import explore_transformation
 from gooseneck_plugins.inspection.inspector import Busy, Inspector, Policy
 from gooseneck_plugins.inspection.jobs import explore_job
@@ -48,6 +49,8 @@ def inspect(
                 engine.runner = partial(_follow, inspector)
                 inspector.begin(engine)
                 outcome.set_result(work(inspector))
+        except SystemExit as error:
+            outcome.set_exception(as_error(error))
         except BaseException as error:
             outcome.set_exception(error)
 

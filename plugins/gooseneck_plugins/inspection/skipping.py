@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gooseneck import Context, GooseneckError
+from gooseneck import Context, GooseneckError, Node
 from gooseneck.context import MissingAncestorError, UndefinedError
 from gooseneck.errors import InvalidError, UnsupportedError, as_error
 from gooseneck.substitution import SubstitutionError, has_markers, substitute
@@ -21,6 +21,7 @@ from gooseneck_plugins.inspection.roles import call_rules
 from gooseneck_plugins.inspection.scan import Site, scan_of
 from gooseneck_plugins.inspection.unknown import legible, marker_in
 from gooseneck_plugins.project.config import config_of
+from gooseneck_plugins.runners.traits import effect_of
 
 FILE_SIZE_LIMIT = 2**20
 
@@ -63,7 +64,9 @@ def read_references(inspector: Inspector, context: Context) -> list[NamedFile]:
 
 def _note_path(inspector: Inspector, context: Context, file: NamedFile, is_program: bool) -> None:
     # An unknown part at the end changes neither the drive nor the scheme.
-    sure = inspector.sure and not any(one.cause and one.state == "set" for one in file.readings)
+    sure = inspector.is_sure_of(context, file.readings) and not any(
+        one.cause and one.state == "set" for one in file.readings
+    )
     use = PathUse(context, file.site.location, legible(file.text), is_program, sure)
     inspector.journal.paths.append(use)
 
@@ -77,9 +80,22 @@ def skip(inspector: Inspector, context: Context, files: list[NamedFile], marker:
     _skip_assignments(inspector, context, marker)
     if call_rules(inspector.registry, context.node):
         find_child(inspector, context)
+        inspector.make_unset_unknown(context, marker)
+    if _may_write_any_file(inspector, context.node, files):
+        inspector.last_program = marker
     for file in files:
         if file.site.purpose != "read" and (path := file.path):
             inspector.changed_files[path] = marker
+
+
+def _may_write_any_file(inspector: Inspector, node: Node, files: list[NamedFile]) -> bool:
+    """Whether a node writes, and its settings do not say what: a program, above all."""
+    component, scan = (
+        inspector.registry.find(node.kind, node.type),
+        scan_of(inspector.registry, node),
+    )
+    is_told = scan.holding["connection"] or any(file.site.purpose != "read" for file in files)
+    return not is_told and (component is None or effect_of(component, node) == "writes")
 
 
 def _skip_assignments(inspector: Inspector, context: Context, marker: str) -> None:
@@ -131,6 +147,8 @@ def unreadable_marker(inspector: Inspector, context: Context, file: NamedFile) -
     def because(reason: str) -> str:
         return inspector.causes.marker(context.location, reason)
 
+    if inspector.before_a_run and inspector.last_program:
+        return inspector.last_program
     path = file.path
     if path is None and has_markers(file.text) and not inspector.auditing:
         return marker_in(file.text) or inspector.last_skipped

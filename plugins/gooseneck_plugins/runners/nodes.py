@@ -3,6 +3,7 @@
 from typing import Any
 
 from gooseneck import Context, GooseneckError
+from gooseneck.errors import as_error
 from gooseneck_plugins.base.work import Work, note_work, watched_work
 from gooseneck_plugins.runners.traits import effect_of, read_only_effect_of
 from gooseneck_plugins.runners.undefined import require_defined_settings
@@ -22,4 +23,7 @@ def call_node(context: Context) -> Any:
         note_work(Work(effect, has_script=has_script))
     if engine.allows("writes"):
         require_defined_settings(component, context)
-    return component.implementation(bind(component, node, context), context)
+    try:
+        return component.implementation(bind(component, node, context), context)
+    except SystemExit as error:
+        raise as_error(error) from None

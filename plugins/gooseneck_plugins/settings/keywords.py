@@ -18,11 +18,17 @@ def checking_keywords(function: Callable[P, T]) -> Callable[P, T]:
         name: choices_in(one.annotation) for name, one in signature(function).parameters.items()
     }
 
+    texts = {name for name, one in signature(function).parameters.items() if one.annotation is str}
+
     @wraps(function)
     def checked(*arguments: P.args, **keywords: P.kwargs) -> T:
         for name, value in (*zip(choices, arguments, strict=False), *keywords.items()):
             if name not in choices:
                 raise PluginError(f"{function.__name__}() has no {name!r}{_advice(name, choices)}")
+            if name in texts and not isinstance(value, str):
+                raise PluginError(
+                    f'{function.__name__}() needs a name: @{function.__name__}("NAME")'
+                )
             if choices[name]:
                 require_choice(name, value, choices[name])
         return function(*arguments, **keywords)

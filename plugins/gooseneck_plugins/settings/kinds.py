@@ -141,6 +141,8 @@ def declare(
         raise PluginError(f"declare a {kind} with `{_OWN_DECORATORS[kind]}`")
     if suffixes is not None and kind != "loader":
         raise PluginError("only a loader has suffixes")
+    if kind == "loader" and "." in name:
+        raise PluginError(f"a loader is named without a dot, as in {name.rpartition('.')[2]!r}")
     traits = {"needs": needs, "suffixes": None if suffixes is None else list(suffixes)}
 
     def decorate(code: Any) -> Declared:

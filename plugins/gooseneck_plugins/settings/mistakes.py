@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from inspect import signature
 
 from gooseneck.errors import suggest
+from gooseneck.substitution import has_markers
 from gooseneck_plugins.settings.declaration import setting
 from gooseneck_plugins.settings.keywords import choices_in
 from gooseneck_plugins.settings.shape import Shape
@@ -19,11 +20,16 @@ def mistakes_in(whole: Shape, *, is_node: bool) -> Iterator[str]:
         if (tag := shape.note("xml", name)) in ("name", "type"):
             advice = f'give the setting another, as in {name}: str = setting("my_{tag}")'
             yield f"<{tag}> is the node's own tag; {advice}"
+    if whole.note("calls") and not {"filename", "child_name"} <= whole.properties.keys():
+        yield "a type that calls a child needs settings that extend ChildSettings"
     for condition in whole.note("effect-if", ()):
         yield from _unknown_in(condition, whole)
     for holder, shape in whole.members():
         for condition in filter(None, (shape.note("only-if"), shape.note("expand-if"))):
             yield from _unknown_in(condition, holder)
+        is_text = isinstance(shape.default, str) and not has_markers(shape.default)
+        if is_text and shape.type in ("integer", "number", "boolean"):
+            yield f"{shape.name}: its default {shape.default!r} is not of its type"
         yield from (f"{shape.name}: {mistake}" for mistake in _misspelt_notes(shape))
 
 

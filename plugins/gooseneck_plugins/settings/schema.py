@@ -110,6 +110,9 @@ class _Generator:
             self.definitions[name] = None
             return reference
 
+        for key, given in list(vars(settings_class).items()):
+            if isinstance(given, Annotations) and key not in hints_of(settings_class):
+                raise PluginError(f"{name}.{key} needs a type, as in {key}: str = setting(...)")
         self.enclosing.append(settings_class)
         properties, required = {}, []
         for key, hint in hints_of(settings_class).items():

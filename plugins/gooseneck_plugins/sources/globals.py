@@ -111,7 +111,7 @@ def _read_source(engine: Engine, listed: Configured) -> bool:
     try:
         bound = bind(component, Configured(settings, location, listed.lines), source)
         component.implementation(bound, source)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         problem, is_undefined = as_error(error, location), isinstance(error, UndefinedError)
         if engine.allows("external") or not (is_undefined or bound is not None):
             raise problem from error.__cause__

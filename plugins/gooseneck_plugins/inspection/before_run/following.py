@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gooseneck import Engine, GooseneckError, Run
+from gooseneck import Engine, GooseneckError, Run, hookimpl
 from gooseneck.errors import as_error
 from gooseneck_plugins.inspection.before_run.foreign_paths import unusable_paths
 from gooseneck_plugins.inspection.inspector import Inspector, Policy
@@ -30,6 +30,7 @@ def follow_ahead(run: Run) -> Outlook:
 
 def _inspect(run: Run) -> Outlook:
     def follow(inspector: Inspector) -> Outlook:
+        inspector.registry.add(_SameStart(run))
         parameters = {name: value.text for name, value in run.given.items()}
         journal = inspector.follow(run.definition.copy(), parameters, arguments=run.call.arguments)
         children = dict.fromkeys(child.path for child in journal.children if child.sure)
@@ -42,6 +43,18 @@ def _inspect(run: Run) -> Outlook:
     except Exception as error:
         run.warn(f"its children are checked only when they are reached: {as_error(error)}")
         return Outlook()
+
+
+class _SameStart:
+    """Gives the inspected root the variables of the real one, which every plugin has prepared."""
+
+    def __init__(self, real: Run) -> None:
+        self._real = real
+
+    @hookimpl(trylast=True)
+    def gooseneck_prepare_run(self, run: Run) -> None:
+        if run.parent is None:
+            run.space.inherit(self._real.space.values)
 
 
 @contextmanager

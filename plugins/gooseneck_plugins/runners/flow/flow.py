@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from gooseneck import GooseneckError, Node, Result, Run, Space
+from gooseneck.errors import as_error
 from gooseneck_plugins.base.activity import Activity, activities
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.calls.internal import step_variables
@@ -154,6 +155,8 @@ class Flow:
                 raise
             if any(channel.layout for channel in step.inbound):
                 step.warn(f"{error.message} (no row came)")
+        except SystemExit as error:
+            raise as_error(error) from None
         except Exception:
             # Using a call's result without `await` fails in ways that do not name the cause.
             step.unawaited.require_awaited()

@@ -1,8 +1,6 @@
 """Steps that are a plain function of one row."""
 
 from collections.abc import Callable, Iterable, Mapping
-from datetime import datetime
-from decimal import Decimal
 from inspect import iscoroutinefunction, signature
 from traceback import extract_tb
 from typing import Any, cast
@@ -10,29 +8,13 @@ from typing import Any, cast
 from gooseneck import GooseneckError
 from gooseneck.errors import PluginError, as_error, suggest
 from gooseneck_plugins.rows import Field, Layout, Row, Type
-from gooseneck_plugins.rows.instants import Timestamp
+from gooseneck_plugins.runners.flow.fitting import HELD_AS, Fitter
 from gooseneck_plugins.runners.flow.step import Step
 from gooseneck_plugins.settings.components import Declared
 
 Fields = Mapping[str, str] | Iterable[Field]
 """A type is any text here, as a checker infers it for a dictionary; it is checked on loading."""
 Adds = Fields | Callable[[Any], Fields]
-
-_HELD_AS: dict[str, type] = {
-    "String": str,
-    "Integer": int,
-    "Number": float,
-    "BigNumber": Decimal,
-    "Date": datetime,
-    "Timestamp": Timestamp,
-    "Boolean": bool,
-    "Binary": bytes,
-}
-_WIDENED: dict[tuple[type, str], Callable[[Any], Any]] = {
-    (int, "Number"): float,
-    (int, "BigNumber"): Decimal,
-    (datetime, "Timestamp"): Timestamp.of,
-}
 
 
 class NamedRow(dict[str, Any]):
@@ -99,16 +81,11 @@ class _Checker:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._names = layout.names
-        self._fitting: set[tuple[type, ...]] = set()
+        self._fitted = Fitter(layout).fitted
 
     def values_of(self, row: NamedRow) -> Row:
         values = tuple(row.values()) if list(row) == self._names else self._rearranged(row)
-        types = tuple(map(type, values))
-        if types not in self._fitting:
-            values = tuple(map(_fitted, self._layout, values))
-            if len(self._fitting) < 1000:
-                self._fitting.add(tuple(map(type, values)))
-        return values
+        return self._fitted(values)
 
     def _rearranged(self, row: NamedRow) -> Row:
         for name in self._names:
@@ -129,8 +106,8 @@ def _fields(fields: Fields) -> list[Field]:
         fields = [Field.made(name, cast(Type, type_)) for name, type_ in fields.items()]
     listed = list(fields)
     for field in listed:
-        if field.type not in _HELD_AS:
-            raise PluginError(f"the type of {field.name!r} must be one of {', '.join(_HELD_AS)}")
+        if field.type not in HELD_AS:
+            raise PluginError(f"the type of {field.name!r} must be one of {', '.join(HELD_AS)}")
     return listed
 
 
@@ -143,15 +120,3 @@ def with_added(given: Layout, adds: Adds, settings: Any) -> Layout:
         position = layout.find(field.name)
         layout = layout.plus([field]) if position is None else layout.replaced(position, field)
     return layout
-
-
-def _fitted(field: Field, value: Any) -> Any:
-    is_flag = isinstance(value, bool) and field.type == "Integer"
-    if value is None or (isinstance(value, _HELD_AS.get(field.type, object)) and not is_flag):
-        return value
-    if widen := _WIDENED.get((type(value), field.type)):
-        return widen(value)
-    raise GooseneckError(
-        f"field {field.name!r} is {field.type}, so it takes {_HELD_AS[field.type].__name__},"
-        f" not {type(value).__name__}; `adds` can give it another type"
-    )

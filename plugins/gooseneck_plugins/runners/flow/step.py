@@ -19,8 +19,10 @@ from gooseneck_plugins.rows.loose_numbers import is_loose_number
 from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.effects import is_only_effect, reader_of
+from gooseneck_plugins.runners.flow.fitting import fitted_batch
 from gooseneck_plugins.runners.flow.ports import Input, Output
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
+from gooseneck_plugins.settings.components import Declared
 
 if TYPE_CHECKING:
     from gooseneck_plugins.runners.flow.flow import Flow
@@ -59,6 +61,8 @@ class Step(Context):
         self.finished = False
         self._named_outputs: dict[str, Output] = {}
         self._has_written = False
+        # A catalogue's types are tested with it, and a row step checks each row as it is made.
+        self._checks_rows = type(self.engine.registry.find("step", node.type)) is Declared
 
     @property
     def outbound(self) -> list[Channel]:
@@ -111,7 +115,7 @@ class Step(Context):
 
     def send(self, batch: Batch, to: str | None = None) -> None:
         """`emit` without giving up the turn: for the last rows before raising an error."""
-        batch = batch.with_instants()
+        batch = (fitted_batch(batch) if self._checks_rows else batch).with_instants()
         self.counts["written"] += self._output(to).send(batch)
         for tap in self.taps:
             tap.put(batch)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gooseneck import Context, Node, Result, Run
+from gooseneck.errors import PluginError
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.resolving import FileName, resolve_path
 from gooseneck_plugins.calls.loop import Loop
@@ -59,6 +60,8 @@ def run_entry(entry: Entry, run_loop: Callable[[Loop, Result], None] = run_loop)
         outcome = call_node(entry)
         if isinstance(outcome, Loop):
             run_loop(outcome, result)
+        elif isinstance(outcome, str):
+            raise PluginError(f"entry {entry.node.type!r} returned text, not True or False")
         elif outcome is not None:
             result.success = bool(outcome)
     except Exception as error:
