@@ -32,6 +32,7 @@ PATTERNS = r"""
 "élan éé".replace(/\b\w/g, function (c) { return c.toUpperCase() })  ->  Élan Éé
 [new RegExp("^\\w+$").test("Müller"), "Müller x".match("\\w+")]  ->  true,Müller
 [/\w[\W]\b/g, /[\w-.]+/.exec("é-b.c"), "a\\w".replace(/\\w/, "!")]  ->  /\w[\W]\b/g,é-b.c,a!
+["é ü,x".split(/\W+/), /\w/.constructor === RegExp, new RegExp(/\w/.source, "g")]  ->  é,ü,x,true,/\w/g
 var o = [], m; while ((m = /\d/g.exec("1a2")) != null && o.length < 5) o.push(m[0]); o  ->  1,2
 """
 LANGUAGE = r"""
@@ -129,6 +130,7 @@ def test_objects_in_a_map_outlast_those_that_were_dropped(text_of):
     ("text", "named"),
     [
         ("try {} catch (e if e) {}", "catch with a condition"),
+        ("new java.util.TreeSet(function () {})", "a set with a comparator"),
         ("'' + new java.io.File('a').freeSpace", "the Java property freeSpace"),
         ("'å'.localeCompare('z')", "localeCompare in the alphabet of 'sv'"),
     ],

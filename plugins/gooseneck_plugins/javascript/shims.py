@@ -12,7 +12,7 @@ _SIGNS = {
     "lastMatch": r"\bRegExp\s*(?:\[|\.\s*(?:\$|last|leftContext|rightContext))",
     "words": r"\bRegExp\s*\(",
     "collation": r"\blocaleCompare\b",
-    "generics": r"\b(?:String|Array)\.(?!prototype|from|isArray|of\b)[a-z]",
+    "generics": r"(?<![\w$.])(?:String|Array)\.(?!prototype|from|isArray|of\b)[a-z]",
     "boxes": r"\.(?:int|long|double|boolean)Value\b",
     "sources": r"\b(?:toSource|uneval)\b",
     "tens": r"\btoFixed\s*\(\s*-",

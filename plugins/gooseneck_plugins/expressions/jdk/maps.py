@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.expressions.classes import Int, java_class
 from gooseneck_plugins.expressions.jdk.containers import ArrayList, Collection
 from gooseneck_plugins.expressions.jdk.parameters import Item
@@ -43,6 +44,8 @@ class HashSet(_Hashed, Collection):
     """A set."""
 
     def __init__(self, items: Iterable[Any] | int = 16) -> None:
+        if isinstance(items, str):
+            raise UnsupportedError("a set with a comparator is not supported")
         given = [] if isinstance(items, int) else list(items)
         super().__init__(items if isinstance(items, int) else max(len(given) * 4 // 3 + 1, 16))
         for item in given:

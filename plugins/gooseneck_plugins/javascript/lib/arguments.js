@@ -26,12 +26,15 @@
   }
 
   const isOwn = (value) => Object(value) === value && !value[WIRE] && !isBoxed(value);
+  const isNumber = (value) => typeof value === "number";
+  // Text, numeric, item and shown; a capital also takes an array of them.
   const CONVERSIONS = {
     t: (value) => (value === null || typeof value === "string" ? value : String(value)),
-    n: (value) => (typeof value === "number" || (value instanceof Number && !value[WIRE]) ? double(value) : value),
-    i: (value) => (typeof value === "number" ? double(value) : isOwn(value) ? hold(value) : value),
+    n: (value) =>
+      isNumber(value) || (value instanceof Number && !value[WIRE]) ? double(value) : value,
+    i: (value) => (isNumber(value) ? double(value) : isOwn(value) ? hold(value) : value),
     s: (value) =>
-      typeof value === "number" ? double(value) : value === undefined || isOwn(value) ? String(value) : value,
+      isNumber(value) ? double(value) : value === undefined || isOwn(value) ? String(value) : value,
     S: (value) => (Array.isArray(value) ? Array.from(value, CONVERSIONS.s) : CONVERSIONS.s(value)),
     I: (value) => (Array.isArray(value) ? Array.from(value, CONVERSIONS.i) : CONVERSIONS.i(value)),
     "-": (value) => value,

@@ -30,7 +30,8 @@
     }
     valueOf() {
       const { name } = this.#field;
-      if (!warned.has(name)) host("warn", `field '${name}' has more digits than a script's numbers`);
+      if (!warned.has(name))
+        host("warn", `field '${name}' has more digits than a script's numbers`);
       warned.add(name);
       return super.valueOf();
     }

@@ -10,7 +10,10 @@
           ? `Cannot call method "${name}" of ${value}`
           : `Cannot read property "${name}" from ${value}`,
     ],
-    [/^cannot set property '(.*)' of (\w+)$/s, (name, of) => `Cannot set property "${name}" of ${of}`],
+    [
+      /^cannot set property '(.*)' of (\w+)$/s,
+      (name, of) => `Cannot set property "${name}" of ${of}`,
+    ],
     [/^not a function$/s, () => "Cannot find function."],
     [/^invalid array length$/s, () => "Inappropriate array length."],
   ];
@@ -29,9 +32,16 @@
       const { string } = library("java");
       const whole = `${kind}: ${text}`;
       const exception = { getMessage: () => string(text), toString: () => whole };
-      Object.defineProperty(error, "name", hidden(origin.isJava ? "JavaException" : "InternalError"));
+      Object.defineProperty(
+        error,
+        "name",
+        hidden(origin.isJava ? "JavaException" : "InternalError"),
+      );
       if (origin.isJava)
-        Object.defineProperties(error, { message: hidden(whole), javaException: hidden(exception) });
+        Object.defineProperties(error, {
+          message: hidden(whole),
+          javaException: hidden(exception),
+        });
     } else if (error.constructor !== Error) {
       for (const [pattern, word] of WORDINGS) {
         const found = pattern.exec(error.message);

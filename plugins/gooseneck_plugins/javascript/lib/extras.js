@@ -8,7 +8,8 @@
 
   function sourceOf(value, isInner = false) {
     if (typeof value === "string") return JSON.stringify(value);
-    if (typeof value !== "object" || value === null || value instanceof RegExp) return String(value);
+    if (typeof value !== "object" || value === null || value instanceof RegExp)
+      return String(value);
     const inner = (item) => sourceOf(item, true);
     if (Array.isArray(value))
       return `[${Array.from(value, (item) => (item == null ? "" : inner(item))).join(", ")}]`;

@@ -238,7 +238,8 @@
         if (isMethodName(name) && !members.has(name)) {
           const { takes, isConstant } = host("member", proxy, name);
           const convert = converter(takes);
-          const method = (...given) => fromJava(ask(["static", proxy, name].concat(convert(given))));
+          const method = (...given) =>
+            fromJava(ask(["static", proxy, name].concat(convert(given))));
           members.set(name, isConstant ? askJava("constant", proxy, name) : method);
         }
         return members.get(name);

@@ -36,13 +36,18 @@
   function dateWriter(mask) {
     const tokens = dateTokens(mask, (text, count) => text in DIGITS && (text !== "M" || count < 3));
     if (!tokens) return null;
+    // Many rows share a date.
+    const known = new Map();
     return (moment) => {
+      let written = known.get(moment.getTime());
+      if (written) return written;
       if (!(moment.getFullYear() > 1900)) return null;
-      let written = "";
+      written = "";
       for (let at = 0; at < tokens.length; at++) {
         const { text, count } = tokens[at];
         written += count ? `${DIGITS[text](moment, count)}`.padStart(count, "0") : text;
       }
+      if (known.size < 5000) known.set(moment.getTime(), written);
       return written;
     };
   }

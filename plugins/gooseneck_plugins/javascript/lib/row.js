@@ -2,7 +2,8 @@
 ({ global, library }) => {
   const batch = library("batch");
   const { javaValueOf, variableOf, writer } = library("cells");
-  const { input, output, sent, used, written, results, changeable, compatible, isWhole } = batch.plan;
+  const { input, output, sent, used, written, results, changeable, compatible, isWhole } =
+    batch.plan;
   const writers = output.map(writer);
   const PARTS = Symbol("the cells that a row began with, and its changes");
   let cells, changes, values;

@@ -10,12 +10,16 @@
 
   const widened = inPython("widened");
   const compiled = new Map();
+  const wideSource = Object.getOwnPropertyDescriptor(RegExp.prototype, "source").get;
+  // No source with all the letters is shorter.
+  const WIDE = 1000;
 
   // A pattern of many letters is slow to compile, and quick to copy.
   function patternOf(given, flags) {
-    if (given instanceof RegExp || given === undefined) return new RegExp(given, flags);
-    const source = String(given);
-    if (!/\\[wb]/is.test(source)) return new RegExp(source, flags);
+    const isPattern = given instanceof RegExp;
+    if (given === undefined || (isPattern && flags === undefined)) return new RegExp(given, flags);
+    const source = isPattern ? wideSource.call(given) : String(given);
+    if (source.length < WIDE && !/\\[wb]/is.test(source)) return new RegExp(source, flags);
     const key = `${flags}/${source}`;
     if (compiled.size > 200) compiled.clear();
     if (!compiled.has(key)) compiled.set(key, new RegExp(widened(source), flags));
@@ -47,12 +51,15 @@
 
     words() {
       const make = (_, given) => patternOf(given[0], given[1]);
-      define("RegExp", new Proxy(RegExp, { construct: make, apply: (_, __, all) => make(_, all) }));
-      const { get } = Object.getOwnPropertyDescriptor(RegExp.prototype, "source");
+      const constructor = new Proxy(RegExp, {
+        construct: make,
+        apply: (_, __, all) => make(_, all),
+      });
+      put(RegExp.prototype, { constructor: define("RegExp", constructor) });
       let spellings;
       function narrowed() {
-        let source = get.call(this);
-        if (source.length < 1000) return source === "(?:)" ? "" : source;
+        let source = wideSource.call(this);
+        if (source.length < WIDE) return source === "(?:)" ? "" : source;
         spellings ??= Object.entries(helper("language", "wordSpellings"));
         for (const [escape, wide] of spellings)
           source = source.replaceAll(wide, escape.length > 2 ? escape.slice(1, -1) : escape);
@@ -71,7 +78,9 @@
           if (isPattern && typeof replacement === "string" && replacement.includes("$+")) {
             const groups = new RegExp(`${old.source}|`, "s").exec("").length - 1;
             const last = groups ? `$${String(groups).padStart(2, "0")}` : "";
-            replacement = replace.call(replacement, /\$[$+]/gs, (all) => (all === "$+" ? last : all));
+            replacement = replace.call(replacement, /\$[$+]/gs, (all) =>
+              all === "$+" ? last : all,
+            );
           }
           const sought = isPattern || flags === undefined ? old : new RegExp(literal(old), flags);
           return replace.call(this, sought, replacement);

@@ -17,9 +17,12 @@
   function spell(moment, name) {
     const millis = getTime.call(moment);
     if (Number.isNaN(millis)) return "Invalid Date";
-    if (name.startsWith("Locale")) return helper("text", "date2str", moment, longMask(name.slice(6)));
+    if (name.startsWith("Locale"))
+      return helper("text", "date2str", moment, longMask(name.slice(6)));
     const offset = offsetAt(millis);
-    const [weekday, day, month, year, clock] = toUTCString.call(new Date(millis + offset)).split(" ");
+    const [weekday, day, month, year, clock] = toUTCString
+      .call(new Date(millis + offset))
+      .split(" ");
     const date = `${weekday.slice(0, 3)} ${month} ${day} ${year}`;
     if (name === "Date") return date;
     const minutes = Math.trunc(Math.abs(offset) / 60000);
@@ -30,13 +33,18 @@
 
   const ISO = /^([+-]\d\d)?\d{4}(-\d\d){0,2}(T[\d:.]+)?$/s;
   const ZONE = /\dZ$|\b(GMT|UTC?|Z|[ECMP][SD]T|[CEW]ES?T)\b|:\d\d(\.\d+)?( *[AP]M)? *[+-]\d/is;
-  const BESIDE_THE_DAY =
-    /\(.*?\)|T?\d+:[\d:.]+( *[AP]M)?( *[+-][\d:]+|Z)?|\b(GMT|UTC?|Z|[A-Z]{2,3}(?<=[SDE])T)\b([+-][\d:]+)?|\b(sun|mon|tue|wed|thu|fri|sat)[a-z]*/gis;
+  const BESIDE_THE_DAY = [
+    /\(.*?\)/gs,
+    /T?\d+:[\d:.]+( *[AP]M)?( *[+-][\d:]+|Z)?/gis,
+    /\b(GMT|UTC?|Z|[ECMP][SD]T|[CEW]ES?T)\b([+-][\d:]+)?/gis,
+    /\b(sun|mon|tue|wed|thu|fri|sat)[a-z]*/gis,
+  ];
   const MONTH = /^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/is;
 
   // The engine makes a date of nearly anything, such as "abc 1".
   function namesOneDay(text) {
-    const parts = text.replace(BESIDE_THE_DAY, " ").match(/[a-z]+|\d+/gis) ?? [];
+    const day = BESIDE_THE_DAY.reduce((rest, other) => rest.replace(other, " "), text);
+    const parts = day.match(/[a-z]+|\d+/gis) ?? [];
     const isKnown = (part) => part >= 0 || MONTH.test(part);
     return parts.length === 3 && parts.every(isKnown) && parts.filter((one) => one > 31).length < 2;
   }
