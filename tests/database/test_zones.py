@@ -79,3 +79,13 @@ def test_a_lookup_asks_for_a_date_s_own_day(postgres):
     rows = Batch(Layout([field]), [(TOKYO_MIDNIGHT,)])
     settings = {"table": "t", "keys": keys, "values": values}
     assert postgres.step("DBLookup", settings, rows, variables=BERLIN).column("n") == [1]
+
+
+@pytest.mark.parametrize(("mask", "day"), [("PASS THROUGH", "2024-03-01"), ("DATE", "2024-02-29")])
+def test_the_bulk_loader_s_own_masks_are_in_the_run_s_zone(postgres, mask, day):
+    postgres.sql("create table t (d date)")
+    field = Field("d", "Date", mask="yyyy-MM-dd", time_zone="Asia/Tokyo")
+    settings = {"table": "t", "fields": [{"column": "d", "field": "d", "date_mask": mask}]}
+    rows = Batch(Layout([field]), [(TOKYO_MIDNIGHT,)])
+    assert postgres.step("PGBulkLoader", settings, rows, variables=BERLIN).success
+    assert postgres.sql("select d::text from t") == [(day,)]

@@ -42,7 +42,7 @@ async def bulk_loader(settings: BulkLoader, step: Step) -> None:
         layout = await step.input.layout()
         positions = [layout.position(one.field or one.column) for one in settings.fields]
         sources = [
-            layout[at]._replace(mask=_MASKS.get(one.date_mask, layout[at].mask))
+            _as_written(layout[at], one.date_mask)
             for at, one in zip(positions, settings.fields, strict=True)
         ]
         sent = Layout(Field(one.name) if one.type in TEMPORAL else one for one in sources)
@@ -65,3 +65,8 @@ async def bulk_loader(settings: BulkLoader, step: Step) -> None:
         await write_rows(
             step, session, 0, Writer(layout, write, table=table, truncation=truncation)
         )
+
+
+def _as_written(field: Field, choice: str) -> Field:
+    """The step's own masks go by the run's zone, not the field's."""
+    return field._replace(mask=_MASKS[choice], time_zone="") if choice in _MASKS else field
