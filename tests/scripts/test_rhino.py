@@ -76,6 +76,7 @@ throw new java.lang.Exception("a")  ->  java.lang.Exception: a
 
 
 @pytest.mark.parametrize(("text", "expected"), [*table(PATTERNS), *table(LANGUAGE), *table(JAVA)])
+@pytest.mark.english
 def test_values(script, text, expected):
     statements, _, value = text.rpartition("; ")
     report = script(f"{statements}; var out = String({value})", [ROW], {"out": "String"})
@@ -108,6 +109,7 @@ def test_dates_as_text(monkeypatch, text_of, zone, locale, plain, long):
 
 @pytest.mark.parametrize("start", ["", "row;"])
 @pytest.mark.parametrize("change", ["d.setTime(0)", "var e = d; d = null; e.time = 0"])
+@pytest.mark.utc
 def test_changing_a_date_changes_the_row(script, start, change):
     rows = script(f"{start} if (d) {{ {change} }}", [{"d": MOMENT}, {"d": None}]).column("d")
     assert [one and one.timestamp() for one in rows] == [0, None]
