@@ -3,7 +3,7 @@
 import pytest
 
 from gooseneck import Engine, Options, Origin
-from gooseneck_plugins.base.queries import may_write
+from gooseneck_plugins.base.queries import may_write, surely_writes
 from gooseneck_plugins.runners.traits import effect_of
 from gooseneck_plugins.testing.build import node
 
@@ -40,6 +40,12 @@ def test_plain_queries(sql):
 )
 def test_queries_that_may_write(sql):
     assert may_write(sql)
+
+
+def test_an_unknown_function_is_only_a_doubt():
+    assert may_write("SELECT typeof(a) FROM t")
+    assert not surely_writes("SELECT typeof(a) FROM t (nolock)")
+    assert surely_writes("SELECT 1; DELETE FROM t")
 
 
 @pytest.mark.parametrize(

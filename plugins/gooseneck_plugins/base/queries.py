@@ -5,7 +5,7 @@ the safe side. So this goes by the words outside quotes and comments.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from gooseneck_plugins.base.sql import Syntax, unquoted, verb_of
 
@@ -49,11 +49,22 @@ def may_write(sql: str, syntax: Sequence[Syntax] | None = None) -> bool:
 
     Where the syntax is not known, they must be plain in every database's.
     """
-    readings = (unquoted(sql, one) for one in (_SYNTAXES if syntax is None else [syntax]))
-    return not all(_is_plain(one) for text in readings for one in text.split(";") if one.strip())
+    return any(_changes(one) or _calls_unknown(one) for one in _statements(sql, syntax))
 
 
-def _is_plain(statement: str) -> bool:
-    if verb_of(statement) not in _READING or _WRITING.search(statement):
-        return False
-    return all(named or word.lower() in _HARMLESS for named, word in _CALLED.findall(statement))
+def surely_writes(sql: str, syntax: Sequence[Syntax] | None = None) -> bool:
+    """As `may_write`, but a SELECT is trusted whatever functions it calls."""
+    return any(map(_changes, _statements(sql, syntax)))
+
+
+def _statements(sql: str, syntax: Sequence[Syntax] | None) -> Iterator[str]:
+    for one in _SYNTAXES if syntax is None else [syntax]:
+        yield from filter(str.strip, unquoted(sql, one).split(";"))
+
+
+def _changes(statement: str) -> bool:
+    return verb_of(statement) not in _READING or bool(_WRITING.search(statement))
+
+
+def _calls_unknown(statement: str) -> bool:
+    return not all(named or word.lower() in _HARMLESS for named, word in _CALLED.findall(statement))
