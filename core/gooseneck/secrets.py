@@ -23,6 +23,12 @@ _OBSCURED = re.compile(r"Encrypted [0-9a-f]{24,}")
 _NO_SECRET = re.compile(r"\s*|\$\{[\w.-]+\}|%%[\w.-]+%%|(?i:[yn01]|yes|no|true|false)")
 _IN_URL = re.compile(r"""(://[^\s:/@\[]*:)(?!\d+[?#;,])([^\s/"'<>]+)(?=@)""")
 _IN_OPTION = re.compile(r"""(?i)((?:[?&;-][\w.:-]{0,30}|PG)password=)(".*?"|'.*?'|[^\s&;"'<]+)""")
+_IN_COMMAND = re.compile(
+    r"""(\b(?:mysql\w*|mariadb[\w-]*)\b[^\n|;]*?\s-p|\bcurl\b[^\n|;]*?\s(?:-u|--user)\s*['"]?[^\s:]+:"""
+    r"""|(?i:\b(?:user|role|login)\b[^\n;]*?\s(?:password|identified\s+by)\s*=?\s*)(?='))"""
+    r"""('[^']+'|"[^"]+"|[^\s'"<;]+)"""
+)
+_SIGNS_OF_COMMAND = re.compile(r" -p| -u|--user|(?i:password ?=? ?'|identified by)")
 
 
 @lru_cache(maxsize=4096)
@@ -32,10 +38,12 @@ def is_secret_name(name: str) -> bool:
 
 
 def embedded_passwords(text: str) -> list[re.Match[str]]:
-    """Those in URLs and in commands' options. The password is group 2."""
+    """Those in URLs, in commands' options and in SQL. The password is group 2."""
     found = [*_IN_URL.finditer(text)] if "://" in text else []
     if "assword=" in text or "ASSWORD=" in text:
         found += _IN_OPTION.finditer(text)
+    if _SIGNS_OF_COMMAND.search(text):
+        found += _IN_COMMAND.finditer(text)
     return found and [one for one in found if not _NO_SECRET.fullmatch(one[2].strip("\"'"))]
 
 
@@ -110,7 +118,7 @@ class Redactor:
 
 
 def _spellings(secret: str) -> set[str]:
-    """As it is, and as it stands in a message, a URL, JSON, XML, SQL or a path."""
+    """As it is, and as it stands in a message, a URL, JSON, XML, SQL, a shell or a path."""
     raw = secret.encode(errors="replace")
     quoted = repr(secret), json.dumps(secret), json.dumps(secret, ensure_ascii=False)
     return {
@@ -118,5 +126,6 @@ def _spellings(secret: str) -> set[str]:
         *(text[1:-1] for text in quoted),
         secret.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"),
         secret.replace("'", "''"),
+        secret.replace("'", "'\\''"),
         secret.replace("\\", "/"),
     }

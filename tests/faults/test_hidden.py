@@ -1,5 +1,7 @@
 """What must not reach a log or a report, beyond secrets with telling names."""
 
+import pytest
+
 from gooseneck_plugins.testing.build import node
 
 CONNECTION = {"name": "crm", "type": "SQLITE", "database": "a.db", "password": "${CRM_PW}"}
@@ -18,7 +20,7 @@ def test_a_variable_that_a_secret_setting_names(kit, gooseneck):
     kit.save("main.kjb", show, node("TRANS", filename="child.ktr"))
     kit.write(".kettle/kettle.properties", "CRM_PW=open-sesame")
     assert "it is ***" in gooseneck("run", "main.kjb")[1]
-    for words in ("audit . --format=html", "audit . --format=json", "explain main.kjb"):
+    for words in ("audit . --format=html", "audit . --format=json", "explain main.kjb", "vars"):
         assert "sesame" not in gooseneck(*words.split())[1], words
 
 
@@ -39,3 +41,24 @@ def test_control_characters_from_data_are_escaped(kit, gooseneck):
     kit.save("a.ktr", grid, script, node("WriteToLog"))
     for words in ("run a.ktr", "preview a.ktr ScriptValueMod"):
         assert r"x\x1b[2J\rforged\x9b" in gooseneck(*words.split())[1], words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mysql -h db -u etl -psesame1 dw",
+        "curl -s -u bob:sesame1 http://host/",
+        "alter user bob with password 'sesame1'",
+        "CREATE USER bob IDENTIFIED BY 'sesame1'",
+        "+ echo 'open'\\''sesame1'",
+    ],
+)
+def test_passwords_in_commands(kit, text):
+    report = kit.entry("WRITE_TO_LOG", {"message": text}, variables={"DB_PASSWORD": "open'sesame1"})
+    assert any("***" in line for line in report.log)
+    assert not any("sesame" in line for line in report.log)
+
+
+def test_options_that_only_look_alike(kit):
+    text = "mkdir -p out; mysql -P3306 --port=1 -p; sort -u a:b"
+    assert text in kit.entry("WRITE_TO_LOG", {"message": text}).log

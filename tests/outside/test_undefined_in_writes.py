@@ -3,6 +3,8 @@ from contextlib import closing
 
 import pytest
 
+from gooseneck_plugins.runners.undefined import in_sql
+
 WAY_BACK = 'as_kettle = ["undefined-in-writes"]'
 
 
@@ -46,6 +48,7 @@ def test_also_in_a_file_and_inside_a_value(kit, sql):
     [
         {"sql": "select '${X}'; delete from t"},
         {"sql": "-- uses ${X}\ndelete /* ${Y} */ from t"},
+        {"sql": "delete from t where r <> '$[24]{X}'"},
         {"sql": "delete from t where r not like '%%x%%'"},
         {"sql": "delete from t where r <> '${X}'", "substitute": False},
     ],
@@ -61,6 +64,10 @@ def test_sql_that_is_left_alone(sql, settings):
         "echo ${DAY}",
         'echo "DAY: it\'s ${DAY}"',
         "echo a#${DAY}",
+        "if [ -d stage/${DAY} ]; then echo stage/${DAY}; fi",
+        "cat <<END\nDELETE FROM t WHERE day <> '${DAY}';\nEND",
+        'echo "DAY=${DAY}" -v DAY=${DAY}',
+        'export DAY="${DAY}"; echo $DAY',
         "#!/bin/bash\nMY_DAY=1; echo ${DAY}",
         "cat <<END\n${DAY}\nEND",
         "echo --day=${DAY} ${my.day}",
@@ -77,6 +84,11 @@ def test_a_shell_does_not_get_an_empty_name(kit, script):
     "script",
     [
         "DAY=1; echo ${DAY}",
+        "A=1 DAY=2; echo ${DAY}",
+        "if true; then export A=1 DAY=2; fi; echo ${DAY}",
+        'if [ "x${DAY}" != "x" ]; then echo ${DAY}; fi',
+        'if [ "${DAY}" ]; then echo ${DAY}; fi',
+        "export $(echo DAY=1); echo ${DAY}",
         "for DAY in 1 2; do echo ${DAY}; done",
         "echo 1 2 | while read -r N DAY; do echo ${DAY}; done",
         'if [ -z "${DAY}" ]; then echo none; fi; echo ${DAY}',
@@ -93,3 +105,16 @@ def test_a_shell_s_own_names_are_left_alone(kit, script, monkeypatch):
     monkeypatch.setenv("FROM_OUTSIDE", "x")
     report = kit.entry("SHELL", {"inline": True, "script": script})
     assert report.success, report.error
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("DO $$ BEGIN\n-- was ${OLD}\nDELETE FROM t WHERE a = ${A}; END $$", ["A"]),
+        ("# uses ${OLD}\nDELETE FROM t # not ${THIS}", []),
+        ("DELETE FROM #t WHERE a <> ' # ${A}'", ["A"]),
+        ("select regexp_replace('a', '${X}', 'b')", []),
+    ],
+)
+def test_the_comments_of_other_databases(text, names):
+    assert list(in_sql(text)) == names

@@ -9,6 +9,12 @@ BEGIN = {"filename": "begun"}
 FOREIGN = [
     (node("CREATE_FOLDER", "it", folder=r"D:\out"), "D:/out has a drive letter"),
     (node("CREATE_FILE", "it", filename="file:///c:/a.txt"), "c:/a.txt has a drive letter"),
+    (node("CREATE_FILE", "it", filename=r"\\nas\share\a"), "//nas/share/a is a network share"),
+    (node("SHELL", "it", inline=True, script="pwd", folder="C:/etl"), "C:/etl has a drive letter"),
+    (
+        node("COPY_FILES", "it", files=[{"source": "begun", "destination": "D:/x"}]),
+        "D:/x has a drive",
+    ),
     (node("SHELL", "it", filename="load.BAT"), "load.BAT is a batch file"),
     (node("DELETE_FILE", "it", filename="sftp://host/a"), "no file system is installed for sftp:"),
 ]
@@ -57,3 +63,9 @@ def test_ways_that_meet_again_do(kit):
     hops = [("if", "it"), Hop("if", "CREATE_FILE", when=False), ("CREATE_FILE", "it")]
     assert "drive letter" in kit.run(kit.save("a.kjb", *nodes, hops=hops)).error
     assert not (kit.folder / "begun").exists()
+
+
+def test_a_job_may_look_for_a_file_of_windows(kit):
+    nodes = node("FILE_EXISTS", "if", filename=r"C:\etl"), node("ABORT"), node("SUCCESS")
+    job = kit.save("a.kjb", *nodes, hops=[("if", "ABORT"), Hop("if", "SUCCESS", when=False)])
+    assert kit.run(job).success

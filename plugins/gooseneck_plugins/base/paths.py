@@ -14,10 +14,11 @@ _FILE_URL = re.compile(r"file:(?://(?:localhost(?=/))?)?", re.IGNORECASE)
 _DRIVE_AFTER_SLASH = re.compile(r"^/+(?=[A-Za-z]:)")
 _NO_CHARACTER = r"[\0\ud800-\udc7f\udd00-\udfff]"
 _EMPTY = "\0"
-_OF_WINDOWS = re.compile(r"/?[A-Za-z]:(?=/|$)")
+_OF_WINDOWS = re.compile(r"/?[A-Za-z]:(?=/|$)|(?P<share>//[^/]+(?=/[^/]))")
 _BATCH_FILE = re.compile(r"\.(?:bat|cmd)\s*$", re.IGNORECASE)
 _MAYBE_FOREIGN = re.compile(
-    r"(?<![A-Za-z])[A-Za-z]:[/\\]|\.(?:bat|cmd)\b|(?<![\w:])(?!file:|https?:)[a-z]\w+:(?://|file:)",
+    r"(?<![A-Za-z])[A-Za-z]:[/\\]|^[/\\]{2}"
+    r"|\.(?:bat|cmd)\b|(?<![\w:])(?!file:|https?:)[a-z]\w+:(?://|file:)",
     re.IGNORECASE,
 )
 
@@ -52,9 +53,14 @@ def to_path(name: str, folder: Path | str = "") -> Path:
         raise UnsupportedError(f"only local files can be used here, not {scheme}: addresses")
     name = plain_name(name)
     drive = _OF_WINDOWS.match(name) if os.name != "nt" else None
-    # Some make a folder `/c:`, where Kettle then finds the files of `file:///c:/`.
+    # Some make a folder `/c:`, where Kettle then finds `file:///c:/`. `//data` may be `/data`.
     if drive and not (name[0] == "/" and os.path.isdir(drive[0])):
-        raise UnsupportedError(f"{name.lstrip('/')} has a drive letter, and this is not Windows")
+        what = (
+            f"{name} is a network share"
+            if drive["share"]
+            else f"{name.lstrip('/')} has a drive letter"
+        )
+        raise UnsupportedError(f"{what}, and this is not Windows")
     if not name.isprintable() and (odd := re.search(_NO_CHARACTER, name)):
         raise GooseneckError(f"a file name cannot hold the character {odd[0]!r}")
     return Path(os.path.abspath(os.path.join(folder, name)))
@@ -67,7 +73,7 @@ def require_runnable(program: str) -> None:
 
 
 def may_hold_foreign_path(text: str) -> bool:
-    """Whether a drive letter, a batch file or a file system's URL may be somewhere in a text."""
+    """Whether a drive, a share, a batch file or a file system's URL may be somewhere in a text."""
     return bool(_MAYBE_FOREIGN.search(text))
 
 

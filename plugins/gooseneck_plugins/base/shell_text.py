@@ -5,23 +5,29 @@ import re
 
 _SHELL = re.compile(r"(?!#!)|#!\S*(?:/|/env\s+)(?:ba|da|k|z|a)?sh\b")
 _INERT = re.compile(
-    r"""(?P<kept>"(?:\\.|[^"\\])*"|\$\{\#)
+    r"""(?P<kept>"(?:\\.|[^"\\])*" | \$\{\# | (?<!<)<<-?\s*(?P<open>\w+).*?^\s*(?P=open)$)
       | <<-?\s*(?P<quote>['"\\])(?P<end>\w+)(?:(?P=quote))?.*?^\s*(?P=end)$
       | \\. | '[^']*' | (?<![^\s;&|(])\#[^\n]*""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_SETS_ANY = re.compile(r"(?:^|[;&|({]|\b(?:then|do|else))\s*(?:\.|source|eval)\s", re.MULTILINE)
+_COMMAND = r"(?:^|[;&|(){]|\b(?:then|do|else|if|while|until)\b)\s*"
+_SETS_ANY = re.compile(
+    _COMMAND + r"(?:(?:\.|source|eval)\s|(?:export|declare)\s+(?:-\w+\s+)?\"?[$`])", re.MULTILINE
+)
 _OWN = re.compile(
     r"BASH\w*|DIRSTACK|EPOCH\w+|E?UID|FUNCNAME|GROUPS|HOST(NAME|TYPE)|IFS|LINENO|MACHTYPE|OLDPWD"
     r"|OPT(ARG|IND)|OSTYPE|PATH|PIPESTATUS|PPID|PS\d|PWD|S?RANDOM|REPLY|SECONDS|SH(ELL|LVL)|_"
 )
 _SETS_OR_TESTS = r"""
-      (?<![\w${])NAME(?:\[[^]\n]*\])?\+?=
+      (?:COMMAND(?:\w+=\S*[ \t]+)*|\b(?:local|declare|typeset|export|readonly|let)\b[^;&|\n]*\s"?)
+        NAME(?:\[[^]\n]*\])?\+?=(?!VALUE(?![^\s;]))
     | \b(?:for|select|getopts\s+\S+|printf\s+-v)\s+NAME\b
-    | \b(?:read|mapfile|readarray|local|declare|typeset|export|let|unset)\b[^;&|\n]*\sNAME\b
+    | \b(?:read|mapfile|readarray|local|declare|typeset|let|unset)\b[^;&|\n]*\sNAME(?![\w=])
     | \(\([^)]*(?<![\w{])NAME\b
     | \$\{NAME:?[-=+?]
-    | (?:\[|\btest|\bcase)\s[^;\]\n]*(?:\$\{NAME\}|\$NAME\b|-v\s+NAME\b)"""
+    | \s-[zn]\s+VALUE | \s-v\s+NAME\s*\] | \bcase\s+VALUE\s
+    | (?:\[|\btest|!|&&|\|\||\s-[ao])\s+"?[xX]?VALUE[xX]?"?\s+(?:[=!]|-(?:eq|ne|[lg][te])\b|\])
+    | \s[=!]?=\s+"?[xX]?VALUE\s+\]"""
 
 
 def shell_code(script: str) -> str:
@@ -32,6 +38,7 @@ def shell_code(script: str) -> str:
 
 
 def provides(code: str, name: str) -> bool:
-    """Whether a script sets a name, tests it, or has it in its environment."""
-    own = re.search(_SETS_OR_TESTS.replace("NAME", re.escape(name)), code, re.VERBOSE)
+    """Whether a script sets a name, tests its value, or has it in its environment."""
+    pattern = _SETS_OR_TESTS.replace("COMMAND", _COMMAND).replace("VALUE", r'"?\$\{?NAME\b\}?"?')
+    own = re.search(pattern.replace("NAME", re.escape(name)), code, re.VERBOSE | re.MULTILINE)
     return bool(own or name in os.environ or _OWN.fullmatch(name) or _SETS_ANY.search(code))

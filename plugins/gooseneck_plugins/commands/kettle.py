@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gooseneck import Engine, GooseneckError, Level, Options, __version__
 from gooseneck.errors import LoadError, UnsupportedError
-from gooseneck.log import LogSink
-from gooseneck.secrets import MASK, is_secret_name
+from gooseneck.log import LogSink, printable
+from gooseneck.secrets import MASK
 from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.calls.internal import KETTLE_VERSION
 from gooseneck_plugins.calls.logs import open_log
@@ -17,6 +17,7 @@ from gooseneck_plugins.commands import kettle_repository
 from gooseneck_plugins.commands.console import print_error, print_record, run_process
 from gooseneck_plugins.commands.kettle_options import CommandLine, parse
 from gooseneck_plugins.commands.launch import CODES, REFUSED, SUCCEEDED, UNEXPECTED, launch
+from gooseneck_plugins.project.secret_names import learn_secret_names
 from gooseneck_plugins.settings.levels import LEVELS
 
 VERSION_SHOWN, BAD_OPTION, USAGE_SHOWN = 6, 8, 9
@@ -167,15 +168,15 @@ def _run(tool: Tool, line: CommandLine, engine: Engine) -> int:
 
 def _list_parameters(tool: Tool, line: CommandLine, engine: Engine, path: Path) -> int:
     try:
-        parameters = engine.load(path).parameters
+        definition = engine.load(path)
     except GooseneckError as error:
         engine.place().log_error(error)
         return CODES[tool.kind].cannot_load
-    for name, default, description, _ in sorted(parameters, key=lambda one: one.name):
+    learn_secret_names(engine, definition)
+    for name, default, description, _ in sorted(definition.parameters, key=lambda one: one.name):
         value = line.parameters.get(name, "")
-        if is_secret_name(name):
+        if engine.secrets.is_secret(name):
             value, default = value and MASK, default and MASK
-        print(
-            engine.secrets.redact(f"Parameter: {name}={value}, default={default} : {description}")
-        )
+        shown = f"Parameter: {name}={value}, default={default} : {description}"
+        print(printable(engine.secrets.redact(shown)))
     return REFUSED

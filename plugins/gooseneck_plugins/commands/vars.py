@@ -3,17 +3,21 @@
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from gooseneck import Engine, Location
-from gooseneck.secrets import MASK, is_secret_name
+from gooseneck import Engine, GooseneckError, Location
+from gooseneck.secrets import MASK
 from gooseneck.substitution import Lookup, SubstitutionError, substitute
 from gooseneck_plugins.commands.columns import aligned
 from gooseneck_plugins.commands.shared import absolute, engine_options, open_engine
+from gooseneck_plugins.project.config import config_of
 from gooseneck_plugins.project.conventions import choices_of
+from gooseneck_plugins.project.files import project_files, suffixes_of
+from gooseneck_plugins.project.secret_names import learn_secret_names
 from gooseneck_plugins.settings.kinds import declare
 
 
@@ -91,6 +95,7 @@ def vars_(path: Path | None, format_: str, **options: Any) -> int:
     """
     sinks = (lambda record: print(record.message, file=sys.stderr),)
     with open_engine(file=path and absolute(path), sinks=sinks, **options) as engine:
+        _learn_secret_names(engine, path)
         # What the project sets comes last, where it stays on the screen.
         variables = sorted(_variables(engine), key=lambda one: (_is_set(one), one.name))
         zone, locale, _ = choices_of(engine)
@@ -102,17 +107,27 @@ def vars_(path: Path | None, format_: str, **options: Any) -> int:
     return 0
 
 
+def _learn_secret_names(engine: Engine, path: Path | None) -> None:
+    """With no path and no `gooseneck.toml`, the working folder may be a whole disk."""
+    config, suffixes = config_of(engine), suffixes_of(engine.registry)
+    near = [one for one in Path.cwd().iterdir() if one.name.lower().endswith(suffixes)]
+    paths = [absolute(path)] if path else [config.folder] if config.path else near
+    for file in project_files(engine.registry, paths):
+        with suppress(GooseneckError):
+            learn_secret_names(engine, engine.load(file))
+
+
 def _variables(engine: Engine) -> Iterator[Variable]:
     space, secrets = engine.globals, engine.secrets
     for name, value in space.values.items():
-        if is_secret_name(name):
+        if secrets.is_secret(name):
             secrets.add(_expanded(value.text, space.text))
     known = secrets.known
 
     # A short secret would otherwise show where it touches other letters.
     def masked(name: str) -> str | None:
         text = space.text(name)
-        return MASK if text and (is_secret_name(name) or text in known) else text
+        return MASK if text and (secrets.is_secret(name) or text in known) else text
 
     for name, (_, origin, _) in space.values.items():
         shown = secrets.redact(_expanded(masked(name) or "", masked))

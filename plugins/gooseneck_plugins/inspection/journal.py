@@ -78,6 +78,7 @@ class PathUse(NamedTuple):
     """A node gets this text for a setting that names a file."""
 
     context: Context
+    setting: str
     location: Location
     text: str
     is_program: bool

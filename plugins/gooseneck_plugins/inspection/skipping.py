@@ -67,7 +67,9 @@ def _note_path(inspector: Inspector, context: Context, file: NamedFile, is_progr
     sure = inspector.is_sure_of(context, file.readings) and not any(
         one.cause and one.state == "set" for one in file.readings
     )
-    use = PathUse(context, file.site.location, legible(file.text), is_program, sure)
+    use = PathUse(
+        context, file.site.setting, file.site.location, legible(file.text), is_program, sure
+    )
     inspector.journal.paths.append(use)
 
 

@@ -12,6 +12,7 @@ from gooseneck_plugins.runners.traits import effect_of
 from gooseneck_plugins.settings.shape import shape_of
 
 _PLAIN_REFERENCE = re.compile(r"\$\{([^\W\d][\w.]*)\}")
+_HASHED = re.compile(r"^\s*#\s.*|\s#\s[^'\n]*$", re.MULTILINE)
 
 Finder = Callable[[str], Iterator[str]]
 """Gives the names that matter, of those left in a text whose variables are substituted."""
@@ -23,11 +24,12 @@ def in_request(text: str) -> Iterator[str]:
 
 def in_sql(text: str) -> Iterator[str]:
     from gooseneck_plugins.base.queries import may_write
-    from gooseneck_plugins.base.sql import statements_of
+    from gooseneck_plugins.base.sql import statements_of, without_comments
 
     for statement in statements_of(text, ["dollar-quotes"], bodies=True):
         if may_write(_PLAIN_REFERENCE.sub("x", statement)):
-            yield from _PLAIN_REFERENCE.findall(statement)
+            # Also the comments of MySQL, and those within a function's body.
+            yield from _PLAIN_REFERENCE.findall(without_comments(_HASHED.sub("", statement), []))
 
 
 def in_shell_script(text: str) -> Iterator[str]:
@@ -44,11 +46,20 @@ _FINDERS: dict[str, Finder] = {
 }
 
 
-def require_defined(context: Context, text: str, at: Location, find: Finder) -> None:
-    """Fail for a reference that is left in a text whose variables have been substituted."""
-    if "${" not in text or as_kettle(context.engine, "undefined-in-writes"):
+def require_defined(context: Context, written: str, at: Location, find: Finder) -> None:
+    """Fail for a reference that substituting the variables would leave in a text."""
+    if "${" not in written or as_kettle(context.engine, "undefined-in-writes"):
         return
-    for name in find(text):
+    undefined: set[str] = set()
+
+    def note(name: str, expansion: str | None, _: object) -> None:
+        undefined.update([name] if expansion is None else [])
+
+    try:
+        text = substitute(written, context.space.text, note)
+    except SubstitutionError:
+        return  # Expanding it for the node says so.
+    for name in filter(undefined.__contains__, find(text) if undefined else ()):
         near = suggest(name, context.space.values).rstrip("?")
         message = f"variable {name} is not defined, so nothing was changed{near}"
         raise UndefinedError(message + way_back("undefined-in-writes"), at)
@@ -63,8 +74,5 @@ def require_defined_settings(component: Component, context: Context) -> None:
         if holds == "request" and effect_of(component, node) != "writes":
             continue
         for found in shape_of(component).holding(holds, node.settings):
-            try:
-                text = substitute(found.value, context.space.text) if found.expands else ""
-            except SubstitutionError:
-                continue  # Binding the setting says so, with its place.
-            require_defined(context, text, node.locate(found.path), find)
+            if found.expands:
+                require_defined(context, found.value, node.locate(found.path), find)

@@ -11,7 +11,7 @@ from gooseneck_plugins.audit.project import Project
 from gooseneck_plugins.audit.rule import Finding, rule
 from gooseneck_plugins.inspection.secrets import secrets_in
 
-_SIGNS = b"@", b"&#x40;", b"assword=", b"assword&", b"ASSWORD"
+_SIGNS = b"@", b"&#x40;", b"assword=", b"assword&", b"ASSWORD", b"assword ", b" -p", b" -u "
 # A shell's variable, a piece that a script joins in, or an example.
 _STAND_IN = re.compile(r"(?i)\$[\w({].*|%\w+%|\s*\+.*|[\[{].*|pass(word)?|pwd?|x+|\W+")
 _CONNECTION = """

@@ -25,8 +25,8 @@ def sql(settings: Sql, entry: Entry) -> bool | None:
         path = entry.path(settings.filename)
         script = read_config_text(path).replace("\r\n", "\n")
         if settings.substitute:
-            script = entry.expand(script, location_in(path))
             require_defined(entry, script, location_in(path), in_sql)
+            script = entry.expand(script, location_in(path))
     elif not script:
         return None
     with connect(entry, settings.connection) as session:

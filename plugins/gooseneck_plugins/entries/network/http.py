@@ -9,7 +9,7 @@ from gooseneck_plugins.base.output import OutputFile
 from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.base.transfer import copy_stream
 from gooseneck_plugins.base.wildcards import name_matches
-from gooseneck_plugins.files.selection import add_to_result
+from gooseneck_plugins.files.selection import add_to_result, as_written
 from gooseneck_plugins.network.web.request import NEEDS, Access, Request
 from gooseneck_plugins.rows.instants import now
 from gooseneck_plugins.runners.undefined import in_request, require_defined
@@ -58,8 +58,11 @@ def download(settings: Download, entry: Entry) -> bool:
         if entry.run.stopped:
             return False
         if order.upload:
-            texts = [settings.url, *(header.value for header in settings.headers)]
-            require_defined(entry, " ".join(texts[settings.each_row :]), entry.location, in_request)
+            texts = [
+                as_written(entry, "headers", at, "value") for at in range(len(settings.headers))
+            ]
+            texts += [] if settings.each_row else [as_written(entry, "url")]
+            require_defined(entry, " ".join(texts), entry.location, in_request)
         path = _target(settings, entry, order.target)
         if settings.append:
             # Nothing is appended until all of it has come.

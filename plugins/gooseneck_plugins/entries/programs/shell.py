@@ -18,7 +18,7 @@ class Shell(OwnLog):
     inline: bool = setting("insertScript")
     script: str = setting(only_if="inline", holds="shell-script")
     filename: str = setting(path="read", only_if="!inline", holds="program")
-    folder: str = setting("work_directory")
+    folder: str = setting("work_directory", path="read")
     arguments: list[str] = setting("argument{}", only_if="!rows_as_arguments")
     rows_as_arguments: bool = setting("arg_from_previous")
     each_row: bool = setting("exec_per_row")

@@ -16,7 +16,7 @@ from gooseneck_plugins.runners.traits import effect_of
 def unusable_paths(journal: Journal) -> Iterator[GooseneckError]:
     uses: dict[object, list[PathUse]] = defaultdict(list)
     for use in journal.paths:
-        uses[use.location, use.context.node, use.context.run.calls].append(use)
+        uses[use.setting, use.context.node, use.context.run.calls].append(use)
     for same_place in uses.values():
         problems = list(map(_problem, same_place))
         if all(problems) and _is_always_reached(journal, same_place[0].context):
@@ -51,6 +51,9 @@ def _is_always_reached(journal: Journal, context: Context) -> bool:
 def _is_on_every_way(context: Context) -> bool:
     """Grows the set of entries from which the job cannot end without this one."""
     graph, leading = graph_of(context.run.definition), {context.node.id}
+    has_else = any(hop.when is False for hop in graph.hops_from[context.node.id])
+    if has_else and _is_check(context, context.node):
+        return False  # Looking for a file of Windows is how a job finds out where it runs.
     while more := [
         node.id
         for node in graph.nodes
@@ -65,12 +68,15 @@ def _ways(context: Context, graph: Graph, node: Node) -> Iterator[list[str]]:
     """The next entries for each outcome. A failure of work that no hop takes is no way through."""
     hops = graph.hops_from[node.id]
     yield [hop.target for hop in hops if hop.when is not False]
+    if _is_check(context, node) or any(hop.when is False for hop in hops):
+        yield [hop.target for hop in hops if hop.when is not True]
+
+
+def _is_check(context: Context, node: Node) -> bool:
     component = context.engine.registry.find(node.kind, node.type)
-    is_check = (
+    return (
         component is not None
-        and effect_of(component, node) != "writes"
+        and effect_of(component, node, context.space) != "writes"
         and component.trait("role", "decides") == "decides"
         and not component.trait("calls")
     )
-    if is_check or any(hop.when is False for hop in hops):
-        yield [hop.target for hop in hops if hop.when is not True]
