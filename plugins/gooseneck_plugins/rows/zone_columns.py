@@ -1,5 +1,8 @@
 """Between columns of instants and what a zone's clock shows. Importing this imports Polars."""
 
+from collections.abc import Sequence
+from typing import cast
+
 import polars as pl
 
 from gooseneck_plugins.base.conventions import run_zone
@@ -66,9 +69,17 @@ def made_instants(field: Field, series: pl.Series) -> pl.Series:
 
 def _offsets(zone: Zone, ticks: pl.Series, *, by_clock: bool) -> pl.Series:
     """On a clock, an offset holds from the time that the clock is put to."""
-    margins = (-DAY, DAY) if by_clock else (0,)
-    near = {at for by in margins for at in ((ticks + by) // PERIOD).unique().drop_nulls()}
-    changes = [change for period in sorted(near or {0}) for change in zone.offsets_in(period)]
+    changes = [change for period in _periods(ticks) for change in zone.offsets_in(period)]
     starts = pl.Series([start + offset * by_clock for start, offset in changes[1:]], dtype=pl.Int64)
     positions = starts.search_sorted(ticks.fill_null(0), side="right")
     return pl.Series([offset for _, offset in changes], dtype=pl.Int64).gather(positions)
+
+
+def _periods(ticks: pl.Series) -> Sequence[int]:
+    """In order, those within a day of any of the ticks. Most columns span few."""
+    least, most = (cast(int, end or 0) for end in (ticks.min(), ticks.max()))
+    spanned = range((least - DAY) // PERIOD, (most + DAY) // PERIOD + 1)
+    if len(spanned) <= 200:
+        return spanned
+    near = (((ticks + margin) // PERIOD).unique().drop_nulls() for margin in (-DAY, DAY))
+    return sorted(set().union(*near))
