@@ -50,7 +50,7 @@ Date.parse("Sunday, March 14, 2021 3:09:26 PM PDT")  ->  1615759766000
 """
 JAVA = r"""
 java.lang.String.valueOf(2021) + new java.lang.StringBuffer().append(5).append(i)  ->  2021.05.07
-java.lang.String.format("%s %.2f", 5, 2.345)  ->  5.0 2.35
+java.lang.String.format("%s %.0f", 5, 2.5)  ->  5.0 3
 var t = new java.lang.String(""); t.concat(1e21) + t.concat([1, [2]]) + t.concat(undefined)  ->  1e+211,2undefined
 var n = new java.math.BigDecimal("1.50"); [n + "", n + 1, n * 2, n == 1.5]  ->  1.50,1.501,3,true
 [java.math.BigDecimal.valueOf(i), java.math.BigDecimal.valueOf(1234, 2)]  ->  7.0,12.34
@@ -76,7 +76,6 @@ throw new java.lang.Exception("a")  ->  java.lang.Exception: a
 
 
 @pytest.mark.parametrize(("text", "expected"), [*table(PATTERNS), *table(LANGUAGE), *table(JAVA)])
-@pytest.mark.english
 def test_values(script, text, expected):
     statements, _, value = text.rpartition("; ")
     report = script(f"{statements}; var out = String({value})", [ROW], {"out": "String"})
@@ -108,11 +107,10 @@ def test_dates_as_text(monkeypatch, text_of, zone, locale, plain, long):
 
 
 @pytest.mark.parametrize("start", ["", "row;"])
-@pytest.mark.parametrize("change", ["d.setTime(0)", "var e = d; d = null; e.time = 0"])
-@pytest.mark.utc
+@pytest.mark.parametrize("change", ["d.setDate(1)", "var e = d; d = null; e.date = 1"])
 def test_changing_a_date_changes_the_row(script, start, change):
-    rows = script(f"{start} if (d) {{ {change} }}", [{"d": MOMENT}, {"d": None}]).column("d")
-    assert [one and one.timestamp() for one in rows] == [0, None]
+    report = script(f"{start} if (d) {{ {change} }}", [{"d": datetime(2021, 3, 14)}, {"d": None}])
+    assert report.column("d") == [datetime(2021, 3, 1), None]
 
 
 @pytest.mark.parametrize("value", ["''", "true"])
