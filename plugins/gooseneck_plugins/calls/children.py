@@ -56,8 +56,9 @@ def _name(settings: ChildSettings, kind: str) -> tuple[str, bool]:
     naming = _naming(vars(settings))
     if not naming:
         raise GooseneckError(f"no {kind} is named")
-    *folder, name = (getattr(settings, one) for one in naming)
-    return "".join(one.removesuffix("/") + "/" for one in folder) + name, naming == ["filename"]
+    folder = settings.directory.removesuffix("/") + "/" if "directory" in naming else ""
+    names = {"filename": settings.filename, "object_id": settings.object_id}
+    return folder + names.get(naming[-1], settings.child_name), naming == ["filename"]
 
 
 def _naming(settings: Mapping[str, Any]) -> list[str]:
