@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import cast
@@ -41,8 +42,10 @@ class Registry:
         """Add every plugin in the `gooseneck` entry-point group, the built-in ones too."""
         from importlib.metadata import entry_points
 
+        # Asking a package for its name parses all of its metadata.
+        name_of = cache(lambda package: package.name)
         for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
-            package = point.dist.name if point.dist else point.name
+            package = name_of(point.dist) if point.dist else point.name
             with _blaming(package):
                 self._register(point.load(), package)
 

@@ -9,6 +9,7 @@ from gooseneck.definition import Configured
 from gooseneck.errors import InvalidError, PluginError, UnsupportedError, as_error
 from gooseneck.registry import Registry
 from gooseneck_plugins.base.extras import missing_extras
+from gooseneck_plugins.settings.plainly_valid import is_plainly_valid
 from gooseneck_plugins.settings.shape import shape_of
 
 
@@ -39,15 +40,8 @@ def options_of(node: Node) -> Configured:
 
 
 def _invalid(component: Component, configured: Configured) -> list[GooseneckError]:
-    """Projects are full of copied steps, and validating one costs far more than recognising it."""
-    valid: set[int] = component.cache.setdefault(_invalid, set())
-    fingerprint = hash(repr(configured.settings))
-    if fingerprint in valid:
-        return []
-    problems: list[GooseneckError] = [*component.problems(configured)]
-    if not problems:
-        valid.add(fingerprint)
-    return problems
+    is_valid = is_plainly_valid(shape_of(component), configured.settings)
+    return [] if is_valid else [*component.problems(configured)]
 
 
 def _unsupported(component: Component, configured: Configured) -> Iterator[GooseneckError]:

@@ -11,19 +11,19 @@ from gooseneck_plugins.settings.shape import Codec
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
-_HOLDS_VARIABLE = r"\$\{|%%"
+HOLDS_VARIABLE = r"\$\{|%%"
 _SCALARS: dict[object, dict[str, Any]] = {
     str: {"type": "string", "default": ""},
     bool: {"type": "boolean", "default": False},
     int: {
         "type": ["integer", "string"],
-        "pattern": _HOLDS_VARIABLE,
+        "pattern": HOLDS_VARIABLE,
         "x-expects": "a whole number or a variable",
         "default": 0,
     },
     float: {
         "type": ["number", "string"],
-        "pattern": _HOLDS_VARIABLE,
+        "pattern": HOLDS_VARIABLE,
         "x-expects": "a number or a variable",
         "default": 0.0,
     },

@@ -43,6 +43,11 @@ class Shape:
         """An annotation: the argument of that name to `setting`, with hyphens."""
         return self._notes.get(name, default)
 
+    @cached_property
+    def keywords(self) -> set[str]:
+        """Those of JSON Schema that it uses."""
+        return {key for key in self.schema if not key.startswith("x-")}
+
     @property
     def codec(self) -> Codec | None:
         """JSON holds only its number. Asking for it imports the type's code."""
