@@ -10,6 +10,7 @@ from gooseneck_plugins.testing.build import node
 
 STUBBORN = 'trap "" TERM; sleep 600 & echo "1 $$" >> ran; echo "2 $!" >> ran; wait'
 SHELL = node("SHELL", filename="stubborn.sh")
+OWN_GROUP = node("SHELL", inline=True, script="timeout 600 sh stubborn.sh; echo done")
 SCRIPT_STEP = node("ScriptValueMod", scripts=[{"script": 'execProcess("sh stubborn.sh")'}])
 
 
@@ -17,6 +18,7 @@ SCRIPT_STEP = node("ScriptValueMod", scripts=[{"script": 'execProcess("sh stubbo
     ("stop", "entry", "parallel"),
     [
         (signal.SIGHUP, SHELL, ""),
+        (signal.SIGTERM, OWN_GROUP, ""),
         (signal.SIGINT, node("TRANS", filename="script.ktr"), ""),
         (signal.SIGTERM, SHELL, "each = 1"),
         (signal.SIGHUP, node("TRANS", filename="script.ktr"), "each = 1"),

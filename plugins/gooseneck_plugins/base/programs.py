@@ -112,9 +112,20 @@ def _end(process: subprocess.Popen[str], patience: float = _END_SECONDS) -> None
     if sys.platform == "win32":
         process.kill()
     else:
-        with suppress(ProcessLookupError, subprocess.TimeoutExpired):
-            os.killpg(process.pid, signal.SIGTERM)
+        _signal_session(process.pid, signal.SIGTERM)
+        with suppress(subprocess.TimeoutExpired):
             process.wait(patience)
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+        _signal_session(process.pid, signal.SIGKILL)
     process.wait()
+
+
+def _signal_session(leader: int, number: int) -> None:
+    """A child such as `timeout` makes a process group of its own, but stays in the session."""
+    groups = {leader}
+    for listed in Path("/proc").glob("[0-9]*"):
+        with suppress(ProcessLookupError, PermissionError):
+            if os.getsid(int(listed.name)) == leader:
+                groups.add(os.getpgid(int(listed.name)))
+    for group in groups:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(group, number)
