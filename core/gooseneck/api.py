@@ -69,9 +69,9 @@ def run(
         engine.secrets.redact_error(error)
         raise
     variables = {name: value.text for name, value in call.space.values.items()}
-    unhandled = engine.unhandled
-    success, errors = result.success and not unhandled, result.errors + unhandled.total()
-    return Outcome(success, errors, result.rows, result.files, variables, list(unhandled))
+    return Outcome(
+        result.success, result.errors, result.rows, result.files, variables, list(result.unhandled)
+    )
 
 
 def _texts(values: Mapping[str, object] | None) -> dict[str, str]:

@@ -1,13 +1,12 @@
 """The engine: one set of plugins and globals, and the lifecycle of the runs that share them."""
 
 import threading
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISREG
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from gooseneck.context import Place
 from gooseneck.definition import Definition, Loader
@@ -32,8 +31,6 @@ from gooseneck.variables import Origin, Space, Value
 CALL_DEPTH_LIMIT = 64
 FILE_SIZE_LIMIT = 64 * 2**20
 STOP_GRACE_SECONDS = 1.5
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -68,8 +65,6 @@ class Engine:
         self.state: dict[object, Any] = {}
         """Plugins keep what they need here, each under a key of its own."""
         self.stopped = False
-        self.unhandled: Counter[str] = Counter()
-        """Failures that no result shows, each with how often it happened. They fail the whole."""
         self.runner: Runner | None = None
         """Takes the place of all registered runners, as an inspection and a preview need."""
         self.utc_offset: Callable[[float], int] = lambda _: 0
@@ -202,10 +197,10 @@ class Engine:
             self.finish(run, result)
         return result
 
-    def supervise(self, work: Callable[[], T]) -> T:
+    def supervise(self, work: Callable[[], Result]) -> Result:
         """Do work on another thread, so that Ctrl-C is heard even inside an endless script.
 
-        The log ends with the failures that nothing handled, or says that the work was stopped.
+        Plugins have the last word on its result.
         """
         outcome: list[Any] = []
         done = threading.Event()
@@ -228,11 +223,10 @@ class Engine:
             done.wait(STOP_GRACE_SECONDS)
             self.place().log(f"The run was stopped by {str(stop) or 'Ctrl-C'}", Level.ERROR)
             raise
-        for failure, times in self.unhandled.items():
-            self.place().log(failure if times == 1 else f"{times} times: {failure}", Level.ERROR)
         if outcome[1] is not None:
             raise outcome[1]
-        result: T = outcome[0]
+        result: Result = outcome[0]
+        self.registry.notify("gooseneck_conclude", engine=self, result=result)
         return result
 
     def written(self, space: Space, name: str, value: Value | None, origin: Origin) -> None:

@@ -76,6 +76,14 @@ def gooseneck_run_finished(run: Run, result: Result) -> None:
 
 
 @hookspec
+def gooseneck_conclude(engine: Engine, result: Result) -> None:
+    """The whole work has ended, with every row of `--each`. Change `result` to overrule it.
+
+    Called once, unless the work was stopped or could not start. The exit code follows from it.
+    """
+
+
+@hookspec
 def gooseneck_node_started(context: Context) -> None:
     """An entry is about to run, or one copy of a step to open; once for every time that it does."""
 

@@ -30,6 +30,8 @@ class Result:
     files: Sequence[Any] = ()
     counts: Mapping[str, int] = field(default_factory=dict)
     """Lines by what happened to them: "input", "output", "read", "written", "rejected"..."""
+    unhandled: Sequence[str] = ()
+    """Only in the result of the whole work: failures that no run's own result showed."""
 
     def copy(self) -> Result:
         return Result(

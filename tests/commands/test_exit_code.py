@@ -73,3 +73,22 @@ def test_an_outcome_is_no_success():
     outcome = api.run("hides.ktr", log=None)
     assert (outcome.success, outcome.errors, len(outcome.unhandled)) == (False, 2, 1)
     assert "no hop takes its execution results" in outcome.unhandled[0]
+
+
+@pytest.mark.parametrize(("last", "code"), [(node("FILE_EXISTS", filename="no"), 0), (BAD, 1)])
+@pytest.mark.parametrize("child", ["last.kjb", "calls.kjb"])
+def test_a_child_that_ends_on_a_false_condition_has_not_failed(kit, gooseneck, child, last, code):
+    kit.save("last.kjb", last)
+    kit.save("calls.kjb", node("JOB", filename="last.kjb"))
+    kit.save("a.kjb", TOP, node("JOB", "bad", filename=child), GOOD, hops=SIBLINGS)
+    kit.save("a.ktr", node("RowGenerator", limit=1), node("JobExecutor", filename=child))
+    assert [gooseneck("run", file)[0] for file in ("a.kjb", "a.ktr")] == [code, code]
+
+
+def test_a_plugin_has_the_last_word_on_the_result(kit):
+    class Forgiving:
+        @api.hookimpl(trylast=True)
+        def gooseneck_conclude(self, result):
+            result.success = bool(result.unhandled)
+
+    assert api.run("hides.ktr", log=None, plugins=[Forgiving()]).success

@@ -1,6 +1,6 @@
 import pytest
 
-from gooseneck import Engine, Options, hookspecs
+from gooseneck import Engine, Options, hookspecs, run
 from gooseneck.errors import PluginError
 from gooseneck_plugins.sdk import declare
 from gooseneck_plugins.testing.build import node
@@ -56,11 +56,14 @@ class Listener:
     def gooseneck_run_finished(self, run, result):
         self.heard.append(f"run finished {result.success}")
 
+    def gooseneck_conclude(self, engine, result):
+        self.heard.append(f"conclude {result.success}")
+
 
 def test_every_hook_fires_in_its_turn(kit):
     listener = Listener()
     job = kit.save("main.kjb", node("SAY"), parameters={"P": "p"})
-    kit.run(job, variables={"G": "g"}, plugins=[listener])
+    run(job, defines={"G": "g"}, plugins=[listener], log=None)
     assert listener.heard == [
         "components",
         "configure",
@@ -76,6 +79,7 @@ def test_every_hook_fires_in_its_turn(kit):
         "log p",
         "SAY finished True",
         "run finished True",
+        "conclude True",
         "closed",
     ]
 

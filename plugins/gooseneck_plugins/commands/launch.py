@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gooseneck import Call, Engine, GooseneckError, Level, Location, Result
 from gooseneck.errors import InvalidError, LoadError, RefusedError, StartError, UnsupportedError
+from gooseneck_plugins.calls.unhandled import fails_only_unhandled
 from gooseneck_plugins.commands.progress import showing_progress
 
 SUCCEEDED, FAILED, UNEXPECTED, REFUSED = 0, 1, 2, 7
@@ -49,11 +50,11 @@ def launch(
     except Exception as error:
         engine.place().log_error(error)
         return _code_for(error, codes)
-    if result.success and not engine.unhandled:
+    if result.success:
         engine.place().log("Finished!", Level.MINIMAL)
         return SUCCEEDED
     engine.place().log("Finished with errors", Level.ERROR)
-    if definition.kind == "transformation" and not result.success:
+    if definition.kind == "transformation" and not fails_only_unhandled(engine, result):
         with suppress(ValueError):
             return int(call.space.text("KETTLE_TRANS_PAN_JVM_EXIT_CODE") or FAILED)
     return FAILED

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gooseneck import Engine, Level
+from gooseneck import Engine, Level, Result
 from gooseneck.log import printable
 from gooseneck_plugins.base.paths import to_path
 from gooseneck_plugins.commands.console import print_record
@@ -31,7 +31,9 @@ def preview(file: Path, step: str, rows: int, parameters: dict[str, str], **opti
     wanted = Preview(step, rows)
     options |= {"level": Level.MINIMAL, "sinks": (print_record,), "max_effect": "external"}
     with open_engine(file=file, **options) as engine:
-        success = engine.supervise(lambda: wanted.execute(engine, engine.load(file), parameters))
+        success = engine.supervise(
+            lambda: Result(success=wanted.execute(engine, engine.load(file), parameters))
+        ).success
         if wanted.layout or wanted.records:
             _print_table(engine, wanted)
     if writing := [name for name, type_ in wanted.skipped.items() if type_.trait("effect")]:

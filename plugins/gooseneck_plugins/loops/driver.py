@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from gooseneck_plugins.loops.recording import LoopJournal
 
 
-def run_loop(loop: Loop, result: Result, journal: "LoopJournal | None" = None) -> None:
-    """Run the turns, and leave what the entry hands on in `result`."""
+def run_loop(loop: Loop, result: Result, journal: "LoopJournal | None" = None) -> bool:
+    """Run the turns, leave what the entry hands on in `result`, and say whether any failed."""
     place = loop.context
     with ExitStack() as resources:
         if loop.log_file and isinstance(place, Context) and place.engine.allows("writes"):
@@ -32,6 +32,7 @@ def run_loop(loop: Loop, result: Result, journal: "LoopJournal | None" = None) -
             resources.callback(activities(place.engine).remove, activity)
             _run_rows(progress)
         progress.close()
+    return progress.has_failure
 
 
 def _run_rows(progress: Progress) -> None:

@@ -95,8 +95,6 @@ def run_each(rows: Sequence[Record], engine: Engine, root: Call) -> Result:
     result, loop = Result(), Loop(engine.place(), definition, rows, call)
     journal = journal_of(engine)
     run_loop(loop, result, LoopJournal(journal, loop) if journal else None)
-    if journal and result.success and not engine.unhandled:
-        journal.complete()
     return result
 
 

@@ -18,7 +18,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from gooseneck import Engine, GooseneckError, Location
+from gooseneck import Engine, GooseneckError, Location, Result, hookimpl
 from gooseneck.context import Read
 from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.base.local_files import NamedFile
@@ -87,10 +87,13 @@ class Journal:
             self._engine.place().warn(message, self._location)
         self._reads = _Reads()
         self._engine.registry.add(self._reads)
+        self._engine.registry.add(self)
         self.record(run=new, version=VERSION)
 
-    def complete(self) -> None:
-        self.record(complete=True)
+    @hookimpl(trylast=True)
+    def gooseneck_conclude(self, result: Result) -> None:
+        if result.success:
+            self.record(complete=True)
 
     def take_done(self, key: str, round_: int) -> dict[str, Any] | None:
         """What a row handed on, if an earlier run finished it. Each of equal rows counts once."""

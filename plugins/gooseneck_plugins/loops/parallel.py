@@ -12,6 +12,7 @@ from itertools import islice
 from gooseneck import Result, Space
 from gooseneck.errors import as_error
 from gooseneck_plugins.base.work import note_work, watched_work
+from gooseneck_plugins.calls.unhandled import unhandled_in
 from gooseneck_plugins.loops.above import Changes, apply_changes, spaces_above
 from gooseneck_plugins.loops.forwarding import in_worker, outbox, receivers
 from gooseneck_plugins.loops.messages import RowReply, RowRequest, pickled_setup
@@ -96,7 +97,7 @@ class _ParallelRun:
         if error := future.exception():
             assert isinstance(error, Exception)
             place.log_error(as_error(error).at(place.location))
-        engine.unhandled.update(reply.unhandled)
+        unhandled_in(engine).update(reply.unhandled)
         for topic, data in reply.forwarded:
             if in_worker(engine):
                 outbox(engine).append((topic, data))

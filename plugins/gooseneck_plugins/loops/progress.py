@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gooseneck import Level, Result
 from gooseneck_plugins.base.work import Work
 from gooseneck_plugins.calls.loop import Loop
+from gooseneck_plugins.calls.unhandled import is_failure
 from gooseneck_plugins.loops.above import Changes
 from gooseneck_plugins.rows import Record
 
@@ -31,6 +32,7 @@ class Progress:
         self.loop = loop
         self.finished = 0
         """How many rows have ended, or were done by an earlier run."""
+        self.has_failure = False
         self._result = result
         self._files = {file.path: file for file in result.files}
         self._keep_going = bool(loop.context.engine.options.extra.get("keep_going"))
@@ -59,6 +61,8 @@ class Progress:
         self.finished += 1
         if not result.success:
             self._failed.append(turn)
+            # A false row keeps the others from running, which must not pass for success.
+            self.has_failure |= is_failure(result) or turn.row is not None
         # A job that is told to stop ends quietly between two entries, with its work half done.
         if self._journal and turn.row and work and not self.loop.stopped:
             self._journal.ended(turn.key, turn.row, result, work, changes)

@@ -9,6 +9,7 @@ from gooseneck import Call, Context, Engine, LogRecord, Run, Space
 from gooseneck.errors import as_error
 from gooseneck_plugins.base.work import Work, watching
 from gooseneck_plugins.calls.loop import attempt
+from gooseneck_plugins.calls.unhandled import unhandled_in
 from gooseneck_plugins.loops.above import changes_between
 from gooseneck_plugins.loops.forwarding import outbox
 from gooseneck_plugins.loops.messages import LoopSetup, RowReply, RowRequest, SpaceCopy
@@ -83,7 +84,7 @@ def _run(worker: _WorkerEngine, request: RowRequest) -> RowReply:
         before.append((space, variables.values))
 
     outbox(engine).clear()
-    engine.unhandled.clear()
+    unhandled_in(engine).clear()
     call = Call(
         engine.load(request.path),
         _space(engine, request.variables, caller),
@@ -102,7 +103,7 @@ def _run(worker: _WorkerEngine, request: RowRequest) -> RowReply:
     known = engine.secrets.known
     secrets, worker.reported_secrets = known - worker.reported_secrets, known
     return RowReply(
-        result, log, changes, secrets, list(outbox(engine)), dict(engine.unhandled), work
+        result, log, changes, secrets, list(outbox(engine)), dict(unhandled_in(engine)), work
     )
 
 

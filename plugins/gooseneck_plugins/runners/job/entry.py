@@ -47,19 +47,25 @@ class Entry(Context):
         self.result.success, self.result.errors = False, max(self.result.errors, 1)
         self._harmless_errors = 0
 
+    def excuse_errors(self) -> None:
+        """They count as in Kettle, but stand for no failure."""
+        self._harmless_errors = self.result.errors
+
     def set_old_errors(self, count: int) -> None:
         """The errors that older Kettle counted for a check. They count only if a variable asks."""
         if self.space.text(_OLD_ERRORS) in ("Y", "y"):
-            self.result.errors = self._harmless_errors = count
+            self.result.errors = count
+            self.excuse_errors()
 
 
-def run_entry(entry: Entry, run_loop: Callable[[Loop, Result], None] = run_loop) -> None:
+def run_entry(entry: Entry, run_loop: Callable[[Loop, Result], bool] = run_loop) -> None:
     """Leaves the outcome in `entry.result`."""
     result = entry.result
     try:
         outcome = call_node(entry)
         if isinstance(outcome, Loop):
-            run_loop(outcome, result)
+            if not run_loop(outcome, result):
+                entry.excuse_errors()
         elif isinstance(outcome, str):
             raise PluginError(f"entry {entry.node.type!r} returned text, not True or False")
         elif outcome is not None:

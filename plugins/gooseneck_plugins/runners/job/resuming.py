@@ -56,12 +56,6 @@ class _ResumingWalker(Walker):
         super().__init__(run)
         self.journal, self.way, self.has_net = journal, way, has_net
 
-    def walk_job(self) -> Result:
-        result = super().walk_job()
-        if self.run.parent is None and result.success and not self.run.engine.unhandled:
-            self.journal.complete()
-        return result
-
     def fork(self, node: Node) -> Walker:
         branch, way = copy(self), self.way
         way.visits["", node.name] += 1
@@ -205,7 +199,7 @@ class _Visiting:
             new.gave = dict.fromkeys(new.gave.keys() - {"counts", "exit_status"}, True)
         self._record(new)
 
-    def _run_loop(self, loop: Loop, result: Result) -> None:
+    def _run_loop(self, loop: Loop, result: Result) -> bool:
         way, new = self._way, self._new
         new.calls, new.is_loop = True, loop.per_row
         self._is_whole = not loop.per_row and loop.child.kind != "job"
@@ -216,15 +210,15 @@ class _Visiting:
         if loop.per_row:
             rows = LoopJournal(self._journal, loop, self._key, self._round)
             try:
-                run_loop(loop, result, rows)
+                return run_loop(loop, result, rows)
             finally:
                 way.before_rows, self._ran_rows = False, rows.ran_rows
                 way.retraces &= rows.has_rows and not rows.ran_rows
-        elif loop.child.kind == "job":
-            run_loop(self._along_the_way(loop), result)
-            new.after = way.last
-        else:
-            run_loop(loop, result)
+        if loop.child.kind != "job":
+            return run_loop(loop, result)
+        has_failed = run_loop(self._along_the_way(loop), result)
+        new.after = way.last
+        return has_failed
 
     def _along_the_way(self, loop: Loop) -> Loop:
         def call(row: Record | None) -> Call:

@@ -7,7 +7,7 @@ from typing import Self
 
 from gooseneck import GooseneckError, Node, Result, Run
 from gooseneck_plugins.calls.result_files import merge_files
-from gooseneck_plugins.calls.unhandled import note_unhandled
+from gooseneck_plugins.calls.unhandled import FalseCondition, note_unhandled
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.runners.job.entry import Entry, run_entry
 
@@ -23,12 +23,16 @@ class Walker:
         self.graph.require_sound()
         self._dead_ends: list[Node] = []
         """The entries that had errors, and no hop to take."""
+        self._failed: set[str] = set()
 
     def walk_job(self) -> Result:
         result = self.walk(self.graph.nodes[0], self.run.call.previous.copy())
         if result.success:
             for node in self._dead_ends:
                 note_unhandled(self.run, "it failed, and no hop handles that", node.location)
+        elif not (self._dead_ends or self.run.stopped or (self._failed and result.errors)):
+            handed_on = result.exit_status, result.rows, result.files, result.counts
+            return FalseCondition(False, result.errors, *handed_on)
         return result
 
     def fork(self, node: Node) -> "Walker":
@@ -67,8 +71,10 @@ class Walker:
         notify = self.run.engine.registry.notify
         notify("gooseneck_node_started", context=entry)
         self.run_entry(entry)
-        if entry.result.errors and entry.failed and not self.successors(node, False):
-            self._dead_ends.append(node)
+        if entry.failed:
+            self._failed.add(node.name)
+            if not self.successors(node, False):
+                self._dead_ends.append(node)
         if announced:
             outcome = "true" if entry.result.success else "false"
             self.run.log(f"Finished job entry [{node.name}] (result=[{outcome}])")

@@ -9,7 +9,7 @@ from gooseneck_plugins.calls.caller import Caller
 from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.loop import attempt
 from gooseneck_plugins.calls.rules import JOB_EXECUTOR, TRANSFORMATION_EXECUTOR, Rules
-from gooseneck_plugins.calls.unhandled import note_unhandled
+from gooseneck_plugins.calls.unhandled import is_failure, note_unhandled
 from gooseneck_plugins.rows.batch import batches_of
 from gooseneck_plugins.sdk import Batch, Field, GooseneckError, Layout, Record, Step, step
 from gooseneck_plugins.steps.nesting.executor_settings import (
@@ -62,7 +62,9 @@ async def _execute(settings: Executor, step: Step, rules: Rules, input_target: s
             call.sinks = (*call.sinks, log.append)
         started = time.monotonic()
         result = attempt(step.engine, call)
-        if not (result.success or step.has_target(settings.summary_target) or step.run.stopped):
+        if is_failure(result) and not (
+            step.has_target(settings.summary_target) or step.run.stopped
+        ):
             note_unhandled(step, f"{child.name} failed, and no hop takes its execution results")
 
         is_job = rules.child == "job"
