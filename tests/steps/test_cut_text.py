@@ -38,8 +38,6 @@ def write(kit, request):
         ("abcdef", SHORT, "abcdef"),
         ("a", SHORT, "a  "),
         ("abc", SHORT | {"pad": True}, "abc"),
-        ("a\nb", {}, '"a\nb"'),
-        ("a\rb", {}, '"a\rb"'),
         ("a\nb", {"separator": ""}, "a\nb"),
         ("a\nb", {"enclosure": ""}, "a\nb"),
         ("a\nb", {"fast_dump": True}, "a\nb"),
@@ -48,6 +46,12 @@ def write(kit, request):
 )
 def test_text_comes_out_whole(write, text, settings, cell):
     assert write(text, settings) == (cell, [])
+
+
+@pytest.mark.parametrize("text", ["a\nb", "a\rb"])
+def test_a_line_break_is_enclosed_only_in_a_file(write, request, text):
+    is_file = request.node.callspec.params["write"] == "TextFileOutput"
+    assert write(text, {}) == (f'"{text}"' if is_file else text, [])
 
 
 @pytest.mark.parametrize("fixed", [{"pad": True}, {"separator": ""}])

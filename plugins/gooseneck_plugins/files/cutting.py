@@ -20,16 +20,18 @@ class LineSettings(Delimited, Protocol):
 class Fitting:
     """Texts are padded to their field's length. Only in fixed-width lines are they also cut."""
 
-    def __init__(self, step: Context, settings: LineSettings) -> None:
+    def __init__(self, step: Context, settings: LineSettings, *, in_file: bool = True) -> None:
         self._step = step
         self._settings = settings
         self._as_kettle = as_kettle(step.engine, "cut-text")
         self._cuts = self._as_kettle or settings.pad or not settings.separator
+        # In a field, a line break ends no record.
+        self._encloses_breaks = in_file and not (settings.fast_dump or self._as_kettle)
         self._cut = 0
 
     def enclosing(self, *, always: bool) -> Enclosing:
         settings = self._settings
-        line_breaks = bool(settings.separator) and not (settings.fast_dump or self._as_kettle)
+        line_breaks = bool(settings.separator) and self._encloses_breaks
         return Enclosing.of(settings, always=always, line_breaks=line_breaks)
 
     def text(self, text: str, width: int) -> str:

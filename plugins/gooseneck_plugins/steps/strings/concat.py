@@ -46,7 +46,7 @@ async def concat_fields(settings: ConcatFields, step: Step) -> None:
     terms = read_all(layout)
     listed = [(read(layout, spec.name), spec) for spec in settings.fields]
     sources: Sequence[tuple[Term, Joined | None]] = listed or [(term, None) for term in terms]
-    fitting = Fitting(step, settings)
+    fitting = Fitting(step, settings, in_file=False)
     cell = _plain_cell if settings.fast_dump else partial(_cell, fitting)
     cells = [cell(settings, term, spec) for term, spec in sources] or [constant("String", "")]
     if settings.remove:
