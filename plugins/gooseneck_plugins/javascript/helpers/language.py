@@ -1,7 +1,7 @@
 import json
 from datetime import datetime
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.base.conventions import conventions
@@ -50,6 +50,6 @@ class Language:
 @cache
 def _long_masks() -> dict[str, list[str]]:
     masks: dict[str, list[str]] = json.loads(
-        Path(__file__).with_name("long_dates.json").read_bytes()
+        files(__package__).joinpath("long_dates.json").read_bytes()
     )
     return masks

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from gooseneck import GooseneckError, Level, Result, Run
 from gooseneck.errors import StartError, as_error
-from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.rows.loose_numbers import WAY_BACK
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
 
@@ -52,7 +51,6 @@ class Scheduler:
         """Left after the last step, with an error unless all finished: for a joint commit."""
         self.shared: dict[object, Any] = {}
         """What steps share, across mappings too."""
-        self.replaced_files: dict[FilePath, Step] = {}
         self.draining = False
         self._run = run
         self._tasks: list[Task] = []

@@ -19,6 +19,7 @@ from gooseneck_plugins.rows.loose_numbers import is_loose_number
 from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.effects import is_only_effect, reader_of
+from gooseneck_plugins.runners.flow.file_uses import uses_of
 from gooseneck_plugins.runners.flow.fitting import fitted_batch
 from gooseneck_plugins.runners.flow.ports import Input, Output
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
@@ -204,9 +205,11 @@ class Step(Context):
         the block ends. Say `several` if the step may write other files too.
         """
         path = path if isinstance(path, FilePath) else self.path(path)
-        owner = self.flow.scheduler.replaced_files.setdefault(path, self) if not append else self
-        if owner is not self and not owner.finished and not is_device(path):
-            raise GooseneckError(f"{path} is also being written by {owner.subject}")
+        if not (append or is_device(path)):
+            uses = uses_of(self, path)
+            if uses.owner and uses.owner is not self and not uses.owner.finished:
+                raise GooseneckError(f"{path} is also being written by {uses.owner.subject}")
+            uses.owner = self
         if create_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
         is_only_file = not (several or self._has_written)

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.file_path import FilePath, location_in
+from gooseneck_plugins.base.locks import turn_at
 from gooseneck_plugins.files.naming import OutputName
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Row, Step, setting
 from gooseneck_plugins.settings.passwords import reveal
 from gooseneck_plugins.steps.excel.book import Book, Look
-from gooseneck_plugins.steps.excel.sharing import Claim, claim, turn_at
+from gooseneck_plugins.steps.excel.sharing import Claim, claim
 
 _LONGEST_TEXT = 32_767
 _DIGITS = 15

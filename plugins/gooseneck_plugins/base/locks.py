@@ -1,0 +1,47 @@
+"""Taking turns at a file with other threads and processes, and leaving nothing beside it."""
+
+import errno
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from tempfile import gettempdir
+
+from gooseneck_plugins.base.file_path import FilePath
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _lock(path: FilePath, stack: ExitStack) -> None:
+        """A folder cannot be locked here, so a temporary file stands for the path."""
+        name = f"gooseneck-{zlib.crc32(os.fsencode(str(path).lower())):08x}.lock"
+        handle = os.open(os.path.join(gettempdir(), name), os.O_RDWR | os.O_CREAT)
+        stack.callback(os.close, handle)
+        while True:
+            try:
+                msvcrt.locking(handle, msvcrt.LK_LOCK, 1)
+            except OSError as error:
+                if error.errno != errno.EDEADLOCK:  # It gives up after ten seconds.
+                    raise
+            else:
+                stack.callback(msvcrt.locking, handle, msvcrt.LK_UNLCK, 1)
+                return
+
+else:
+    import fcntl
+
+    def _lock(path: FilePath, stack: ExitStack) -> None:
+        """The folder is locked, since the file itself may be replaced."""
+        for folder in filter(None, [path.parent.local, gettempdir()]):
+            with suppress(OSError):  # Not every file system locks folders.
+                stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+                fcntl.flock(handle, fcntl.LOCK_EX)
+                return
+
+
+@contextmanager
+def turn_at(path: FilePath) -> Iterator[None]:
+    with ExitStack() as stack:
+        _lock(path.resolve(), stack)
+        yield
