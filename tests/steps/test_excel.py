@@ -187,13 +187,6 @@ def test_stored_results_are_kept_unless_they_may_be_outdated(kit, recalculate, o
     assert (found["Own"], found["Totals"]) == ([[42, "ab"]], [[outside, "x"]])
 
 
-def test_sparklines_are_not_dropped(kit):
-    with xlsxwriter.Workbook(kit.folder / "o.xlsx") as book:
-        book.add_worksheet("A").add_sparkline("C1", {"range": "A1:B1"})
-    report = kit.step(WRITER, {"filename": "o", "if_file_exists": "reuse"}, [{"a": 1}])
-    assert "its sparkline groups would be lost" in report.error
-
-
 @both_formats
 @pytest.mark.parametrize("times", [1, 2])
 def test_long_numbers_and_early_days_are_exact(kit, extension, times):

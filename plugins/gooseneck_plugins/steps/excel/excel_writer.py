@@ -135,13 +135,13 @@ class _Workbooks(Workbooks):
         )
         if opening.template_sheet and not opening.base:
             raise GooseneckError("a new file has no template sheet", settings.at("template_sheet"))
-        if path.suffix.lower() != ".xlsx":
+        if path.suffix.lower() not in ((".xlsx", ".xlsm") if opening.base else (".xlsx",)):
             require_extras("Writing .xls", XLS_LIBRARIES)
             from gooseneck_plugins.steps.excel.xls import Xls
 
             return Xls(opening)
         if opening.base or any(spec.link_field or spec.comment_field for spec in settings.fields):
-            from gooseneck_plugins.steps.excel.edited_xlsx import EditedXlsx
+            from gooseneck_plugins.steps.excel.xlsx.edited import EditedXlsx
 
             return EditedXlsx(opening)
         from gooseneck_plugins.steps.excel.new_xlsx import NewXlsx

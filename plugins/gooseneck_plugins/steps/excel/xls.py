@@ -1,22 +1,15 @@
 """A file in the .xls format of Excel 97 to 2003, new or added to."""
 
-import io
-import struct
-from collections.abc import Iterator
 from datetime import datetime
 from typing import IO, Any
 
-import xlrd  # type: ignore[import-untyped]
 import xlwt  # type: ignore[import-untyped]
-from xlutils.filter import XLRDReader, XLWTWriter, process  # type: ignore[import-untyped]
 
 from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.sdk import GooseneckError
 from gooseneck_plugins.steps.excel.book import Book, Look, Opening, day_number
+from gooseneck_plugins.steps.excel.old_xls import OldXls
 
-_NOT_KEPT = {0x06: "formulas", 0xEC: "charts, pictures or comments", 0x1B8: "hyperlinks"}
-_NOT_KEPT |= {0x1B0: "conditional formats", 0x1BE: "validation rules", 0xD3: "macros"}
-_NOT_KEPT |= {0x18: "named ranges, print areas or filters", 0xB0: "pivot tables"}
 _WIDTH_UNIT = 256
 
 
@@ -26,10 +19,10 @@ class Xls(Book):
     max_columns = 256
 
     def __init__(self, opening: Opening) -> None:
-        self._old: Any = _load(opening.base) if opening.base else None
+        self._old = OldXls(opening.base) if opening.base else None
         self._old_sheet: Any = None
         self._old_styles: list[Any] = []
-        self._book = self._copy(opening) if self._old else xlwt.Workbook()
+        self._book = self._copy(self._old, opening) if self._old else xlwt.Workbook()
         if not self._old:
             self._book.add_sheet(opening.sheet, cell_overwrite_ok=True)
         self._sheet = self._book.get_sheet(opening.sheet)
@@ -72,9 +65,9 @@ class Xls(Book):
     def save(self, stream: IO[bytes]) -> None:
         self._book.save(stream)
 
-    def _copy(self, opening: Opening) -> Any:
+    def _copy(self, old_file: OldXls, opening: Opening) -> Any:
         """The old workbook, in which the wanted sheet is kept, emptied, or made from a template."""
-        sheets = {sheet.name.lower(): sheet for sheet in self._old.sheets()}
+        sheets = {sheet.name.lower(): sheet for sheet in old_file.book.sheets()}
         old = sheets.get(opening.sheet.lower())
         self.found_sheet = old is not None and not opening.replace_sheet
         template = sheets.get(opening.template_sheet.lower())
@@ -86,57 +79,10 @@ class Xls(Book):
         wanted[opening.sheet.lower()] = self._old_sheet, opening.sheet
         if template and opening.hide_template:
             template.visibility = 1
-        writer = XLWTWriter()
-        process(_Sheets(self._old, list(wanted.values())), writer)
-        self._old_styles = writer.style_list
-        book = writer.output[0][1]
+        book, self._old_styles = old_file.copy(list(wanted.values()))
         book.get_sheet(opening.sheet).visibility = 0
         return book
 
 
-class _Sheets(XLRDReader):  # type: ignore[misc]
-    """Feeds chosen sheets, under new names, to the library's copier."""
-
-    def __init__(self, book: Any, sheets: list[tuple[Any, str]]) -> None:
-        super().__init__(book, "copy.xls")
-        self._sheets = sheets
-
-    def __call__(self, writer: Any) -> None:
-        writer.start()
-        writer.workbook(self.wb, self.filename)
-        for sheet, name in self._sheets:
-            if sheet is None:
-                writer.wtbook.add_sheet(name, cell_overwrite_ok=True)
-                continue
-            writer.sheet(sheet, name)
-            for row in range(sheet.nrows):
-                writer.row(row, row)
-                for column in range(sheet.row_len(row)):
-                    writer.cell(row, column, row, column)
-        writer.output.append((self.filename, writer.wtbook))
-
-
 def first_sheet_name(path: FilePath) -> str:
-    return str(_load(path).sheet_names()[0])
-
-
-def _load(path: FilePath) -> Any:
-    content, silence = path.read_bytes(), io.StringIO()
-    try:
-        book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=silence)
-        stream = xlrd.compdoc.CompDoc(content, silence).get_named_stream("Workbook")
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, IndexError, TypeError, struct.error):
-        raise GooseneckError("this is not an .xls workbook", location_in(path)) from None
-    for record in _record_types(stream or b""):
-        if record in _NOT_KEPT:
-            message = f"its {_NOT_KEPT[record]} would be lost by adding to it"
-            raise GooseneckError(message, location_in(path))
-    return book
-
-
-def _record_types(stream: bytes) -> Iterator[int]:
-    at = 0
-    while at + 4 <= len(stream):
-        record, size = struct.unpack_from("<HH", stream, at)
-        yield record
-        at += 4 + size
+    return str(OldXls(path).book.sheet_names()[0])
