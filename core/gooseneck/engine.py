@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISREG
@@ -215,7 +216,7 @@ class Engine:
             done.set()
 
         try:
-            threading.Thread(target=attempt, daemon=True).start()
+            threading.Thread(target=copy_context().run, args=(attempt,), daemon=True).start()
             while not done.wait(0.2):
                 pass
         except BaseException as stop:

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gooseneck import GooseneckError
-from gooseneck_plugins.base.conventions import Conventions, following
+from gooseneck import Engine, GooseneckError, Options
+from gooseneck_plugins.base.conventions import Conventions, following, run_zone
 from gooseneck_plugins.base.zones import zone_named
 from gooseneck_plugins.rows import Field, RowError, formatter, parser
 from gooseneck_plugins.rows.calendars import day_number, parts_of
@@ -147,3 +147,15 @@ def test_days_are_numbered_one_to_one(number):
 def test_offsets_are_those_of_the_zone_s_rules(name, clock):
     zone, instant = zone_named(name), utc(clock)
     assert str(zone.local(instant)) == str(instant.astimezone(zone.rules))
+
+
+def test_engines_may_close_in_any_order():
+    outside = run_zone()
+    first, second = (
+        Engine(Options(defines={"user.timezone": zone})).__enter__() for zone in ("JST", "PST")
+    )
+    assert second.supervise(run_zone).name == "PST"
+    first.__exit__()
+    assert run_zone().name == "PST"
+    second.__exit__()
+    assert run_zone() is outside

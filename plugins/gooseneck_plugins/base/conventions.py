@@ -22,13 +22,13 @@ class Conventions(NamedTuple):
     loose_numbers: bool = False
 
 
-CURRENT: ContextVar[Conventions | None] = ContextVar("conventions", default=None)
+_ENTERED: ContextVar[tuple[Conventions, ...]] = ContextVar("conventions", default=())
 
 
 def conventions() -> Conventions:
-    """Those of the run; outside any engine, the machine's."""
-    if current := CURRENT.get():
-        return current
+    """Those of the run, or else of the newest open engine, or else of the machine."""
+    if entered := _ENTERED.get():
+        return entered[-1]
     locale = machine_locale().text
     return Conventions(zone_named(machine_zone().text), locale, locale)
 
@@ -37,13 +37,17 @@ def run_zone() -> Zone:
     return conventions().zone
 
 
+def is_followed(chosen: Conventions) -> bool:
+    return _ENTERED.get()[-1:] == (chosen,)
+
+
 @contextmanager
 def following(chosen: Conventions) -> Iterator[None]:
-    # Not by a token: an engine may be closed on another thread than the one that opened it.
-    before = CURRENT.get()
-    CURRENT.set(chosen)
+    """Engines and runs may end in any order, and on another thread, so a token would not do."""
+    _ENTERED.set((*_ENTERED.get(), chosen))
     try:
         yield
     finally:
-        if CURRENT.get() is chosen:
-            CURRENT.set(before)
+        entered = _ENTERED.get()
+        last = max((at for at, one in enumerate(entered) if one is chosen), default=len(entered))
+        _ENTERED.set(entered[:last] + entered[last + 1 :])

@@ -1,10 +1,11 @@
 """Working out an engine's time zone and locale, and putting them in force for its runs."""
 
 import re
+from contextlib import ExitStack
 from typing import Literal, NamedTuple
 
 from gooseneck import Engine, GooseneckError, Location, Origin, Result, Run, Value, hookimpl
-from gooseneck_plugins.base.conventions import CURRENT, Conventions, following
+from gooseneck_plugins.base.conventions import Conventions, following, is_followed
 from gooseneck_plugins.base.machine import ENGLISH, machine_locale, machine_zone
 from gooseneck_plugins.base.paths import kettle_folder
 from gooseneck_plugins.base.zones import zone_named
@@ -59,16 +60,16 @@ def gooseneck_configure(engine: Engine) -> None:
 @hookimpl(tryfirst=True)
 def gooseneck_prepare_run(run: Run) -> None:
     """A run may start on any thread, and inside a node of another engine."""
-    chosen, before = conventions_of(run.engine), CURRENT.get()
-    if chosen is not before:
-        run.call.memory[Conventions] = before
-        CURRENT.set(chosen)
+    if not is_followed(chosen := conventions_of(run.engine)):
+        # The engine ends it if the run fails to start.
+        entered = run.call.memory[Conventions] = run.engine.resources.enter_context(ExitStack())
+        entered.enter_context(following(chosen))
 
 
 @hookimpl(trylast=True)
 def gooseneck_run_finished(run: Run, result: Result) -> None:
     if Conventions in run.call.memory:
-        CURRENT.set(run.call.memory.pop(Conventions))
+        run.call.memory.pop(Conventions).close()
 
 
 def _work_out(engine: Engine) -> Conventions:
