@@ -37,6 +37,10 @@ def utc(text):
         (SAO_PAULO, MINUTES, "1899-06-01 00:00", False, "1899-06-01 03:00"),
         (SAO_PAULO, MINUTES, "1910-06-01 00:00", False, "1910-06-01 03:06:28"),
         ("Pacific/Apia", "yyyy-MM-dd", "2011-12-30", False, None),
+        ("SystemV/EST5", MINUTES, "2024-07-01 00:00", False, "2024-07-01 05:00"),
+        ("UTC", "yyyy z", "2024 İST", False, "2023-12-31 22:00"),
+        ("UTC", "yyyy Z", "2024 +0199", False, None),
+        ("UTC", "yyyy Z", "2024 +2400", False, None),
         ("PST", MINUTES, "2024-07-01 00:00", False, "2024-07-01 07:00"),
         ("GMT+5:30", MINUTES, "2024-07-01 05:30", False, "2024-07-01 00:00"),
         (BERLIN, f"{MINUTES} z", "2024-10-27 02:30 CEST", False, "2024-10-27 00:30"),
@@ -159,3 +163,10 @@ def test_engines_may_close_in_any_order():
     assert run_zone().name == "PST"
     second.__exit__()
     assert run_zone() is outside
+
+
+@pytest.mark.parametrize("name", ["UTC+3", "+03:00", "GMT+24", "GMT+01:99", "SystemV/EST5EDT"])
+def test_unknown_zones(name):
+    with pytest.raises(GooseneckError, match="unknown time zone") as raised:
+        zone_named(name)
+    assert ("'GMT+03:00'" in raised.value.message) == ("3" in name)

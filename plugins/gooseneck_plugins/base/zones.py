@@ -17,15 +17,17 @@ FIRST, LAST = -719_162 * DAY, 2_932_897 * DAY - 1
 PERIOD = 256 * DAY
 """The stretch of time for which `Zone.offsets_in` answers."""
 
-_OFFSET = re.compile(r"(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?")
+_OFFSET = re.compile(r"(?:GMT|UTC)?([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?")
 _UNIVERSAL = re.compile(r"(?:Etc/)?(?:UTC|GMT)")
-_THREE_LETTERS = """ACT=Australia/Darwin AET=Australia/Sydney AGT=America/Argentina/Buenos_Aires
+_JAVAS_OWN = """ACT=Australia/Darwin AET=Australia/Sydney AGT=America/Argentina/Buenos_Aires
     ART=Africa/Cairo AST=America/Anchorage BET=America/Sao_Paulo BST=Asia/Dhaka CAT=Africa/Harare
     CNT=America/St_Johns CST=America/Chicago CTT=Asia/Shanghai EAT=Africa/Addis_Ababa
     ECT=Europe/Paris EST=Etc/GMT+5 HST=Etc/GMT+10 IET=America/Indiana/Indianapolis IST=Asia/Kolkata
     JST=Asia/Tokyo MIT=Pacific/Apia MST=Etc/GMT+7 NET=Asia/Yerevan NST=Pacific/Auckland
     PLT=Asia/Karachi PNT=America/Phoenix PRT=America/Puerto_Rico PST=America/Los_Angeles
-    SST=Pacific/Guadalcanal VST=Asia/Ho_Chi_Minh"""
+    SST=Pacific/Guadalcanal VST=Asia/Ho_Chi_Minh SystemV/AST4=Etc/GMT+4 SystemV/EST5=Etc/GMT+5
+    SystemV/CST6=Etc/GMT+6 SystemV/MST7=Etc/GMT+7 SystemV/PST8=Etc/GMT+8 SystemV/YST9=Etc/GMT+9
+    SystemV/HST10=Etc/GMT+10"""
 
 # Java knows no history before 1900, and gives those years today's standard offset.
 _HISTORY_STARTS = -25_567 * DAY
@@ -148,11 +150,13 @@ class Zone:
 def zone_named(name: str) -> Zone:
     """By one of Java's ids, such as `Europe/Berlin`, `PST` or `GMT+1`."""
     try:
-        if (offset := offset_in(name)) is not None:
+        if name.startswith("GMT") and (offset := offset_in(name)) is not None:
             return Zone(offset_name(offset), fixed_offset(offset))
         return Zone(name, UTC if _UNIVERSAL.fullmatch(name) else _rules(name))
     except (KeyError, ValueError, OSError):
-        raise GooseneckError(f"unknown time zone {name!r}") from None
+        meant = offset_in(name)
+        advice = "" if meant is None else f"; did you mean {offset_name(meant)!r}?"
+        raise GooseneckError(f"unknown time zone {name!r}{advice}") from None
 
 
 def offset_in(text: str) -> int | None:
@@ -196,4 +200,4 @@ def _rules(name: str) -> tzinfo:
     if name.startswith("/"):
         with open(name, "rb") as file:
             return ZoneInfo.from_file(file)
-    return ZoneInfo(dict(pair.split("=") for pair in _THREE_LETTERS.split()).get(name, name))
+    return ZoneInfo(dict(pair.split("=") for pair in _JAVAS_OWN.split()).get(name, name))

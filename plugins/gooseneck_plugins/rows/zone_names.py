@@ -11,6 +11,7 @@ from gooseneck_plugins.base.zones import (
     offset_name,
     zone_named,
 )
+from gooseneck_plugins.rows.compare import fold_case
 from gooseneck_plugins.rows.instants import ticks_of
 from gooseneck_plugins.rows.locales import LocaleData, data_file, locale_data
 
@@ -38,7 +39,8 @@ def in_named_zone(clock: datetime, text: str, likely: list[Zone], locale: Locale
     offset = 0 if text == "Z" else offset_in(text.upper())
     if offset is not None:
         return clock.replace(tzinfo=fixed_offset(offset))
-    having = _zones_by_name(locale.name)[text.lower()]
+    if not (having := _zones_by_name(locale.name).get(fold_case(text))):
+        raise ValueError(text)
     name = next((zone.name for zone in likely if zone.name in having), next(iter(having)))
     zone, is_daylight = zone_named(name), having[name]
     ticks = ticks_of(zone.resolve(clock))
@@ -66,5 +68,5 @@ def _zones_by_name(locale: str) -> dict[str, dict[str, bool | None]]:
     for zone, names in _names_by_zone(locale).items():
         for at, name in enumerate(names):
             is_daylight = None if name == names[at ^ 1] else bool(at % 2)
-            zones.setdefault(name.lower(), {}).setdefault(zone, is_daylight)
+            zones.setdefault(fold_case(name), {}).setdefault(zone, is_daylight)
     return zones

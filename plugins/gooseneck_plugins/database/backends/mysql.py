@@ -13,7 +13,7 @@ from pymysql.converters import conversions, encoders
 from pymysql.cursors import SSCursor
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.base.zones import Zone, zone_named
+from gooseneck_plugins.base.zones import Zone, offset_in, offset_name, zone_named
 from gooseneck_plugins.database.backends.base import Backend, Call, Traits
 from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column, decimal, integer, moment, to_datetime
@@ -265,9 +265,10 @@ def _server_zone(target: Target) -> Zone | None:
     name = target.option("serverTimezone") or target.option("connectionTimeZone", "LOCAL")
     if name == "LOCAL":
         return None
+    # In a URL, a plus sign stands for a space.
+    offset = offset_in(meant := name.replace(" ", "+"))
     try:
-        # In a URL, a plus sign stands for a space.
-        return zone_named(name.replace(" ", "+"))
+        return zone_named(meant if offset is None else offset_name(offset))
     except GooseneckError:
         raise GooseneckError(f"serverTimezone: there is no time zone {name!r}") from None
 
