@@ -1,14 +1,19 @@
 """Dates in time zones and locales. The expected values are those that Java 11 gives Kettle."""
 
+import sys
+import zoneinfo
 from datetime import date, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gooseneck import Engine, GooseneckError, Options
+from gooseneck_plugins.base import machine
 from gooseneck_plugins.base.conventions import Conventions, following, run_zone
 from gooseneck_plugins.base.zones import zone_named
+from gooseneck_plugins.database.backends.postgres_types import zone_setting
 from gooseneck_plugins.rows import Field, RowError, formatter, parser
 from gooseneck_plugins.rows.calendars import day_number, parts_of
 from gooseneck_plugins.rows.columns import series_of, values_of
@@ -170,3 +175,20 @@ def test_unknown_zones(name):
     with pytest.raises(GooseneckError, match="unknown time zone") as raised:
         zone_named(name)
     assert ("'GMT+03:00'" in raised.value.message) == ("3" in name)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no files for its zone")
+def test_the_system_s_zone(monkeypatch, tmp_path):
+    monkeypatch.delenv("TZ")
+    named, copy, odd = tmp_path / "timezone", tmp_path / "localtime", tmp_path / "odd"
+    monkeypatch.setattr(machine, "_NAME_FILE", str(named))
+    monkeypatch.setattr(machine, "_ZONE_FILE", str(copy))
+    copy.write_bytes(Path(zoneinfo.TZPATH[0], SAO_PAULO).read_bytes())
+    assert zone_setting(zone_named(machine.machine_zone().text)) == SAO_PAULO
+    named.write_text("Asia/Tokyo\n")
+    assert machine.machine_zone().text == "Asia/Tokyo"
+
+    odd.write_bytes(Path(zoneinfo.TZPATH[0], BERLIN).read_bytes() + b"\n")
+    monkeypatch.setenv("TZ", str(odd))
+    with pytest.raises(GooseneckError, match="set `time_zone`"):
+        zone_setting(zone_named(machine.machine_zone().text))

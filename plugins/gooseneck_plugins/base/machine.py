@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from gooseneck import Location, Origin, Value
@@ -11,15 +12,15 @@ from gooseneck_plugins.base.zones import offset_in, offset_name
 
 ENGLISH = "en_US"
 
-_ZONE_FILE = "/etc/localtime"
+_NAME_FILE, _ZONE_FILE = "/etc/timezone", "/etc/localtime"
+_NOT_IDS = "localtime", "posixrules", "ROC"
 _POSIX_ZONE = re.compile(r"(?!GMT)(?:[A-Za-z]{3,}|<[^>]+>)([+-]?)(\d\d?(?::\d\d)?)(?![\d/]).*")
 _JAVA_KNOWS = "EST5EDT", "CST6CDT", "MST7MDT", "PST8PDT"
 
 
 def machine_zone() -> Value:
     if text := os.environ.get("TZ", "").removeprefix(":"):
-        name = _system_zone().text if text == _ZONE_FILE else _zone_name(text)
-        return Value(name, Origin("environment TZ"))
+        return Value(_zone_name(text), Origin("environment TZ"))
     return _system_zone()
 
 
@@ -38,18 +39,38 @@ def machine_locale() -> Value:
 
 
 def _system_zone() -> Value:
-    with suppress(OSError):
-        if "zoneinfo/" in (target := os.readlink(_ZONE_FILE)):
-            return Value(_zone_name(target), Origin("system", Location(Path(_ZONE_FILE))))
-    if sys.platform != "win32" and not os.path.exists(_ZONE_FILE):
-        return Value("UTC", Origin("built-in"))
-    from tzlocal import get_localzone_name
+    if sys.platform == "win32":
+        from tzlocal import get_localzone_name
 
-    return Value(get_localzone_name() or _ZONE_FILE, Origin("system"))
+        return Value(get_localzone_name(), Origin("system"))
+    with suppress(OSError):
+        if name := Path(_NAME_FILE).read_text("latin-1").partition("\n")[0].strip():
+            return Value(name, Origin("system", Location(Path(_NAME_FILE))))
+    if not os.path.exists(_ZONE_FILE):
+        return Value("UTC", Origin("built-in"))
+    return Value(_zone_name(_ZONE_FILE), Origin("system", Location(Path(_ZONE_FILE))))
 
 
 def _zone_name(text: str) -> str:
     """Of a rule such as `CET-1CEST`, whose sign is reversed, Java keeps the standard offset."""
     if text not in _JAVA_KNOWS and (rule := _POSIX_ZONE.fullmatch(text)):
         return offset_name(offset_in(("+" if rule[1] == "-" else "-") + rule[2]) or 0)
-    return text.rpartition("zoneinfo/")[2].removeprefix("posix/")
+    if text.startswith("/") and os.path.islink(text) and "zoneinfo/" in os.readlink(text):
+        text = os.readlink(text)
+    name = text.rpartition("zoneinfo/")[2].removeprefix("posix/")
+    return _id_of_copy(Path(name)) if name.startswith("/") else name
+
+
+@cache
+def _id_of_copy(copy: Path) -> str:
+    """That of the system's zone with the same content. With none, the path stands in for it."""
+    from zoneinfo import TZPATH
+
+    with suppress(OSError):
+        content = copy.read_bytes()
+        for folder in map(Path, TZPATH):
+            for path in folder / "UTC", *sorted(folder.rglob("*")):
+                is_zone = path.name not in _NOT_IDS and path.is_file()
+                if is_zone and path.stat().st_size == len(content) and path.read_bytes() == content:
+                    return path.relative_to(folder).as_posix()
+    return str(copy)

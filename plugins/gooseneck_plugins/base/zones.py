@@ -56,6 +56,11 @@ class Zone:
         """Today's offset in milliseconds, without daylight saving."""
         return min(map(self._offset_of, _this_year()))
 
+    @property
+    def saves_daylight(self) -> bool:
+        """This year."""
+        return max(map(self._offset_of, _this_year())) > self.standard
+
     @cached_property
     def _saves_backwards(self) -> bool:
         savings = filter(None, map(self.rules.dst, _this_year()))

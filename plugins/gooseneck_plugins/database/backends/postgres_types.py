@@ -9,6 +9,7 @@ import psycopg
 from psycopg.adapt import AdaptersMap
 from psycopg.types.string import TextLoader
 
+from gooseneck import GooseneckError
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.zones import CYCLE, EPOCH, MILLISECOND, Zone, offset_name
 from gooseneck_plugins.database.columns import Column, decimal, integer, moment
@@ -86,6 +87,9 @@ def moment_text(moment: datetime) -> str:
 def zone_setting(zone: Zone) -> str:
     """To the server, the sign of an offset that stands for a zone is reversed."""
     key: str | None = getattr(zone.rules, "key", None)
+    if not key and zone.saves_daylight:
+        advice = "set `time_zone` in gooseneck.toml"
+        raise GooseneckError(f"PostgreSQL needs a name for the time zone in {zone.name}; {advice}")
     return key or (offset_name(-zone.standard) if zone.standard else "UTC")
 
 
