@@ -92,6 +92,7 @@ def test_caught_errors(script, text, expected):
 @pytest.mark.parametrize(
     ("zone", "locale", "plain", "long"),
     [
+        ("UTC", "id_ID", "GMT-0000 (UTC)", "14 Maret 2021 15:09:26"),
         ("UTC", "en_US", "GMT-0000 (UTC)", "March 14, 2021 3:09:26 PM UTC"),
         ("Europe/Berlin", "de_DE", "GMT+0100 (CET)", "March 14, 2021 3:09:26 PM CET"),
         ("America/Sao_Paulo", "pt_BR", "GMT-0300 (BRT)", "14 de Março de 2021 15h9min26s BRT"),

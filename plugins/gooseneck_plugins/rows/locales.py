@@ -11,6 +11,16 @@ from gooseneck_plugins.rows.calendars import Weeks
 
 _OLD_CODES = {"he": "iw", "id": "in"}
 
+FULL, LONG, MEDIUM, SHORT = range(4)
+
+
+class Style(NamedTuple):
+    """Masks for a day, a time, and both."""
+
+    day: str
+    time: str
+    moment: str
+
 
 class LocaleData(NamedTuple):
     """Names are joined by `|`. Days start with Monday."""
@@ -24,7 +34,6 @@ class LocaleData(NamedTuple):
     number_mask: str
     money_mask: str
     percent_mask: str
-    date_mask: str
     date_styles: str
     time_styles: str
     """These two are the masks of Java's full, long, medium and short styles."""
@@ -51,6 +60,11 @@ class LocaleData(NamedTuple):
     @property
     def weeks(self) -> Weeks:
         return Weeks(self.first_day, self.least_days)
+
+    def style(self, length: int) -> Style:
+        """One of Java's, from `FULL` to `SHORT`."""
+        day, time = self.date_styles.split("|")[length], self.time_styles.split("|")[length]
+        return Style(day, time, self.date_with_time.format(date=day, time=time))
 
     def refusal(self, what: str) -> GooseneckError:
         advice = "choose another with `locale` in gooseneck.toml, or for the field"

@@ -12,7 +12,7 @@ from gooseneck_plugins.base.machine import ENGLISH
 from gooseneck_plugins.expressions.formula.arithmetic import without_zeros
 from gooseneck_plugins.expressions.formula.errors import FormulaError
 from gooseneck_plugins.rows.date_masks import date_mask
-from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.locales import MEDIUM, locale_data
 from gooseneck_plugins.rows.loose_numbers import WAY_BACK, LooseNumberError
 from gooseneck_plugins.rows.number_masks import number_mask
 
@@ -37,11 +37,8 @@ _ALSO = "yyyy-MM-dd'T'HH:mm:ss", "yyyy-MM-dd HH:mm", "yyyy/MM/dd HH:mm:ss", "yyy
 
 
 def styles(locale: str = "") -> Styles:
-    data = locale_data(locale)
-    days, times = data.date_styles.split("|"), data.time_styles.split("|")
-    pairs = zip(days, times, strict=True)
-    moments = [data.date_with_time.format(date=day, time=time) for day, time in pairs]
-    return Styles(moments, days, times[2:])
+    days, times, moments = zip(*map(locale_data(locale).style, range(4)), strict=True)
+    return Styles([*moments], [*days], [*times[MEDIUM:]])
 
 
 def read(text: str) -> Decimal | datetime | None:

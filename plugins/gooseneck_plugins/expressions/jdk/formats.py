@@ -13,7 +13,7 @@ from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_n
 from gooseneck_plugins.expressions.jdk.numbers import Number
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.instants import from_millis
-from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.locales import SHORT, locale_data
 from gooseneck_plugins.rows.number_masks import NumberMask, number_mask
 
 DEFAULT_NUMBER_MASK = "#,##0.###"
@@ -23,7 +23,7 @@ class SimpleDateFormat:
     """Writes and reads dates by a mask."""
 
     def __init__(self, pattern: str | None = None, locale: Locale | None = None) -> None:
-        self._pattern = locale_data().date_mask if pattern is None else pattern
+        self._pattern = locale_data().style(SHORT).moment if pattern is None else pattern
         self._locale = locale_name(locale)
         self._zone, self._lenient = TimeZone(), True
 

@@ -1,13 +1,11 @@
-import json
 from datetime import datetime
-from functools import cache
-from importlib.resources import files
 
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.javascript.patterns import widened, word_spellings
 from gooseneck_plugins.rows.collation import collation_key
 from gooseneck_plugins.rows.date_masks import date_mask
+from gooseneck_plugins.rows.locales import LONG, locale_data
 
 # Java sorts the letters of these languages by rules of their own.
 _OWN_ORDERS = """ar be bg ca cs da el et fi he hi hr hu is iw ja ko lt lv mk nb nn no pl ro ru sk sl
@@ -42,14 +40,5 @@ class Language:
     @staticmethod
     def long_mask(part: str) -> str:
         """Of the run's locale, for a "Date", a "Time", or both."""
-        masks, locale = _long_masks(), conventions().locale
-        date, time, both = masks.get(locale) or masks.get(locale.partition("_")[0]) or masks[""]
-        return {"Date": date, "Time": time}.get(part) or both.format(date, time)
-
-
-@cache
-def _long_masks() -> dict[str, list[str]]:
-    masks: dict[str, list[str]] = json.loads(
-        files(__package__).joinpath("long_dates.json").read_bytes()
-    )
-    return masks
+        style = locale_data().style(LONG)
+        return {"Date": style.day, "Time": style.time}.get(part, style.moment)

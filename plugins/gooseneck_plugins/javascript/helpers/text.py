@@ -15,7 +15,7 @@ from gooseneck_plugins.expressions.jdk.locales import symbols_of
 from gooseneck_plugins.expressions.jdk.strings import compiled, substitute
 from gooseneck_plugins.rows import Field, formatter
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
-from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.locales import SHORT, locale_data
 from gooseneck_plugins.rows.number_masks import number_mask
 
 _XML_NAMES = {34: "quot", 38: "amp", 39: "apos", 60: "lt", 62: "gt"}
@@ -121,7 +121,7 @@ class Text:
 def _date_format(mask: str | None = None, language: str | None = None, zone: str = "") -> DateMask:
     if language is not None and len(language) != 2:
         raise ValueError(f"the language {language!r} is not two letters")
-    pattern = locale_data().date_mask if mask is None else mask
+    pattern = locale_data().style(SHORT).moment if mask is None else mask
     return date_mask(pattern, language or "", zone, lenient=True)
 
 

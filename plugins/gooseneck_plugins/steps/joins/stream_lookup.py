@@ -7,7 +7,7 @@ from gooseneck_plugins.rows import RowError, Type, parser
 from gooseneck_plugins.rows.compare import exactly, unmasked
 from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.keys import Keys
-from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.locales import SHORT, locale_data
 from gooseneck_plugins.rows.rearranging import picked, stacked, widened
 from gooseneck_plugins.rows.specs import TypeSetting
 from gooseneck_plugins.runners.flow.cursor import read_at_least
@@ -28,7 +28,7 @@ _READERS: dict[Type, Callable[[str], Any]] = {
     "Number": float,
     "BigNumber": Decimal,
     "Boolean": lambda text: text.upper() in ("Y", "TRUE"),
-    "Date": lambda text: date_mask(locale_data().date_mask, lenient=True).parse(text),
+    "Date": lambda text: date_mask(locale_data().style(SHORT).moment, lenient=True).parse(text),
 }
 
 
