@@ -133,7 +133,7 @@ def test_objects_in_a_map_outlast_those_that_were_dropped(text_of):
         ("try {} catch (e if e) {}", "catch with a condition"),
         ("new java.util.TreeSet(function () {})", "a set with a comparator"),
         ("'' + new java.io.File('a').freeSpace", "the Java property freeSpace"),
-        ("'å'.localeCompare('z')", "localeCompare in the alphabet of 'sv'"),
+        ("'å'.localeCompare('z')", "ordering 'å' by the alphabet of 'sv'"),
     ],
 )
 def test_what_cannot_be_matched_is_refused(monkeypatch, script, text, named):

@@ -103,3 +103,23 @@ def test_a_collator_sorts_like_a_dictionary_and_its_strength_says_what_is_equal(
 def test_a_hash_set_keeps_empty_text_and_null_apart(kit):
     rows = [{"s": text} for text in ("a", "", None, "", None)]
     assert kit.step("UniqueRowsByHashSet", {}, rows).column("s") == ["a", "", None]
+
+
+@pytest.mark.parametrize(
+    ("locale", "words", "refused"),
+    [
+        ("es_ES", ["nz", "ña", "o"], ""),
+        ("fr_FR", ["cote", "côte", "coté"], ""),
+        ("da_DK", ["A", "a", "B"], ""),
+        ("sv_SE", ["z", "å"], "å"),
+        ("cs_CZ", ["h", "ch"], "ch"),
+    ],
+)
+def test_the_collator_is_that_of_the_locale(kit, monkeypatch, locale, words, refused):
+    monkeypatch.setenv("LC_ALL", locale)
+    settings = {"fields": [{"name": "word", "collator": True}]}
+    report = kit.step("SortRows", settings, [{"word": word} for word in reversed(words)])
+    if refused:
+        assert f"ordering {refused!r} by the alphabet of {locale[:2]!r}" in report.error
+    else:
+        assert report.column("word") == words

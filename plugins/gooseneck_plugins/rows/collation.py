@@ -1,7 +1,12 @@
-"""Dictionary order, as Java's collator for English has it."""
+"""Dictionary order, as Java's collator for the run's locale has it."""
 
-from functools import cache
+import re
+from collections.abc import Callable
+from functools import cache, partial
 from unicodedata import normalize
+
+from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.conventions import conventions
 
 _LETTERS = (
     "_¯,;:!¡?¿/.´`^¨~·¸'\"«»()[]{}§¶©®@¤¢$€£¥*\\&#%+±÷×<=>¬|¦°µ"  # noqa: RUF001
@@ -15,14 +20,40 @@ _MARKS = (
 _LIGATURES = {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "TH"}
 _END, _PLAIN = "\x00", "\x01"
 
+_OWN_ALPHABETS = """ar be bg ca cs=ch da=aa el=; et=w|z fi=w he hi hr=dz|lj|nj
+    hu=cs|[gl]y|sz|zs is iw ja ko lt=y lv=y mk nb=aa|(?-i:Y) nn=aa|(?-i:Y) no=aa|(?-i:Y) pl ro ru
+    sk=ch sl=nj sq sr sv=w th tr=(?-i:I) uk vi zh"""
+"""The languages that order letters by rules of their own, each with the ASCII that these move."""
+_LAST_MARK_FIRST = "ca", "et", "fr", "is", "lt", "lv", "sq"
+_AFTER_N = str.maketrans({"ñ": "n\uffff", "Ñ": "N\uffff"})
 
-def collation_key(text: str, strength: int) -> str:
-    """Text that sorts as this one collates.
+
+def collator(strength: int) -> Callable[[str], str]:
+    """Gives texts that sort as their originals collate.
 
     At strength 0 only letters count, at 1 also accents, at 2 also case, and at 3 everything.
     """
-    levels = [*map("".join, zip(("", "", ""), *map(_weights, text), strict=True)), text]
-    return _END.join(levels[: strength + 1])
+    return partial(_key, conventions().locale.partition("_")[0], strength)
+
+
+def _key(language: str, strength: int, text: str) -> str:
+    if (unordered := _unordered(language)) and (found := unordered.search(text)):
+        what = f"ordering {found[0]!r} by the alphabet of {language!r} is not supported"
+        raise UnsupportedError(f"{what}; choose another with `locale` in gooseneck.toml")
+    spelt = text
+    if language == "es":
+        spelt = normalize("NFC", text).translate(_AFTER_N)
+    elif language == "da":
+        spelt = text.swapcase()
+    letters, marks, cases = map("".join, zip(("", "", ""), *map(_weights, spelt), strict=True))
+    marks = marks[::-1] if language in _LAST_MARK_FIRST else marks
+    return _END.join((letters, marks, cases, text)[: strength + 1])
+
+
+@cache
+def _unordered(language: str) -> re.Pattern[str] | None:
+    moved = dict(entry.partition("=")[::2] for entry in _OWN_ALPHABETS.split()).get(language)
+    return None if moved is None else re.compile(rf"[^\0-\x7f]|{moved}".rstrip("|"), re.I | re.A)
 
 
 @cache

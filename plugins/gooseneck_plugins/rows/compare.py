@@ -1,11 +1,10 @@
 """Kettle's order and equality of values."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from gooseneck import Place
-from gooseneck_plugins.rows.collation import collation_key
+from gooseneck_plugins.rows.collation import collator
 from gooseneck_plugins.rows.fields import Field
 
 Key = tuple[Any, ...]
@@ -32,7 +31,7 @@ def text_key(field: Field) -> Callable[[str], str] | None:
     if field.type != "String":
         return None
     if field.collation is not None:
-        return partial(collation_key, strength=field.collation)
+        return collator(field.collation)
     return fold_case if field.ignore_case else None
 
 
