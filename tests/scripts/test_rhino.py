@@ -34,10 +34,16 @@ PATTERNS = r"""
 [/\w[\W]\b/g, /[\w-.]+/.exec("é-b.c"), "a\\w".replace(/\\w/, "!")]  ->  /\w[\W]\b/g,é-b.c,a!
 ["é ü,x".split(/\W+/), /\w/.constructor === RegExp, new RegExp(/\w/.source, "g")]  ->  é,ü,x,true,/\w/g
 var o = [], m; while ((m = /\d/g.exec("1a2")) != null && o.length < 5) o.push(m[0]); o  ->  1,2
+var o = [], m; do {} while (0); while (null != (m = /\d/g.exec("1a2")) && o.length < 5) o.push(m[0]); o  ->  1,2
+var o = [], m; for (; o.length < 5 && (m = /\d/g.exec("1a2"));) o.push(m[0]); o  ->  1,2
+function f(n) { while (n < 5 && /\d/g.test("1a2")) n++; return n }; f(0)  ->  2
+function f() { return /a/g.test("a") }; [f(), f(), f()]  ->  true,false,true
+function f() { return (function () { return /a/g.test("a") })() }; [f(), f()]  ->  true,true
 """
 LANGUAGE = r"""
 var X = X(3); function X(a) { return a + 1 }; X  ->  4
 var a = 1, f = f(); function f() { return 2 }; a + f  ->  3
+var f; function f(a) { for each (x in a) throw /\w/g }; f.name + f  ->  ffunction f(a) { for each (x in a) throw /\w/g }
 (function () { "use strict";return loose = 1 })()  ->  1
 "b Z á a A 10 9".split(" ").sort(function (x, y) { return x.localeCompare(y) })  ->  10,9,a,A,á,b,Z
 String.toUpperCase("a") + Array.join([1, 2], "-")  ->  A1-2
@@ -150,3 +156,11 @@ def test_the_libraries_patterns_cannot_be_taken_for_a_scripts():
     literals = [one for path in libraries for one in pattern_literals(path.read_text("utf-8"))]
     assert literals
     assert [one[0] for one in literals if not {"s", "u"} & set(one["flags"])] == []
+
+
+def test_only_a_start_script_s_pattern_lasts_from_row_to_row(script):
+    test = "/a/g.test('a')"
+    text = f"function own() {{ return {test} }}; var out = [{test}, own(), kept()].join()"
+    tabs = {"start": f"function kept() {{ return {test} }}"}
+    report = script(text, [{"a": 1}] * 2, {"out": "String"}, tabs=tabs)
+    assert report.column("out") == ["true,true,true", "true,true,false"]

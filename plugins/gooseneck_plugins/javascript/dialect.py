@@ -1,6 +1,7 @@
 """Reading scripts as they are written for Rhino, Kettle's engine."""
 
 import re
+from binascii import crc32
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -15,19 +16,34 @@ _THROW = re.compile(r"(?<![\w$.])throw\b(?![ \t]*:)")
 _CATCH = re.compile(r"(?<![\w$.])catch\s*\(\s*([\w$]+)\s*\)\s*\{")
 _FUNCTION = re.compile(r"(?:^|[;}]|[\w$)\]][ \t\r]*\n)\s*function\s+([\w$]+)")
 _STRICT = re.compile(r"""\{\s*["'](use strict)["']""")
-_WHILE_MATCHING = re.compile(r"\b(while\s*(\())[\s(]*[\w$]+\s*=\s*\Z")
+_BODY = re.compile(r"(\bfunction\b[\w$\s]*\([^()]*\)\s*)?\{|\}")
+_SEARCH = re.compile(r"\.\s*(?:replace|match|search|split)\s*\(\s*\Z")
 
 
 @lru_cache(maxsize=64)
 def translate(script: str) -> str:
     """Standard JavaScript, with every statement on the line where it was."""
-    code = code_of(script)
-    rules = _loops, _errors, _functions, _patterns
-    for start, end, text in sorted(
-        (edit for rule in rules for edit in rule(script, code)), reverse=True
-    ):
+    for start, end, text in reversed(_edits(script)):
         script = script[:start] + text + script[end:]
     return script
+
+
+def as_written(script: str, part: str) -> str | None:
+    """What a part of the translated script was made from; None if it has no such part."""
+    if (first := translate(script).find(part)) < 0:
+        return None
+    last = first + len(part)
+    for start, end, text in _edits(script):
+        growth = len(text) - (end - start)
+        first, last = (at - growth * (start < at) for at in (first, last))
+    return script[first:last]
+
+
+@lru_cache(maxsize=64)
+def _edits(script: str) -> list[Edit]:
+    code = code_of(script)
+    rules = _loops, _errors, _functions, _patterns
+    return sorted(edit for rule in rules for edit in rule(script, code))
 
 
 def closing(code: str, opening: int) -> int:
@@ -66,7 +82,8 @@ def _functions(script: str, code: str) -> Iterator[Edit]:
         if is_outermost and re.search(
             rf"\bvar\s+(?:[^;]*?,\s*)??{name}\s*(?:[=,;\n]|in\b|$)", code
         ):
-            yield from ((0, 0, f"var {found[1]} = __own_{found[1]};"), (at, at, "__own_"))
+            yield 0, 0, f"var {found[1]} = __kettle.named(__own_{found[1]}, '{found[1]}');"
+            yield at, at, "__own_"
     for found in _STRICT.finditer(script):
         if code[found.start()] == "{" and not code[found.end() :].lstrip().startswith(":"):
             yield *found.span(1), ""
@@ -76,10 +93,20 @@ def _patterns(script: str, code: str) -> Iterator[Edit]:
     for found in pattern_literals(script):
         start, end = found.span()
         literal = f"/{widened(found['source'])}/{found['flags']}"
-        loop = "g" in found["flags"] and _WHILE_MATCHING.search(code, max(start - 200, 0), start)
-        if loop and not re.search(r"\bdo\b", code):
-            # Rhino makes a literal once, so a loop's condition goes on from the last match.
-            last = closing(code, loop.start(2))
-            yield from ((*loop.span(1), f"for (const __pattern = {literal};"), (last, last, ";"))
-            literal = "__pattern"
+        # A text's own methods neither heed nor leave a position.
+        if "g" in found["flags"] and not _SEARCH.search(code, max(start - 40, 0), start):
+            # Rhino makes a literal once for each function, or for each run of the script.
+            if _is_in_function(code, start):
+                kept = f"__kettle.patternsOf(arguments.callee)[{start}]"
+            else:
+                kept = f"__pattern{crc32(ascii(script).encode())}_{start}"
+                yield 0, 0, f"var {kept} = null;"
+            literal = f"({kept} ??= {literal})"
         yield start, end, literal + ".exec" * code.startswith("(", end)
+
+
+def _is_in_function(code: str, at: int) -> bool:
+    blocks: list[bool] = []
+    for found in _BODY.finditer(code, 0, at):
+        blocks = blocks[:-1] if found[0] == "}" else [*blocks, bool(found[1])]
+    return any(blocks)

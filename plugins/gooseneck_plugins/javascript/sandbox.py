@@ -41,6 +41,7 @@ class Sandbox:
         self.operations: dict[str, Callable[..., Any]] = {
             "library": self._load,
             "blame": self._blame,
+            "asWritten": self.sources.as_written,
             "isCalled": self.sources.calls,
             "lineOf": self.sources.line_of,
             **zone_operations(run_zone()),

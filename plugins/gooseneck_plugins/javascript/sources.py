@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gooseneck import GooseneckError, Location
-from gooseneck_plugins.javascript.dialect import translate
+from gooseneck_plugins.javascript.dialect import as_written, translate
 
 _FRAME = re.compile(r"<input>:(\d+)")
 # Every source is "<input>" to QuickJS, so each script gets line numbers of its own.
@@ -42,6 +42,11 @@ class Sources:
 
     def calls(self, method: str) -> bool:
         return any(f".{method}(" in script.text for script in self._first_lines)
+
+    def as_written(self, function: str) -> str:
+        """A function's code, without what was changed to run it."""
+        written = (as_written(script.text, function) for script in self._first_lines)
+        return next(filter(None, written), function)
 
     def _place(self, stack: str) -> tuple[Script, int] | None:
         for frame in _FRAME.finditer(stack):

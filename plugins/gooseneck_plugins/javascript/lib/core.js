@@ -6,6 +6,7 @@
   const evaluate = global.eval;
   const factories = new Map();
   const libraries = new Map();
+  const patterns = new WeakMap();
   const WIRE = Symbol("how an object is sent to Python");
   const ORIGIN = Symbol("what an error from Python was in Java");
   let marked = "";
@@ -133,6 +134,8 @@
     helper: (...request) => decode(ask(["helper"].concat(request))),
     values: (of) =>
       of == null ? [] : of[Symbol.iterator] && !Array.isArray(of) ? of : Object.values(of),
+    named: (own, value) => Object.defineProperty(own, "name", { value }),
+    patternsOf: (owner) => patterns.get(owner) ?? patterns.set(owner, {}).get(owner),
     mark: () => void (marked = new Error().stack),
     marked: () => marked,
     thrown: undefined,
@@ -164,6 +167,13 @@
     }),
     equalsIgnoreCase: method(function (other) {
       return this.toLowerCase() === String(other).toLowerCase();
+    }),
+  });
+
+  const { toString } = Function.prototype;
+  Object.defineProperties(Function.prototype, {
+    toString: method(function () {
+      return kettle.host("asWritten", toString.call(this));
     }),
   });
 
