@@ -41,6 +41,7 @@ function f() { return /a/g.test("a") }; [f(), f(), f()]  ->  true,false,true
 function f() { return (function () { return /a/g.test("a") })() }; [f(), f()]  ->  true,true
 """
 LANGUAGE = r"""
+var c = new java.util.GregorianCalendar(2027, 0, 2); [c.getActualMaximum(1), c.getActualMaximum(8)]  ->  292278994,5
 var X = X(3); function X(a) { return a + 1 }; X  ->  4
 var a = 1, f = f(); function f() { return 2 }; a + f  ->  3
 var f; function f(a) { for each (x in a) throw /\w/g }; f.name + f  ->  ffunction f(a) { for each (x in a) throw /\w/g }
@@ -71,6 +72,8 @@ var m = new java.util.TreeMap(); m.put("b", 1); m.put("a", 2); m.entrySet()  -> 
 var m = new java.util.HashMap(); m.put("k", [1]); m.get("k").push(2); m.get("k")  ->  1,2
 """
 CAUGHT = r"""
+java.sql.Timestamp.valueOf("x")  ->  JavaException: java.lang.IllegalArgumentException: Timestamp format must be yyyy-mm-dd hh:mm:ss[.fffffffff]
+java.util.Calendar.getInstance().get(99)  ->  JavaException: java.lang.ArrayIndexOutOfBoundsException: Index 99 out of bounds for length 17
 nope()  ->  ReferenceError: "nope" is not defined.
 null.size  ->  TypeError: Cannot read property "size" from null
 null.trim()  ->  TypeError: Cannot call method "trim" of null
@@ -164,3 +167,7 @@ def test_only_a_start_script_s_pattern_lasts_from_row_to_row(script):
     tabs = {"start": f"function kept() {{ return {test} }}"}
     report = script(text, [{"a": 1}] * 2, {"out": "String"}, tabs=tabs)
     assert report.column("out") == ["true,true,true", "true,true,false"]
+
+
+def test_python_s_words_do_not_reach_a_script(script):
+    assert "Date: an argument is not valid" in script("new java.util.Date(1, 1, 'x')").error

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -13,6 +14,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 from gooseneck import Context, GooseneckError
 from gooseneck.errors import UnsupportedError, as_error, suggest
 from gooseneck_plugins.expressions.classes import Boxed, Char, Int
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.expressions.values import text_of, whole
 
 Convert = Callable[[Any], Any]
@@ -20,7 +22,7 @@ Convert = Callable[[Any], Any]
 
 def _date(value: Any) -> datetime:
     if not isinstance(value, datetime):
-        raise TypeError(f"{text_of(value)!r} is not a date")
+        raise JavaError(f"{text_of(value)!r} is not a date")
     return value
 
 
@@ -35,6 +37,14 @@ _CONVERSIONS: dict[object, Convert] = {
     datetime: _date,
 }
 _READY: dict[object, type] = {str: str, int: int, Int: int, float: float, datetime: datetime}
+_REASONS: dict[type[Exception], str] = {
+    ZeroDivisionError: "division by zero",
+    ArithmeticError: "the number does not fit",
+    LookupError: "an argument is out of range",
+    ValueError: "an argument is not valid",
+    TypeError: "an argument has the wrong type",
+    AttributeError: "an argument has the wrong type",
+}
 
 
 class Method:
@@ -69,7 +79,7 @@ class Method:
             if self._wants_context:
                 return self.function(*target, context, *given)
             return self.function(*target, *given)
-        except (ArithmeticError, LookupError, ValueError, TypeError, AttributeError) as error:
+        except tuple(_REASONS) as error:
             raise GooseneckError(f"{self.name}: {_reason(error)}") from error
         except OSError as error:
             raise GooseneckError(f"{self.name}: {as_error(error).message}") from error
@@ -136,14 +146,14 @@ def _conversion(hint: Any, name: str) -> Convert:
         if value is None:
             if takes_null:
                 return None
-            raise ValueError(f"its {name.replace('_', ' ')} is null")
+            raise JavaError(f"its {name.replace('_', ' ')} is null")
         return convert(value) if convert else value
 
     return checked
 
 
 def _reason(error: Exception) -> str:
-    if isinstance(error, ZeroDivisionError):
-        return "division by zero"
-    # The exceptions of `decimal` hold a list of classes, not a message.
-    return "the number does not fit" if str(error).startswith("[<class") else str(error)
+    """Python's own words would mean nothing to a script, and may end up in a field."""
+    if type(error).__module__.partition(".")[0] not in sys.stdlib_module_names:
+        return str(error)
+    return next(reason for kind, reason in _REASONS.items() if isinstance(error, kind))

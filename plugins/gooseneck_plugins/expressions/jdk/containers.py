@@ -29,7 +29,7 @@ class JavaIterator:
 
     def next(self) -> object:
         if self._next is _END:
-            raise LookupError("there are no more items")
+            raise JavaError("there are no more items", "util.NoSuchElement")
         item, self._next = self._next, next(self._items, _END)
         return item
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from gooseneck import Context
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.expressions.classes import Boxed, Int, java_class, require_real_run
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_name
 from gooseneck_plugins.expressions.values import compare, text_of
 from gooseneck_plugins.rows import instants
@@ -84,8 +85,12 @@ class Timestamp(Date):
     @staticmethod
     def value_of(text: str) -> instants.Timestamp:
         seconds, _, fraction = text.strip().partition(".")
-        moment = datetime.strptime(seconds, "%Y-%m-%d %H:%M:%S")
-        return instants.Timestamp.of(local(moment), int(fraction.ljust(9, "0")))
+        try:
+            moment = datetime.strptime(seconds, "%Y-%m-%d %H:%M:%S")
+            return instants.Timestamp.of(local(moment), int(fraction.ljust(9, "0")))
+        except ValueError:
+            in_java = "Timestamp format must be yyyy-mm-dd hh:mm:ss[.fffffffff]"
+            raise JavaError(f"cannot read {text!r} as a Timestamp", text=in_java) from None
 
     def get_nanos(self) -> Int:
         return nanos_of(self.value)
@@ -95,7 +100,14 @@ class Timestamp(Date):
 _STORED = 1, 2, 5, 11, 12, 13, 14
 _DAYS = {3: 7, 4: 7, 5: 1, 6: 1, 7: 1, 8: 7}
 _MILLISECONDS = {9: 43_200_000, 10: 3_600_000, 11: 3_600_000, 12: 60_000, 13: 1000, 14: 1}
-_LIMITS = {2: 11, 7: 7, 9: 1, 10: 11, 11: 23, 12: 59, 13: 59, 14: 999}
+_LIMITS = {0: 1, 1: 292_278_994, 2: 11, 7: 7, 9: 1, 10: 11, 11: 23, 12: 59, 13: 59, 14: 999}
+_LIMITS |= {15: 50_400_000, 16: 7_200_000}
+
+
+def _check_field(field: int) -> None:
+    if not 0 <= field <= Calendar.DST_OFFSET:
+        in_java = f"Index {field} out of bounds for length 17"
+        raise JavaError(f"there is no field {field}", "lang.ArrayIndexOutOfBounds", in_java)
 
 
 class Calendar:
@@ -158,6 +170,7 @@ class Calendar:
         self._minimal_days = days
 
     def get(self, field: Int) -> Int:
+        _check_field(field)
         moment = self._wall_clock()
         if field == self.WEEK_OF_YEAR:
             return self._weeks().of_year(moment)
@@ -207,12 +220,14 @@ class Calendar:
         return int(field == self.YEAR or field in _DAYS)
 
     def get_actual_maximum(self, field: Int) -> Int:
+        _check_field(field)
         moment = self._wall_clock()
         if field == self.WEEK_OF_YEAR:
             return self._weeks().count_in(moment.year)
         last = moment.replace(day=days_in(moment.year, moment.month))
         in_year = day_number(moment.year + 1, 1) - day_number(moment.year, 1)
         days = {self.DATE: last.day, self.DAY_OF_YEAR: in_year}
+        days[self.DAY_OF_WEEK_IN_MONTH] = (last.day - 1 - (moment.day - 1) % 7) // 7 + 1
         return (_LIMITS | days | {self.WEEK_OF_MONTH: self._weeks().of_month(last)})[field]
 
     @staticmethod

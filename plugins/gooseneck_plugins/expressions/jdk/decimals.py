@@ -95,7 +95,7 @@ class BigDecimal(Number):
 
     def pow(self, exponent: Int) -> Decimal:
         if exponent < 0:
-            raise ValueError("the exponent is negative")
+            raise JavaError("the exponent is negative", "lang.Arithmetic")
         _bounded(exponent * self.precision())
         return EXACT.power(self.value, exponent) if exponent else Decimal(1)
 
@@ -145,7 +145,9 @@ class BigDecimal(Number):
 def _bounded(digits: int) -> int:
     """Far longer numbers take hours, in one operation that Ctrl-C cannot end."""
     if abs(digits) > DIGITS_LIMIT:
-        raise ValueError(f"the number would have more than {DIGITS_LIMIT:,} digits")
+        raise JavaError(
+            f"the number would have more than {DIGITS_LIMIT:,} digits", "lang.Arithmetic"
+        )
     return digits
 
 

@@ -6,9 +6,9 @@ from gooseneck_plugins.expressions.classes import java_class
 class JavaError(ValueError):
     """With the exception's class and message in Java, for a script that catches it."""
 
-    def __init__(self, message: str, kind: str, text: str) -> None:
+    def __init__(self, message: str, kind: str = "lang.IllegalArgument", text: str = "") -> None:
         super().__init__(message)
-        self.in_java = f"java.{kind}Exception", text
+        self.in_java = f"java.{kind}Exception", text or message
 
 
 def not_a_number(text: str, kind: str) -> JavaError:

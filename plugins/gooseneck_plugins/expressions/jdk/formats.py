@@ -31,7 +31,7 @@ class SimpleDateFormat:
         if isinstance(moment, int | float):
             moment = from_millis(int(moment))
         if not isinstance(moment, datetime):
-            raise TypeError(f"{moment!r} is not a date")
+            raise JavaError(f"{moment!r} is not a date")
         return self._mask().format(moment)
 
     def parse(self, text: str) -> datetime:
@@ -97,7 +97,7 @@ class DecimalFormat:
 
     def format(self, number: Any) -> str:
         if not isinstance(number, int | float | Decimal):
-            raise TypeError(f"{number!r} is not a number")
+            raise JavaError(f"{number!r} is not a number")
         mask = self._mask()
         if self._mode != RoundingMode.HALF_EVEN and not mask.power:
             scale = mask.max_fraction + len(str(mask.multiplier)) - 1

@@ -4,6 +4,7 @@ import regex
 
 from gooseneck_plugins.base.java_regex import compile_java
 from gooseneck_plugins.expressions.classes import Int, java_class
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.expressions.jdk.strings import split, substitute
 
 _FLAGS = {1: "d", 2: "i", 4: "x", 8: "m", 32: "s", 64: "u", 256: "U"}
@@ -90,7 +91,7 @@ class Matcher:
 
     def _found(self) -> regex.Match[str]:
         if self._match is None:
-            raise ValueError("there is no match")
+            raise JavaError("there is no match", "lang.IllegalState")
         return self._match
 
 

@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.expressions.jdk.locales import Locale, locale_name, symbols_of
 from gooseneck_plugins.expressions.values import text_of
 from gooseneck_plugins.rows.date_masks import date_mask
@@ -35,7 +36,7 @@ def printf(*arguments: Any) -> str:
         elif "<" not in flags:
             position, following = following, following + 1
         if not 0 <= position < len(values):
-            raise ValueError(f"there is no value for {found[0]}")
+            raise JavaError(f"there is no value for {found[0]}")
         digits = int(precision) if precision else None
         text = _converted(values[position], kind, flags, int(width or 0), digits, locale)
         text = text.upper() if kind[:1].isupper() else text

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.classes import Boxed, Char, Int, java_class
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.expressions.jdk.parameters import Shown
 from gooseneck_plugins.expressions.values import from_units, text_of, to_units
 from gooseneck_plugins.rows.java_text import hash_code
@@ -270,7 +271,10 @@ def _between(text: str, start: int, end: int | None) -> str:
     units = to_units(text)
     end = len(units) if end is None else end
     if not 0 <= start <= end <= len(units):
-        raise IndexError(f"{start} to {end} is outside a text of length {len(units)}")
+        raise JavaError(
+            f"{start} to {end} is outside a text of length {len(units)}",
+            "lang.StringIndexOutOfBounds",
+        )
     return units[start:end]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.base.text import codec_name
+from gooseneck_plugins.expressions.jdk.errors import JavaError
 from gooseneck_plugins.expressions.jdk.formats import (
     DEFAULT_NUMBER_MASK,
     read_date,
@@ -120,7 +121,7 @@ class Text:
 
 def _date_format(mask: str | None = None, language: str | None = None, zone: str = "") -> DateMask:
     if language is not None and len(language) != 2:
-        raise ValueError(f"the language {language!r} is not two letters")
+        raise JavaError(f"the language {language!r} is not two letters")
     pattern = locale_data().style(SHORT).moment if mask is None else mask
     return date_mask(pattern, language or "", zone, lenient=True)
 
