@@ -192,3 +192,17 @@ def test_the_system_s_zone(monkeypatch, tmp_path):
     monkeypatch.setenv("TZ", str(odd))
     with pytest.raises(GooseneckError, match="set `time_zone`"):
         zone_setting(zone_named(machine.machine_zone().text))
+
+
+@pytest.mark.parametrize(
+    ("name", "near"), [("br_PT", "pt_BR"), ("ja_JP_JP", "ja_JP"), ("de_DE_EURO", "de_DE")]
+)
+def test_a_pinned_locale_must_be_known(tmp_path, name, near):
+    (config := tmp_path / "gooseneck.toml").write_text(f'locale = "{name}"')
+    with pytest.raises(GooseneckError, match=f"toml:1.*{name}.*{near}"):
+        Engine(Options(config=config)).__enter__()
+
+
+def test_a_variant_that_matters_to_java_is_refused():
+    with pytest.raises(GooseneckError, match="no_NO_NY is not supported; the nearest is nn_NO"):
+        formatter(Field("d", "Date", locale="no_NO_NY"))

@@ -39,6 +39,12 @@ def choices_of(engine: Engine) -> Choices:
         if not _LOCALE.fullmatch(pinned.text):
             message = f"the locale {pinned.text!r} is not written like 'pt_BR'"
             raise GooseneckError(message, pinned.origin.location)
+        from gooseneck_plugins.rows.locales import check_locale
+
+        try:
+            check_locale(pinned.text)
+        except GooseneckError as error:
+            raise error.at(pinned.origin.location) from None
         return Choices(zone, pinned, pinned)
     java = _java_locale(engine)
     return Choices(zone, _language_choice(engine, java), java)
@@ -49,7 +55,7 @@ def gooseneck_configure(engine: Engine) -> None:
     chosen = conventions_of(engine)
     engine.resources.enter_context(following(chosen))
     engine.utc_offset = lambda seconds: chosen.zone.offset_at(int(seconds * 1000)) // 1000
-    language, _, country = chosen.java_locale.partition("_")
+    language, country, *_ = *chosen.java_locale.split("_"), ""
     facts = {"user.timezone": chosen.zone.name, "user.language": language, "user.country": country}
     for name, text in facts.items():
         value = engine.globals.values.get(name)
@@ -103,6 +109,8 @@ def _java_locale(engine: Engine) -> Value:
     language, country = (_defined(engine, name) for name in ("user.language", "user.country"))
     name = f"{language.text.lower() if language else parts[0]}_"
     name += country.text.upper() if country else parts[1]
+    if variant := _defined(engine, "user.variant"):
+        name += f"_{variant.text}"
     return Value(name.rstrip("_"), (language or country or machine).origin)
 
 

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gooseneck import GooseneckError
+from gooseneck.errors import UnsupportedError, suggest
 from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.rows.calendars import Weeks
 
 _OLD_CODES = {"he": "iw", "id": "in"}
+_VARIANTS = {"ja_JP_JP": "ja_JP", "no_NO_NY": "nn_NO", "th_TH_TH": "th_TH"}
+"""Those that change something in Java, which ignores all others, and the nearest locales."""
 
 FULL, LONG, MEDIUM, SHORT = range(4)
 
@@ -76,6 +79,21 @@ def locale_data(name: str = "") -> LocaleData:
     return _locale_data(name or conventions().locale)
 
 
+def check_locale(name: str) -> None:
+    """For a name that was written for Gooseneck, where English in its place would be a surprise."""
+    _check_variant(name)
+    known, (language, *rest) = data_file("locales.json"), name.split("_")
+    if len(rest) > 1 or not {_OLD_CODES.get(language, language), name} & known.keys():
+        swapped = f"{''.join(rest).lower()}_{language.upper()}"
+        near = suggest(swapped if swapped in known else name[:5], known)
+        raise GooseneckError(f"unknown locale {name!r}{near}")
+
+
+def _check_variant(name: str) -> None:
+    if near := _VARIANTS.get(name[:8]):
+        raise UnsupportedError(f"the locale {name} is not supported; the nearest is {near}")
+
+
 @cache
 def data_file(name: str) -> dict[str, Any]:
     content: dict[str, Any] = json.loads((Path(__file__).parent / "data" / name).read_bytes())
@@ -84,6 +102,7 @@ def data_file(name: str) -> dict[str, Any]:
 
 @cache
 def _locale_data(name: str) -> LocaleData:
+    _check_variant(name)
     language, country, *_ = *name.replace("-", "_").split("_"), ""
     language = _OLD_CODES.get(language.lower(), language.lower())
     known = data_file("locales.json")

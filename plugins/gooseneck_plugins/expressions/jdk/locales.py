@@ -22,6 +22,7 @@ class Locale:
 
     def __init__(self, language: str, country: str = "", variant: str = "") -> None:
         self._language, self._country = language.lower(), country.upper()
+        self._variant = variant
 
     @staticmethod
     def get_default() -> Locale:
@@ -38,7 +39,7 @@ class Locale:
         return self._country
 
     def to_string(self) -> str:
-        return f"{self._language}_{self._country}".rstrip("_")
+        return f"{self._language}_{self._country}_{self._variant}".rstrip("_")
 
 
 for _name, _code in _LOCALES.items():
