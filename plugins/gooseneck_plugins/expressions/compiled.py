@@ -50,7 +50,9 @@ def term_of(
         except (UnsupportedError, ExternalError) as error:
             raise error.at(at) from None
         except GooseneckError as error:
-            raise RowError(f"{field.name}: {error.message}", field.name).at(at) from None
+            message = f"{field.name}: {error.message}"
+            is_loose = isinstance(error, RowError) and error.is_loose_number
+            raise RowError(message, field.name, is_loose_number=is_loose).at(at) from None
 
     used = operands.used or [constant("String", None)]
     return Term(field, evaluate, tuple(used), takes_null=True)

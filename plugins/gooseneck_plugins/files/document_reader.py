@@ -269,6 +269,7 @@ class DocumentReader(Generic[S]):
             values = [convert(cell) for convert, cell in zip(self.converters, cells, strict=True)]
         except RowError as error:
             located = RowError(f"{self.place()}: {error.message}", error.field, self.error_code)
+            located.is_loose_number = error.is_loose_number
             mended = self.mend(cells, located)
             if mended is None:
                 return None

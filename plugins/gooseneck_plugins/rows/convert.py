@@ -36,8 +36,8 @@ SQL_TIMESTAMP = (
 )
 """A Timestamp in this form is read whatever the mask, and in the run's zone."""
 
-# A BigNumber that misses its mask may still be written like this.
-_PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?")
+PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?")
+"""As Java reads one with no mask. A BigNumber that misses its mask may still be written so."""
 
 SPACES = " \t\r\n\v\f\x1c\x1d\x1e\x1f\u1680\u2028\u2029\u205f\u3000"
 SPACES += "".join(chr(code) for code in range(0x2000, 0x200B) if code != 0x2007)
@@ -85,7 +85,7 @@ def _converter(source: Field, target: Type, _: Conventions) -> Convert:
             return convert(value)
         except LooseNumberError as error:
             message = f"field {source.name!r}: {shown(str(value))} {error}{WAY_BACK}"
-            raise RowError(message, source.name) from None
+            raise RowError(message, source.name, is_loose_number=True) from None
         except (ValueError, ArithmeticError):
             mask = source.mask or (DEFAULT_MASKS[target] if target in TEMPORAL else "")
             by_mask = f" with the mask {mask!r}" if mask and source.type == "String" else ""
@@ -180,7 +180,7 @@ def _number_reader(source: Field, target: Type) -> Convert:
         with suppress(ValueError):
             if (number := parse(text, lenient, strict)).is_finite():
                 return number
-        if not _PLAIN_NUMBER.fullmatch(text):
+        if not PLAIN_NUMBER.fullmatch(text):
             raise ValueError(text)
         return Decimal(text)
 

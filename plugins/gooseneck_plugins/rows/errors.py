@@ -6,11 +6,21 @@ from gooseneck import GooseneckError
 class RowError(GooseneckError):
     """One row is bad. It takes the step's error hop if there is one, and fails the step if not."""
 
-    def __init__(self, message: str, field: str = "", code: str = "", count: int = 1) -> None:
+    def __init__(
+        self,
+        message: str,
+        field: str = "",
+        code: str = "",
+        count: int = 1,
+        *,
+        is_loose_number: bool = False,
+    ) -> None:
         super().__init__(message)
         self.field = field
         self.code = code
         self.count = count
+        self.is_loose_number = is_loose_number
+        """Whether Kettle would have gone on with a misread number."""
 
 
 class UnknownFieldError(GooseneckError):

@@ -4,7 +4,6 @@ from decimal import Decimal
 
 from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.base.differences import way_back
-from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import Field
 
 WAY_BACK = way_back("loose-numbers")
@@ -34,8 +33,3 @@ def without_fraction(number: Decimal) -> Decimal:
     if number.is_finite() and number != number.to_integral_value():
         raise LooseNumberError("has a fraction, which an Integer would lose; make it a Number")
     return number
-
-
-def is_loose_number(error: RowError) -> bool:
-    """By its words, which last when a step joins errors or adds their place."""
-    return WAY_BACK in error.message

@@ -1,6 +1,8 @@
 """A formula's error values."""
 
 from gooseneck import GooseneckError
+from gooseneck_plugins.rows import RowError
+from gooseneck_plugins.rows.loose_numbers import WAY_BACK
 
 
 class FormulaError(GooseneckError):
@@ -12,3 +14,10 @@ class NotAvailableError(FormulaError):
 
     def __init__(self) -> None:
         super().__init__("not available")
+
+
+class MisreadError(FormulaError, RowError):
+    """A text that Kettle would take for a number that it is not."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message + WAY_BACK, is_loose_number=True)

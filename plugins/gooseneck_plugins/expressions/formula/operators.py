@@ -8,7 +8,10 @@ from typing import Any
 
 from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.expressions.formula.arithmetic import divide, power
-from gooseneck_plugins.expressions.formula.errors import FormulaError, NotAvailableError
+from gooseneck_plugins.expressions.formula.errors import (
+    MisreadError,
+    NotAvailableError,
+)
 from gooseneck_plugins.expressions.formula.values import (
     Flag,
     Stamp,
@@ -18,7 +21,6 @@ from gooseneck_plugins.expressions.formula.values import (
     to_text,
 )
 from gooseneck_plugins.expressions.values import compare, to_units
-from gooseneck_plugins.rows.loose_numbers import WAY_BACK
 from gooseneck_plugins.rows.number_masks import EXACT
 
 Operator = Callable[[Any, Any], Any]
@@ -51,7 +53,7 @@ def _text_operand(value: str) -> Decimal:
     if (number := number_in(value)) is not None:
         return number
     if value.strip() and not conventions().loose_numbers:
-        raise FormulaError(f"{value!r} is not a number, though Kettle counts it as 0{WAY_BACK}")
+        raise MisreadError(f"{value!r} is not a number, though Kettle counts it as 0")
     return Decimal(0)
 
 

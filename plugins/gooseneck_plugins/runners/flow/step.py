@@ -15,7 +15,6 @@ from gooseneck_plugins.base.output import OutputFile, is_device, write_atomicall
 from gooseneck_plugins.base.resolving import FileName, resolve_path
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
-from gooseneck_plugins.rows.loose_numbers import is_loose_number
 from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
 from gooseneck_plugins.runners.flow.effects import is_only_effect, reader_of
@@ -181,7 +180,7 @@ class Step(Context):
 
     def handled(self, error: RowError) -> None:
         """Note a bad row that does not fail the step. `reject` does this itself."""
-        self.loose_numbers += is_loose_number(error)
+        self.loose_numbers += error.is_loose_number
 
     def downstream(self) -> list[Step]:
         """The steps that this one's rows can reach, inside mappings too."""

@@ -43,7 +43,7 @@ class IgnoredErrors:
         for at in rows:
             text = table.error_text(at, "; ")
             self._step.log(text, Level.DETAILED)
-            self._step.handled(RowError(text))
+            self._step.handled(RowError(text, is_loose_number=table.has_loose_number(at)))
         self._count += len(rows)
         if rows and settings.bad_lines_folder:
             numbers = "".join(f"{table.lines.numbers[at]}\n" for at in rows)

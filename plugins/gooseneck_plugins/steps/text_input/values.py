@@ -13,7 +13,6 @@ from gooseneck_plugins.base.text import UNREADABLE, codec_name
 from gooseneck_plugins.rows.columns import values_of
 from gooseneck_plugins.rows.convert_columns import convert_column, try_column
 from gooseneck_plugins.rows.instants import SpelledDate, clock
-from gooseneck_plugins.rows.loose_numbers import is_loose_number
 from gooseneck_plugins.sdk import Batch, Field, RowError, Step
 from gooseneck_plugins.steps.text_input.ahead import map_ahead
 from gooseneck_plugins.steps.text_input.hints import hint
@@ -41,6 +40,9 @@ class Table:
 
     def row_numbers(self, first: int) -> pl.Series:
         return pl.int_range(first, first + len(self.lines), eager=True)
+
+    def has_loose_number(self, row: int) -> bool:
+        return any(error.is_loose_number for error in self.errors[row])
 
     def error_text(self, row: int, between: str) -> str:
         messages = between.join(error.message for error in self.errors[row])
@@ -89,6 +91,7 @@ class Reader:
             failed = {error.field for error in table.errors[at]}
             names = ", ".join(describe(one) for one in self._fields if one.name in failed)
             error = RowError(table.error_text(at, ", "), names, code, len(table.errors[at]))
+            error.is_loose_number = table.has_loose_number(at)
             step.reject(batch.layout, row, error)
         good = Batch.of_columns(batch.layout, table.good_rows(batch.columns)) if bad else batch
         await step.emit(self._with_spellings(table, good))
@@ -134,7 +137,7 @@ class Reader:
         return column
 
     def _hint(self, table: Table, row: int) -> str:
-        names = [error.field for error in table.errors[row] if not is_loose_number(error)]
+        names = [error.field for error in table.errors[row] if not error.is_loose_number]
         pairs = zip(self._fields, table.cells, strict=True)
         hints = (hint(one, cells[row]) for one, cells in pairs if one.name in names and cells[row])
         return next(filter(None, hints), "")
