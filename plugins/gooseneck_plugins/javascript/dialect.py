@@ -94,7 +94,8 @@ def _patterns(script: str, code: str) -> Iterator[Edit]:
         start, end = found.span()
         literal = f"/{widened(found['source'])}/{found['flags']}"
         # A text's own methods neither heed nor leave a position.
-        if "g" in found["flags"] and not _SEARCH.search(code, max(start - 40, 0), start):
+        is_sought = code.startswith((",", ")"), end) and _SEARCH.search(code[:start][-40:])
+        if "g" in found["flags"] and not is_sought:
             # Rhino makes a literal once for each function, or for each run of the script.
             if _is_in_function(code, start):
                 kept = f"__kettle.patternsOf(arguments.callee)[{start}]"
