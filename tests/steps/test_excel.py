@@ -9,6 +9,9 @@ import xlsxwriter
 import xlwt
 from python_calamine import CalamineWorkbook
 
+from gooseneck_plugins.sdk import Field
+from gooseneck_plugins.steps.excel.table import cell_value
+
 WRITER = "TypeExitExcelWriterStep"
 ROWS = [
     {"s": "=1+1", "n": 3, "x": 1.5, "day": datetime(2020, 2, 29, 13, 30, 5), "ok": True},
@@ -198,6 +201,21 @@ def test_long_numbers_and_early_days_are_exact(kit, extension, times):
     cells = sheets(kit.folder / f"o.{extension}")["Sheet1"]
     assert [row[1] for row in cells] == ["12345678901234567891", "9007199254740992", 0.1]
     assert read(kit, f"o.{extension}", {"d": "Date"}).column("d") == days
+
+
+@pytest.mark.parametrize(
+    ("text", "precision", "is_number"),
+    [
+        ("3.3333333333333333", -1, True),
+        ("3.3333333333333333", 2, True),
+        ("12345678901234.56", 2, False),
+        ("1234567890123456.5", -1, False),
+        ("1" + "0" * 400, -1, False),
+    ],
+)
+def test_a_long_fraction_alone_does_not_make_a_number_text(text, precision, is_number):
+    cell = cell_value(Field("n", "BigNumber", precision=precision), 0)((Decimal(text),))
+    assert cell == (float(text) if is_number else text)
 
 
 def test_errors_and_formulas_without_results_are_pointed_out(kit):

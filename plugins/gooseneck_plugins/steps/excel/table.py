@@ -71,7 +71,11 @@ def cell_value(field: Field, position: int) -> Callable[[Row], Any]:
         number = float(value)
         if field.type == "Number":
             return number if math.isfinite(number) else str(value)
-        return number if Decimal(f"{number:.{_DIGITS}g}") == value else f"{Decimal(value):f}"
+        if _is_held(value):
+            return number
+        # A quotient's endless fraction is no reason to hide it from Excel's sums.
+        counted = Decimal(f"{Decimal(value):.{max(field.precision, 0)}f}")
+        return number if _is_held(counted) else f"{Decimal(value):f}"
 
     def as_date(row: Row) -> Any:
         value = row[position]
@@ -85,6 +89,10 @@ def cell_value(field: Field, position: int) -> Callable[[Row], Any]:
     if field.type == "Boolean":
         return lambda row: row[position]
     return text_value(field, position)
+
+
+def _is_held(number: int | Decimal) -> bool:
+    return math.isfinite(near := float(number)) and Decimal(f"{near:.{_DIGITS}g}") == number
 
 
 def text_value(field: Field, position: int) -> Callable[[Row], str | None]:
