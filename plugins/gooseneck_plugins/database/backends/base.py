@@ -13,6 +13,7 @@ from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.queries import may_write
 from gooseneck_plugins.base.zones import Zone, zone_named
 from gooseneck_plugins.database.columns import Column, described_by, layout_of, read_rows
+from gooseneck_plugins.database.infinite_dates import only_finite
 from gooseneck_plugins.database.statements import Convert, Slot, Statement, is_whole_day
 from gooseneck_plugins.database.target import Target
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, Type
@@ -130,7 +131,9 @@ class Backend(ABC):
         if slot.field.type not in TEMPORAL:
             return None
         shown = self.on_clock(slot)
-        return lambda moment: datetime.combine(moment := shown(moment), moment.time())
+        return only_finite(
+            slot.field.name, lambda moment: datetime.combine(moment := shown(moment), moment.time())
+        )
 
     def zone_of(self, slot: Slot) -> Zone:
         """Kettle hands the driver a Date's own zone, but not a Timestamp's."""

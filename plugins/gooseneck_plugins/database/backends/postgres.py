@@ -24,6 +24,7 @@ from gooseneck_plugins.database.backends.postgres_types import (
 )
 from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column
+from gooseneck_plugins.database.infinite_dates import infinite_name
 from gooseneck_plugins.database.kind import database
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
 from gooseneck_plugins.database.streams import read_ahead
@@ -156,7 +157,7 @@ class Postgres(Backend):
         if slot.field.type not in TEMPORAL:
             return None
         shown = self.on_clock(slot)
-        return lambda moment: moment_text(shown(moment))
+        return lambda moment: infinite_name(moment) or moment_text(shown(moment))
 
     def execute(self, text: str, values: Row = (), cursor: Any = None) -> Any:
         cursor = cursor or self.connection.cursor()

@@ -13,12 +13,12 @@ from gooseneck import GooseneckError
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.zones import CYCLE, EPOCH, MILLISECOND, Zone, offset_name
 from gooseneck_plugins.database.columns import Column, decimal, integer, moment
+from gooseneck_plugins.database.infinite_dates import INFINITE
 from gooseneck_plugins.database.statements import Slot
 from gooseneck_plugins.rows import Field, Type
 
 _INTEGER_LENGTHS = {"int2": 4, "int4": 9, "int8": 15, "oid": 15}
 _LOADED = {*_INTEGER_LENGTHS, "float4", "float8", "bool", "bytea"}
-_INFINITE = {"infinity": datetime.max, "-infinity": datetime.min}
 _JUST_OUTSIDE = re.compile(r"(0001-12-31(?=.* BC)|10000-01-01)( [\d:.]+[+-][\d:]+)(?: BC)?")
 _CASTS: dict[Type, str] = {
     "Integer": "int8",
@@ -56,7 +56,7 @@ def column_of(described: psycopg.Column, stamp: Type, money_scale: int) -> Colum
     if native == "date":
         return moment(name, "Date", parse=_moment)
     if native in ("time", "timetz"):
-        return moment(name, "Date", parse=lambda text: _moment(f"1970-01-01 {text}"))
+        return moment(name, "Date", parse=_time_of_day)
     if native in ("bool", "bytea"):
         return Column(Field(name, "Boolean" if native == "bool" else "Binary"))
     is_bounded = native in ("varchar", "bpchar") and described.display_size
@@ -75,7 +75,14 @@ def _moment(text: str) -> datetime:
         cycles = -1 if edge[1] == "0001-12-31" else 1
         inside = datetime.fromisoformat(("0400-12-31" if cycles < 0 else "9600-01-01") + edge[2])
         return run_zone().at((inside - EPOCH) // MILLISECOND + cycles * CYCLE)
-    return _INFINITE.get(text) or datetime.fromisoformat(text)
+    try:
+        return INFINITE.get(text) or datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not in the years 1 to 9999") from None
+
+
+def _time_of_day(text: str) -> datetime:
+    return _moment(f"1970-01-02 00{text[2:]}" if text.startswith("24") else f"1970-01-01 {text}")
 
 
 def moment_text(moment: datetime) -> str:

@@ -14,6 +14,7 @@ from gooseneck_plugins.base.sql import around_marks, literal
 from gooseneck_plugins.database.backends.base import Backend, Traits
 from gooseneck_plugins.database.backends.reserved import words_of
 from gooseneck_plugins.database.columns import Column, inferred, moment, to_datetime, whole
+from gooseneck_plugins.database.infinite_dates import only_finite
 from gooseneck_plugins.database.kind import database
 from gooseneck_plugins.database.options import CONNECT_SECONDS
 from gooseneck_plugins.database.statements import Convert, Slot, Statement
@@ -85,8 +86,10 @@ class SQLite(Backend):
             return str if slot.field.type == "BigNumber" else None
         if self.target.option("date_class").lower() == "text":
             zone = self.zone_of(slot)
-            return lambda moment: zone.clock(moment).isoformat(" ", "milliseconds")
-        return to_millis
+            return only_finite(
+                slot.field.name, lambda moment: zone.clock(moment).isoformat(" ", "milliseconds")
+            )
+        return only_finite(slot.field.name, to_millis)
 
     def columns(
         self, cursor: sqlite3.Cursor, statement: Statement, rows: Sequence[Row]
