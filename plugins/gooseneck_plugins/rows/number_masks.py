@@ -111,6 +111,10 @@ class NumberMask:
         if not self.group or self.grouping not in number or self.grouping == self.decimal:
             return False
         whole = number.partition(self.decimal)[0].partition("E")[0]
+        first, *groups = whole.split(self.grouping)
+        may_be_fraction = not first.strip("0") and len(groups) == 1 and self.decimal not in number
+        if first.startswith("0") and not may_be_fraction:
+            whole = f"1{whole[1:]}"  # Zeros that only pad are digits like any others.
         return not re.fullmatch(self.in_groups(re.escape(self.grouping)), whole)
 
     def _read_digits(self, digits: str, pattern: str) -> None:
