@@ -149,3 +149,22 @@ def test_a_partitioned_step_gets_equal_keys_in_one_copy(kit):
     schema = {"name": "two", "ids": [{"id": "even"}, {"id": "odd"}]}
     assert kit.run(kit.save("a.ktr", rows, output, partition_schemas=[schema])).success
     assert [(kit.folder / name).read_text() for name in ("even", "odd")] == ["b\nb\n", "a\nc\na\n"]
+
+
+@pytest.mark.parametrize(
+    ("type_", "key", "place"),
+    [
+        ("Boolean", "Y", 1231 % 7),
+        ("Number", "-1", 0x40100000 % 7),
+        ("BigNumber", "2.5", (25 * 31 + 1) % 7),
+        ("Number", "", 4),
+        ("Integer", "-9", 2),
+    ],
+)
+def test_a_key_picks_its_partition_by_javas_hash(kit, type_, key, place):
+    rows = node("DataGrid", fields=[{"name": "k", "type": type_, "decimal": "."}], rows=[[key]])
+    how = {"partitioning": "ModPartitioner", "partition_schema": "all", "partition_field": "k"}
+    output = node("TextFileOutput", "out", how, filename="p${Internal.Step.Partition.ID}")
+    schema = {"name": "all", "ids": [{"id": str(number)} for number in range(7)]}
+    assert kit.run(kit.save("a.ktr", rows, output, partition_schemas=[schema])).success
+    assert [path.name for path in kit.folder.glob("p?") if path.read_text()] == [f"p{place}"]

@@ -1,10 +1,11 @@
 """A partitioned step: one copy for each partition, and each row to the copy that its key picks."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from gooseneck import GooseneckError, Node
-from gooseneck_plugins.rows import Batch, formatter, is_null
+from gooseneck_plugins.rows import Batch, Type
 from gooseneck_plugins.runners.settings import StepOptions, TransformationSettings
 
 
@@ -19,7 +20,7 @@ class Partitioning(NamedTuple):
             if not (self.field and len(batch)):
                 return batch
             position = batch.layout.position(self.field)
-            key, count = _key(batch, position), len(self.ids)
+            key, count = _key(batch.layout[position].type), len(self.ids)
             rows = [row for row in batch.rows if abs(key(row[position])) % count == copy]
             return Batch(batch.layout, rows)
 
@@ -39,16 +40,10 @@ def partitioning_of(
     raise GooseneckError(message, node.location)
 
 
-def _key(batch: Batch, position: int) -> Callable[[object], int]:
-    """Integers and Strings land where they do in Kettle; other types go by their text."""
-    from gooseneck_plugins.rows.java_text import hash_code
+def _key(type_: Type) -> Callable[[Any], int]:
+    """Rows land where they do in Kettle."""
+    from gooseneck_plugins.rows.java_hash import value_hash
 
-    field = batch.layout[position]
-    write = formatter(field)
-
-    def key(value: object) -> int:
-        if is_null(value):
-            return 16 if field.type == "Integer" else 8
-        return value if type(value) is int else hash_code(write(value) or "")
-
-    return key
+    if type_ == "Integer":
+        return lambda value: value_hash(type_, None) if value is None else value
+    return partial(value_hash, type_)

@@ -1,18 +1,14 @@
-import struct
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from functools import cache, reduce
 from operator import xor
-from typing import Any
 
 from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.matching import Match, clauses, separator
 from gooseneck_plugins.database.statements import Slot
 from gooseneck_plugins.database.tables import Table
 from gooseneck_plugins.database.writing import Writer, write_rows
-from gooseneck_plugins.rows import Type, is_null
-from gooseneck_plugins.rows.instants import now, to_millis
-from gooseneck_plugins.rows.java_text import hash_code
+from gooseneck_plugins.rows.instants import now
+from gooseneck_plugins.rows.java_hash import value_hash
 from gooseneck_plugins.sdk import Batch, Field, Layout, Raw, Row, Step, setting, step
 from gooseneck_plugins.steps.database.technical_keys import WithTechnicalKey, keyed_inserter
 
@@ -65,8 +61,7 @@ def _key_finder(
     insert = keyed_inserter(settings, step, table, Layout((*source, *extra)), written)
 
     def hash_of(row: Row) -> int:
-        code = reduce(xor, (_hash_code(slot.field.type, row[slot.at]) for slot in slots), 0)
-        return (code + 2**31) % 2**32 - 2**31
+        return reduce(xor, (value_hash(slot.field.type, row[slot.at]) for slot in slots), 0)
 
     def keys_of(rows: Sequence[Row]) -> list[int]:
         combinations = [tuple([row[slot.at] for slot in slots]) for row in rows]
@@ -83,35 +78,3 @@ def _key_finder(
         return [known[combination] for combination in combinations]
 
     return keys_of
-
-
-_NULL_ORDER = "Boolean", "Date", "Number", "String", "Integer", "BigNumber", "Binary", "Timestamp"
-
-
-def _hash_code(type_: Type, value: Any) -> int:
-    """Java's `hashCode`, since the rows that Kettle stored are found by it."""
-    if is_null(value):
-        return 1 << _NULL_ORDER.index(type_) if type_ in _NULL_ORDER else 0
-    if type_ == "Boolean":
-        return 1231 if value else 1237
-    if type_ == "String":
-        return hash_code(value) % 2**32
-    if type_ == "Binary":
-        return _polynomial(1, memoryview(value).cast("b"))
-    if type_ == "BigNumber":
-        return _decimal_hash_code(value)
-    if type_ == "Number":
-        (value,) = struct.unpack(">q", struct.pack(">d", value))
-    bits: int = (value if isinstance(value, int) else to_millis(value)) % 2**64
-    return bits ^ bits >> 32
-
-
-def _decimal_hash_code(number: Decimal) -> int:
-    sign, digits, exponent = number.as_tuple()
-    unscaled = int("".join(map(str, digits)))
-    words = [unscaled >> shift & 0xFFFFFFFF for shift in range(0, unscaled.bit_length(), 32)]
-    return 31 * _polynomial(0, words[::-1]) * (-1 if sign else 1) - int(exponent)
-
-
-def _polynomial(start: int, terms: Sequence[int]) -> int:
-    return reduce(lambda code, term: (31 * code + term) % 2**32, terms, start)
