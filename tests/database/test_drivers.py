@@ -48,10 +48,10 @@ def test_a_driver_that_would_ignore_tls_is_refused(mariadb, monkeypatch):
     assert "before version 1.2" in mariadb.query("select 1").error
 
 
-def test_strict_encryption_is_refused_before_logging_in(sqlite):
+def test_an_unknown_kind_of_encryption_is_refused_before_logging_in(sqlite):
     sqlite.fields |= {"type": "MSSQLNATIVE", "host": "127.0.0.1", "port": "1"}
-    sqlite.attributes["EXTRA_OPTION_MSSQLNATIVE.encrypt"] = "strict"
-    assert "encrypt=strict is not supported" in sqlite.query("select 1").error
+    sqlite.attributes["EXTRA_OPTION_MSSQLNATIVE.encrypt"] = "always"
+    assert "encrypt=always is not supported" in sqlite.query("select 1").error
 
 
 def test_a_procedure_on_sql_server_gives_all_its_results_before_the_commit(sqlite, monkeypatch):
