@@ -78,6 +78,35 @@ def test_rows_are_committed_when_another_step_fails(items):
     assert ids(items) == [*OLD, 7, 8]
 
 
+def refusing(db, *before, threshold=0, **settings):
+    """Loads 7 to 12, and in the second place a row that is there already."""
+    steps = read("a", 7, 1, 8, 9, 10, 11, 12), *before, load("adds", **settings)
+    abort, hops = node("Abort", threshold=threshold), [{"source": "adds", "target": "Abort"}]
+    return db.kit.run(db.save("t.ktr", *steps, abort, error_hops=hops))
+
+
+@pytest.mark.parametrize("commit_size", [0, 1, 3, 1000])
+def test_an_abort_behind_the_error_hop_stops_the_load_at_once(items, commit_size):
+    assert "Aborting" in refusing(items, commit_size=commit_size).error
+    assert ids(items) == [*OLD, 7]
+
+
+def test_a_load_goes_on_below_the_aborts_threshold(items):
+    assert refusing(items, commit_size=0, threshold=1).success
+    assert ids(items) == [*OLD, *range(7, 13)]
+
+
+@pytest.mark.parametrize("commit_size", [0, 3])
+def test_an_abort_drops_no_row_that_an_earlier_step_may_have_deleted(items, commit_size):
+    keys = [
+        {"column": "id", "field": "id", "comparator": "<"},
+        {"column": "id", "field": "id", "comparator": ">"},
+    ]
+    delete = node("Delete", connection="db", table="item", keys=keys, commit_size=100)
+    assert "Aborting" in refusing(items, delete, commit_size=commit_size).error
+    assert ids(items) == [*OLD, *range(7, 13)]
+
+
 @pytest.mark.parametrize("transactional", [False, True])
 def test_a_table_that_is_not_yet_emptied_keeps_its_rows(items, transactional):
     steps = read("a", 7, 8, 9), failing_after(2), load("wipes", truncate=True)

@@ -1,4 +1,4 @@
-"""Random chains of steps that change files and tables, cut short at a random row.
+"""Random chains and forks of steps that change files and tables, cut short at a random row.
 
 Whatever the size of the batches, what is left must be what rows going one by one could leave.
 """
@@ -14,11 +14,14 @@ from pathlib import Path
 from random import Random
 
 import pytest
+import xlrd
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.base.output import OutputFile
+from gooseneck_plugins.files import writing
+from gooseneck_plugins.runners.flow import scheduler
 from gooseneck_plugins.runners.flow import step as step_module
-from gooseneck_plugins.runners.flow.scheduler import Scheduler
+from gooseneck_plugins.runners.flow.own_input import Inputs
 from gooseneck_plugins.sdk import RowError, Settings, step
 from gooseneck_plugins.testing.build import batch_of, definition, node
 
@@ -90,6 +93,20 @@ class Json(Effect):
         return marks(map(str, blocks))
 
 
+class Excel(Effect):
+    def prepare(self):
+        settings = {"filename": f"{self.name}/out.xls", "append": self.kind == "added"}
+        return node("ExcelOutput", self.name, fields=[{"name": self.name}], **settings)
+
+    def spoil(self, row):
+        row[self.name] = "x" * 40_000
+        return True
+
+    def done(self):
+        sheets = [xlrd.open_workbook(file).sheet_by_index(0) for file in self.folder.iterdir()]
+        return marks(str(row) for sheet in sheets for row in sheet.get_rows())
+
+
 class Process(Effect):
     def prepare(self):
         for number in range(ROWS):
@@ -122,6 +139,11 @@ class Table(Effect):
         self.db.sql(f"insert into {name} values {', '.join(f'({n})' for n in range(ROWS))}")
         return node("Delete", name, keys=[column[0] | {"comparator": "="}], **settings)
 
+    def spoil(self, row):
+        if self.kind == "insert":
+            row[f"{self.name}_id"] = None
+        return self.kind == "insert"
+
     def done(self):
         held = [number for (number,) in self.db.sql(f"select id from {self.name} order by id")]
         return held if self.kind == "insert" else sorted(set(range(ROWS)) - set(held))
@@ -133,6 +155,8 @@ KINDS = {
     **dict.fromkeys(["insert", "remove"], Table),
     "json": Json,
 }
+ARCHIVES = {kind: KINDS[kind] for kind in ("text", "gzip", "xml", "copy", "insert", "json")}
+ARCHIVES |= dict.fromkeys(["workbook", "added"], Excel)
 
 
 class Case:
@@ -200,10 +224,13 @@ class Case:
 
         return [feed, doubt, fault, read]
 
-    def run(self, size):
+    def clear(self):
         for effect in (*self.effects, self.rejects):
             shutil.rmtree(effect.folder, ignore_errors=True)
             effect.folder.mkdir()
+
+    def run(self, size):
+        self.clear()
         nodes = [node("Feed"), *[node("Doubt")] * self.has_rejects]
         for at, effect in enumerate(self.effects):
             nodes += [*[node("Fault")] * (at == self.place), effect.prepare()]
@@ -219,7 +246,8 @@ class Case:
             "error_hops": [{"source": "Doubt", "target": "rejects"}] * self.has_rejects,
         }
         built = definition("transformation", Path("a.ktr").resolve(), nodes, hops, **settings)
-        return self.db.kit.run(built, plugins=self.steps(size))
+        self.db.kit.plugins = self.steps(size)
+        return self.db.kit.run(built)
 
 
 def check(seed, size, db):
@@ -236,13 +264,12 @@ def check(seed, size, db):
     for name, rows in done.items():
         assert rows == list(range(ROWS if report.success else len(rows))), name
     for earlier, later in combinations(effects, 2):
-        if not isinstance(earlier, Json):
-            assert len(done[earlier.name]) >= len(done[later.name]), "a later step is ahead"
+        assert len(done[earlier.name]) >= len(done[later.name]), "a later step is ahead"
     if case.fault in ("fail", "own"):
         is_held_up = False
         for effect in effects[case.place :]:
             count, expected = len(done[effect.name]), case.row
-            expected -= case.row % 4 if isinstance(effect, Json) else 0
+            expected -= case.row % 4 if is_lone and isinstance(effect, Json) else 0
             is_held_up |= isinstance(effect, Table)
             assert count <= expected if is_held_up else count == expected, effect.name
         if case.has_rejects:
@@ -255,6 +282,87 @@ def test_effects_keep_their_order(sqlite, seed):
         check(seed, size, sqlite)
 
 
+class Fork(Case):
+    """An archive, and after or beside it a deletion. The fault is at one, or before both."""
+
+    def __init__(self, seed, db):
+        super().__init__(seed, db)
+        self.random = random = Random(seed)
+        kept, gone = list(ARCHIVES)[seed % len(ARCHIVES)], random.choice(["remove", "delete"])
+        self.effects = [ARCHIVES[kept]("e0", kept, db), KINDS[gone]("e1", gone, db)]
+        self.shape = random.choice(["chain", "fork", "fork", "mapping"])
+        self.place = random.randrange(3)
+
+    def run(self, size):
+        self.clear()
+        self.db.kit.plugins = self.steps(size)
+        archive, deletion = ([effect.prepare()] for effect in self.effects)
+        trunk, copying = [node("Feed")], node("Dummy", "copy", {"distribute": False})
+        (archive, deletion, trunk)[self.place].insert(self.place // 2, node("Fault"))
+        chains = [[*trunk, copying, *archive], [copying, *deletion]]
+        if self.shape == "chain":
+            chains = [[*trunk, *archive, *deletion]]
+        elif self.shape == "mapping":
+            inner = [[node("MappingInput"), copying, *archive], [copying, node("MappingOutput")]]
+            child = self.save("b.ktr", inner)
+            mapping = node("SimpleMapping", filename=str(child), inputs=[{}], outputs=[{}])
+            chains = [[*trunk, mapping, *deletion]]
+        return self.db.kit.run(self.save("a.ktr", chains))
+
+    def save(self, name, chains):
+        self.random.shuffle(chains)
+        nodes = {one.name: one for chain in chains for one in chain}
+        hops = [(one.name, other.name) for chain in chains for one, other in pairwise(chain)]
+        return self.db.kit.save(name, *nodes.values(), hops=hops, connections=self.db.connections)
+
+
+def check_fork(seed, size, db):
+    case = Fork(seed, db)
+    report = case.run(size)
+    assert report.success == (case.fault == "none"), report.error
+    archived, deleted = (effect.done() for effect in case.effects)
+    assert set(deleted) <= set(archived), "a deleted row is in no archive"
+    assert not report.success or archived == deleted == list(range(ROWS))
+    if case.fault in ("fail", "own") and case.place and case.shape != "chain":
+        assert len(archived) >= case.row, "rows that were handed to the archive are lost"
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_no_row_is_deleted_that_is_not_archived(sqlite, seed):
+    for size in SIZES:
+        check_fork(seed, size, sqlite)
+
+
+def check_own_input(kit, way, is_input, only_with_rows):
+    """The second of two files is written by a step that may also get its rows."""
+    texts = {"in/a.txt": "#1#\n", "in/b.txt": "#2#\n", "in/old.log": OLD}
+    paths = [kit.write(name, text) for name, text in texts.items()]
+    files, line = [{"name": "in", "wildcard": ".*txt"}], {"fields": [{"name": "s"}]}
+    names = [[str(path)] for path in paths[:2]]
+    by_field = node("CsvInput", name_field="filename", separator=";", header=False, **line)
+    readers = {
+        "wildcard": [node("TextFileInput", files=files, separator=";", header=False, **line)],
+        "listing": [node("GetFileNames", files=files), by_field],
+        "field": [node("DataGrid", fields=[{"name": "filename"}], rows=names), by_field],
+    }[way]
+    target = "in/b.txt" if is_input else "in/old.log"
+    output = node("TextFileOutput", filename=target, only_with_rows=only_with_rows, **line)
+    report = kit.run(kit.save("a.ktr", *readers, output, node("Dummy")))
+    if is_input:
+        assert "b.txt would be emptied before" in report.error
+    else:
+        texts[target] = "#1#\n#2#\n"
+    assert report.success != is_input, report.error
+    assert [path.read_text() for path in paths] == list(texts.values())
+
+
+@pytest.mark.parametrize("only_with_rows", [False, True])
+@pytest.mark.parametrize("is_input", [False, True])
+@pytest.mark.parametrize("way", ["wildcard", "listing", "field"])
+def test_no_step_empties_its_own_input(kit, way, is_input, only_with_rows):
+    check_own_input(kit, way, is_input, only_with_rows)
+
+
 def unflushed(output, content):
     output.stream.write(content)
 
@@ -265,13 +373,28 @@ def unflushed(output, content):
         (step_module, "is_only_effect", lambda step: True),
         (step_module, "is_only_effect", lambda step: False),
         (OutputFile, "write", unflushed),
-        (Scheduler, "downstream", lambda scheduler, step: []),
+        (step_module.Step, "downstream", lambda step: []),
+        (scheduler, "leads_over", lambda step: []),
+        (scheduler, "savers", lambda failed: set()),
+        (writing, "is_only_effect", lambda step: True),
+        (Inputs, "before_emptying", lambda *_, in_place: None),
     ],
-    ids=["always a draft", "never a draft", "bytes held back", "sent rows dropped"],
+    ids=[
+        "always a draft",
+        "never a draft",
+        "bytes held back",
+        "sent rows dropped",
+        "a deletion goes first",
+        "handed rows dropped",
+        "whole files dropped",
+        "an input emptied",
+    ],
 )
 def test_a_broken_rule_is_noticed(sqlite, monkeypatch, owner, name, broken):
     monkeypatch.setattr(owner, name, broken)
     with suppress(AssertionError):
+        check_own_input(sqlite.kit, "listing", is_input=True, only_with_rows=False)
         for seed in SEEDS:
             check(seed, ROWS, sqlite)
+            check_fork(seed, ROWS, sqlite)
         pytest.fail("every case passed")

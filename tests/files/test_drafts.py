@@ -6,6 +6,7 @@ import zipfile
 import zlib
 
 import pytest
+import xlrd
 
 from gooseneck_plugins.base import scripts
 from gooseneck_plugins.base.output import OutputFile, write_atomically
@@ -179,11 +180,45 @@ def test_properties_are_written_when_the_step_fails(kit):
     assert "2=2" in left_by(kit, NUMBERS, output, node("Dummy"))
 
 
-def test_a_json_block_that_is_not_full_is_not_written(kit):
-    settings = {"operation": "writetofile", "rows_per_block": 0, "fields": [{"name": "n"}]}
-    assert (
-        left_by(kit, NUMBERS, node("JsonOutput", filename="out", **settings), node("Dummy")) == ""
+@pytest.mark.parametrize("order", [1, -1])
+def test_rejects_beside_an_abort_are_written(kit, order):
+    path = kit.write("out", OLD)
+    grid = node("DataGrid", "grid", {"distribute": False}, **NUMBERS.settings | {"rows": [["1"]]})
+    ends = [text(), node("Abort")][::order]
+    assert not kit.run(
+        kit.save("a.ktr", grid, *ends, hops=[("grid", one.name) for one in ends])
+    ).success
+    assert path.read_text() == "1\n"
+
+
+def test_a_workbook_behind_an_error_hop_is_saved_when_the_run_fails(kit):
+    grid = node("DataGrid", fields=[{"name": "s"}], rows=[["x"], ["y"]])
+    check = node("SelectValues", change=[{"name": "s", "type": "Integer"}])
+    hop = {"source": "SelectValues", "target": "ExcelOutput", "max_errors": 1}
+    file = kit.save("a.ktr", grid, check, node("ExcelOutput", filename="o.xls"), error_hops=[hop])
+    assert "more than 1 rows were rejected" in kit.run(file).error
+    assert xlrd.open_workbook(kit.folder / "o.xls").sheet_by_index(0).col_values(0) == ["x", "y"]
+
+
+def test_a_save_that_fails_is_reported_and_leaves_the_old_workbook(kit, monkeypatch):
+    def save(book, stream):
+        stream.write(b"half")
+        raise OSError("the disk is full")
+
+    monkeypatch.setattr("gooseneck_plugins.steps.excel.xls.Xls.save", save)
+    path = kit.write("o.xls", OLD)
+    report = kit.run(
+        kit.save("a.ktr", NUMBERS, node("ExcelOutput", filename="o.xls"), node("Dummy"))
     )
+    assert "the disk is full" in report.errors[1]
+    assert path.read_text() == OLD
+
+
+def test_a_json_block_is_ended_when_the_run_fails(kit):
+    settings = {"operation": "writetofile", "rows_per_block": 0, "fields": [{"name": "n"}]}
+    output = node("JsonOutput", filename="out", **settings)
+    assert left_by(kit, NUMBERS, output) == OLD
+    assert left_by(kit, NUMBERS, output, node("Dummy")) == '{"":[{"n":1},{"n":2}]}'
 
 
 def test_a_step_that_writes_is_no_further_ahead_than_a_hop_holds(kit):

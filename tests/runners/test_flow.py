@@ -55,7 +55,7 @@ def test_all_open_first_and_each_batch_travels_to_the_end_before_the_next(kit, e
 def test_a_failing_batch_emits_its_earlier_rows_and_later_steps_close_unfinished(kit, events):
     steps = node("Probe", "a", batches=2), node("Probe", "b", fail_at=1), node("Probe", "c")
     report = kit.run(kit.save("a.ktr", *steps))
-    assert events[3:] == ["b 0", "b closes", "c 0", "c closes", "a closes"]
+    assert events[3:] == ["b 0", "b closes", "c 0", "a closes", "c closes"]
     assert "[b]: bad row" in report.error
 
 

@@ -15,6 +15,7 @@ from gooseneck import Location
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.base.filesystem import FileInfo, FileKind, os_error
 from gooseneck_plugins.base.mounts import Mount
+from gooseneck_plugins.base.reading import watched
 
 _NOT_THERE = errno.ENOENT, errno.ENOTDIR, errno.ELOOP
 
@@ -156,7 +157,7 @@ class FilePath:
 
     def open(self, mode: Literal["rb", "wb", "ab", "xb"] = "rb") -> BinaryIO:
         if mode == "rb":
-            return self.mount.for_reading(self).open(self._address, mode)
+            return watched(self, self.mount.for_reading(self).open(self._address, mode))
         system = self.mount.for_writing(self)
         return system.create(self._address) if mode == "xb" else system.open(self._address, mode)
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.database.tables import Table
-from gooseneck_plugins.runners.flow.effects import may_write
+from gooseneck_plugins.runners.flow.effects import writers_beside
 from gooseneck_plugins.runners.flow.step import Step
 
 
@@ -30,7 +30,7 @@ class Truncation:
 
     def perform_unless_it_can_wait(self) -> None:
         """Where nothing else could tell, it joins the first commit, and is undone with that."""
-        if self.is_owed and (self.table.truncation_commits or not _writes_alone(self.step)):
+        if self.is_owed and (self.table.truncation_commits or writers_beside(self.step)):
             self.perform()
 
 
@@ -75,18 +75,3 @@ def _follows(later: Step, first: Step) -> bool:
             break
         reached.update(*((one, *one.downstream()) for one in waiting))
     return later in reached
-
-
-def _writes_alone(step: Step) -> bool:
-    """Steps that get all their rows from this one do not count: those come after its commit."""
-    caller = step.run.call.caller
-    if step.copies > 1 or (
-        isinstance(caller, Step) and caller.flow.scheduler is step.flow.scheduler
-    ):
-        return False
-    behind, channels = {step}, set(step.outbound)
-    for other in step.downstream():
-        if channels.issuperset(other.inbound):
-            behind.add(other)
-            channels.update(other.outbound)
-    return not any(may_write(other) for other in step.flow.steps if other not in behind)

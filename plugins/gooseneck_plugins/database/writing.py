@@ -1,12 +1,14 @@
 """Writing a step's rows with Kettle's commit size and error hop, and never waiting for oneself.
 
 Rows are gathered until a commit is due, and then written and committed in a single turn. So no
-other step runs while a lock is held, and rows travel on only once they are committed.
+other step that could wait for a lock runs while it is held, and rows travel on only once they are
+committed. A refused row goes down the error hop at once, since it may be meant to stop the load.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 
 from gooseneck import GooseneckError
 from gooseneck_plugins.database.backends.base import Traits
@@ -15,7 +17,9 @@ from gooseneck_plugins.database.tables import Table
 from gooseneck_plugins.database.truncation import Truncation, truncate_ahead_of
 from gooseneck_plugins.rows import Batch, Layout, RowError
 from gooseneck_plugins.runners.flow.channel import Channel
+from gooseneck_plugins.runners.flow.precedence import follows_destruction
 from gooseneck_plugins.runners.flow.step import Step
+from gooseneck_plugins.runners.flow.waiting import NEVER, TURN
 
 _IGNORED_ERRORS_SHOWN = 20
 
@@ -43,14 +47,14 @@ async def write_rows(step: Step, session: Session, commit_size: int, writer: Wri
     with closing(_Load(step, session, writer)) as load:
         try:
             async for batch in step.input:
-                load.take(batch, len(batch) if session.is_shared else commit_size)
-                await step.start()
+                await load.take(batch, len(batch) if session.is_shared else commit_size)
         except GeneratorExit:
             load.cut_short()
             raise
         load.commit()
-        while load.done.pending:
+        while load.done.pending and not load.is_halted:
             await step.emit(load.next_done())
+        await load.give_way()
 
 
 class _Load:
@@ -59,19 +63,32 @@ class _Load:
         self.gathered, self.done = Channel("", ""), Channel("", "")
         self.waiting = self.committed = self.ignored = 0
         self.is_first = True
+        self.is_halted = False
         self.is_tolerant = step.rejects is not None or writer.ignores_errors
 
-    def take(self, batch: Batch, commit_size: int) -> None:
+    async def take(self, batch: Batch, commit_size: int) -> None:
         if self.is_first and self.writer.truncation:
             self.writer.truncation.perform_unless_it_can_wait()
         start = 0
         while commit_size > 0 and self.waiting + len(batch) - start >= commit_size:
             end = start + commit_size - self.waiting
             self.add(batch[start:end])
+            rejected = self.step.counts["rejected"]
             self.commit()
+            if self.step.counts["rejected"] > rejected and not self.has_only_copy:
+                await self.give_way()
             start = end
         self.add(batch[start:])
+        await self.give_way()
+
+    async def give_way(self) -> None:
         self.send()
+        await (NEVER if self.is_halted else TURN)
+
+    @cached_property
+    def has_only_copy(self) -> bool:
+        """Then every row that it was given is stored, even if the run is failing."""
+        return self.step.effects.only_adds and follows_destruction(self.step)
 
     def cut_short(self) -> None:
         """Another step has failed. Kettle commits what this one was given, which may be the only
@@ -84,6 +101,7 @@ class _Load:
     def add(self, batch: Batch) -> None:
         self.gathered.put(batch)
         self.waiting += len(batch)
+        self.step.holds_rows = self.waiting > 0
 
     def commit(self) -> None:
         if not self.waiting:
@@ -104,7 +122,7 @@ class _Load:
             while written.pending:
                 self.done.put(written.take())
         self.committed += self.waiting - (self._refused() - refused)
-        self.waiting = 0
+        self.waiting, self.step.holds_rows = 0, False
 
     def next_done(self) -> Batch:
         """Small commits do not make small batches for the steps that follow."""
@@ -140,13 +158,15 @@ class _Load:
                     self.step.counts["written"] += len(batch)
 
     def _attempt(self, batch: Batch) -> Iterator[Batch]:
+        if self.is_halted:
+            return
         if len(batch) == 1:
             yield from self._one(batch)
             return
         plain, counts = self.writer.traits()
         if self.is_tolerant and (counts or not plain):
             for at in range(len(batch)):
-                yield from self._one(batch[at : at + 1])
+                yield from self._attempt(batch[at : at + 1])
         elif not plain:
             yield self.writer.write(batch)
         else:
@@ -172,6 +192,8 @@ class _Load:
             error.code = error.code or self.writer.code
             if self.step.rejects or not self.writer.ignores_errors:
                 self.step.reject(batch.layout, batch.rows[0], error)
+                goes_on = self.step.flow.scheduler.hand_on_rejects(self.step)
+                self.is_halted = not (goes_on or self.has_only_copy)
                 return
             self.ignored += 1
             if self.ignored <= _IGNORED_ERRORS_SHOWN:

@@ -1,4 +1,4 @@
-"""What the steps share that add rows to a file as they come."""
+"""What the steps share that write rows to a file."""
 
 import zlib
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from typing import Any
 from gooseneck import GooseneckError
 from gooseneck_plugins.base.output import OutputFile
 from gooseneck_plugins.rows import Batch
+from gooseneck_plugins.runners.flow.effects import is_only_effect
 from gooseneck_plugins.runners.flow.step import Step
 
 Write = Callable[[bytes], object]
@@ -32,6 +33,25 @@ async def emit_written(step: Step, batch: Batch, write: Callable[[Batch], object
             step.counts["output"] += len(part)
             step.send(part)
     await step.start()
+
+
+@contextmanager
+def saving_on_failure(
+    step: Step, save: Callable[[], object], *, several: bool = False
+) -> Iterator[None]:
+    """For a format that is written whole: if the run fails, the rows so far are still saved.
+
+    Where a draft would be dropped, they are not, and the previous file stays.
+    """
+    try:
+        yield
+    except BaseException:
+        if several or not is_only_effect(step):
+            try:
+                save()
+            except (GooseneckError, OSError) as error:
+                step.log_error(error)
+        raise
 
 
 @contextmanager

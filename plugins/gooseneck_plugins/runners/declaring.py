@@ -42,6 +42,8 @@ def step(
     effect: Effect | None = None,
     effect_if: Mapping[str, Effect] | None = None,
     sets: Sets | None = None,
+    only_adds: bool | str = False,
+    aborts: bool = False,
     calls: Rules | None = None,
     role: Role = "decides",
     needs: Needs | None = None,
@@ -57,6 +59,9 @@ def step(
         effect_if: For each condition on its settings, the stronger effect that it then has.
         sets: The variables that it sets, beside those that its settings name; usually `()`.
             After a type that says nothing, an inspection takes any unset name as unknown.
+        only_adds: Whether, or under what condition on its settings, all that it writes is a record
+            of its rows. It then goes before a step beside it that could delete them.
+        aborts: Whether it is there to fail the run. No file beside it is a draft.
         calls: For a type whose settings extend `ChildSettings`, what its child gets.
         role: What it does with values that an inspection does not know; see `Role`.
         needs: Optional libraries, as `{module: name for pip}`.
@@ -65,6 +70,7 @@ def step(
         replaces: Whether it takes over from another type with this id.
     """
     traits = node_traits(effect, effect_if, sets, calls, role, needs)
+    traits |= {"only-adds": only_adds or None, "aborts": aborts or None}
 
     def decorate(code: StepCode) -> Declared:
         require_fitting("step", type_id, code)

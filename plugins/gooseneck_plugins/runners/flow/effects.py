@@ -1,67 +1,91 @@
-"""Whether a step's work could be told apart by when it happens."""
+"""What a step does outside, and whether anything could tell when it does."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gooseneck import GooseneckError
-from gooseneck.substitution import substitute
-from gooseneck_plugins.base.file_path import FilePath
+from gooseneck import Context, Effect
 from gooseneck_plugins.calls.rules import rules_of
+from gooseneck_plugins.runners.flow.hops import reached
 from gooseneck_plugins.runners.traits import effect_of
-from gooseneck_plugins.settings.shape import shape_of
+from gooseneck_plugins.settings.shape import Found, Shape, shape_of
 
 if TYPE_CHECKING:
     from gooseneck_plugins.runners.flow.step import Step
+
+
+class Effects:
+    """What a step's type declares, under its settings."""
+
+    def __init__(self, step: Step) -> None:
+        self._step = step
+        self._type = step.engine.registry.find("step", step.node.type)
+
+    @cached_property
+    def own(self) -> Effect:
+        step = self._step
+        return effect_of(self._type, step.node, step.space) if self._type else "writes"
+
+    @cached_property
+    def may_write(self) -> bool:
+        """Whether it writes, deletes or sends, or calls a child, which could."""
+        return self.own == "writes" or bool(rules_of(self._type))
+
+    @cached_property
+    def only_adds(self) -> bool:
+        stated = self._shape.note("only-adds", False)
+        if isinstance(stated, str):
+            stated = self._shape.holds(stated, self._step.node.settings)
+        return bool(stated) and self.may_write
+
+    @property
+    def may_destroy(self) -> bool:
+        return self.may_write and not self.only_adds
+
+    @property
+    def aborts(self) -> bool:
+        return bool(self._shape.note("aborts"))
+
+    @cached_property
+    def uses_database(self) -> bool:
+        return bool(self._shape.holding("connection", self._step.node.settings))
+
+    @cached_property
+    def paths_read(self) -> list[Found]:
+        settings = self._shape.walk(self._step.node.settings)
+        return [one for one in settings if one.shape.note("path") == "read" and one.value]
+
+    @property
+    def _shape(self) -> Shape:
+        return shape_of(self._type) if self._type else Shape({})
+
+
+def writers_beside(step: Step) -> list[Step]:
+    """The other steps that may write, but for those that get all their rows from this one."""
+    apart = {step, *_callers(step), *reached(step, step.outbound, only=True)}
+    return [one for one in step.flow.scheduler.steps if one not in apart and one.effects.may_write]
 
 
 def is_only_effect(step: Step) -> bool:
     """Whether nothing depends on what a step writes, in its transformation or those around it."""
     from gooseneck_plugins.runners.flow.step import Step
 
+    chain = [step, *_callers(step)]
+    return all(
+        isinstance(one, Step)  # A loop's worker knows the steps above it only by name.
+        and (one is step or one.effects.own != "writes")
+        and not (one.outbound or one.gets_rejects)
+        and all(other in chain for other in writers_beside(one))
+        and not any(other.effects.aborts for other in one.flow.scheduler.steps)
+        for one in chain
+    )
+
+
+def _callers(step: Step) -> Iterator[Context]:
     run = step.run
     while caller := run.call.caller:
         run = caller.run
-        # A loop's worker knows the steps above it only by name.
-        if caller.node.kind == "step" and not (
-            isinstance(caller, Step) and _stands_alone(caller) and not _writes(caller)
-        ):
-            return False
-    return _stands_alone(step)
-
-
-def may_write(step: Step) -> bool:
-    """Whether it writes, deletes or sends, or calls a child, which could."""
-    return _writes(step) or bool(rules_of(step.engine.registry.find("step", step.node.type)))
-
-
-def reader_of(step: Step, path: FilePath) -> Step | None:
-    """A step before this one that has not finished, and whose settings name the file as input."""
-    flow = step.flow
-    if reader_of not in flow.shared:
-        flow.shared[reader_of] = {other: set(_files_read(other)) for other in flow.steps}
-    for other in flow.steps:
-        is_reading = not other.finished and path in flow.shared[reader_of][other]
-        if is_reading and step in other.downstream():
-            return other
-    return None
-
-
-def _files_read(step: Step) -> Iterator[FilePath]:
-    component = step.engine.registry.require("step", step.node.type)
-    for found in shape_of(component).walk(step.node.settings):
-        if found.shape.note("path") == "read" and isinstance(found.value, str):
-            with suppress(GooseneckError):
-                yield step.path(substitute(found.value, step.space.text))
-
-
-def _stands_alone(step: Step) -> bool:
-    others = (other for other in step.flow.steps if other is not step)
-    return not (step.outbound or step.gets_rejects or any(map(may_write, others)))
-
-
-def _writes(step: Step) -> bool:
-    component = step.engine.registry.find("step", step.node.type)
-    return component is None or effect_of(component, step.node, step.space) == "writes"
+        if caller.node.kind == "step":
+            yield caller

@@ -13,7 +13,6 @@ from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.project.graph import graph_of
 from gooseneck_plugins.rows import BATCH_ROWS, Record, UnknownFieldError
 from gooseneck_plugins.runners.flow.channel import Channel
-from gooseneck_plugins.runners.flow.effects import may_write
 from gooseneck_plugins.runners.flow.partitions import Partitioning, partitioning_of
 from gooseneck_plugins.runners.flow.ports import Input
 from gooseneck_plugins.runners.flow.rejects import Rejects
@@ -129,7 +128,9 @@ class Flow:
             message = f"the hop from {start!r} links more than {LINKS_LIMIT:,} pairs of copies"
             raise GooseneckError(message, targets[0].location)
         # In Kettle a step is never further ahead of the next than a hop holds rows.
-        is_paced = bool(graph_of(self.run.definition).hops_from[end]) and may_write(targets[0])
+        is_paced = (
+            bool(graph_of(self.run.definition).hops_from[end]) and targets[0].effects.may_write
+        )
         for source in sources:
             output = source.output
             if error_hop:

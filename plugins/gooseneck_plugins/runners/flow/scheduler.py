@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Coroutine
+from collections.abc import Container, Coroutine
 from contextlib import ExitStack
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -11,28 +11,37 @@ from typing import TYPE_CHECKING, Any
 from gooseneck import GooseneckError, Level, Result, Run
 from gooseneck.errors import StartError, as_error
 from gooseneck_plugins.rows.loose_numbers import WAY_BACK
-from gooseneck_plugins.runners.flow.waiting import TURN, Wait
+from gooseneck_plugins.runners.flow.own_input import Inputs
+from gooseneck_plugins.runners.flow.precedence import Lead, leads_over, savers, takers_of_rejects
+from gooseneck_plugins.runners.flow.waiting import NEVER, TURN, Wait
 
 if TYPE_CHECKING:
     from gooseneck_plugins.runners.flow.step import Step
 
 _ENDED = object()
-_NEVER = Wait(lambda: False)
 
 
 class Task:
-    __slots__ = ("coroutine", "last_turn", "step", "wait")
+    __slots__ = ("coroutine", "last_turn", "leads", "step", "wait")
 
     def __init__(self, step: Step, coroutine: Coroutine[Any, None, None]) -> None:
         self.step = step
         self.coroutine = coroutine
         self.wait = TURN
         self.last_turn = 0
+        self.leads: list[Lead] = []
 
     @property
     def congested(self) -> bool:
         """Whether rows that it has sent are still unread."""
         return any(channel.pending for channel in self.step.outbound)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is done with every row that it was handed."""
+        step = self.step
+        has_rows = step.holds_rows or any(channel.pending for channel in step.inbound)
+        return bool(self.wait.channels) and not has_rows
 
 
 class _CutShortError(Exception):
@@ -43,7 +52,7 @@ class Scheduler:
     """Runs the step nearest the end that can go on, so few rows are ever under way.
 
     Sources take turns. A step whose rows are unread waits, unless nothing else can move: then its
-    rows pile up.
+    rows pile up. So does a step that may destroy, until a branch beside it has stored its rows.
     """
 
     def __init__(self, run: Run) -> None:
@@ -51,10 +60,14 @@ class Scheduler:
         """Left after the last step, with an error unless all finished: for a joint commit."""
         self.shared: dict[object, Any] = {}
         """What steps share, across mappings too."""
+        self.steps: list[Step] = []
+        """In flow order, with those that have finished."""
+        self.inputs = Inputs(lambda: self._current.step if self._current else None)
         self.draining = False
         self._run = run
         self._tasks: list[Task] = []
         self._unopened: list[Task] = []
+        self._failures: dict[Task, Exception] = {}
         self._current: Task | None = None
         self._turns = count(1)
 
@@ -63,32 +76,38 @@ class Scheduler:
         place = self._tasks.index(self._current) if self._current else 0
         self._tasks[place:place] = tasks
         self._unopened[:0] = tasks
-
-    def downstream(self, step: Step) -> list[Step]:
-        reached, channels = [], set(step.outbound)
-        for task in self._tasks:
-            if not channels.isdisjoint(task.step.inbound):
-                reached.append(task.step)
-                channels.update(task.step.outbound)
-        return reached
+        place = self.steps.index(self._current.step) if self._current else 0
+        self.steps[place:place] = [task.step for task in tasks]
 
     def drain(self, step: Step) -> None:
         """End the sources that feed a step. The rows under way, and other branches, finish."""
         self.draining = True
         for task in list(self._tasks):
-            if not task.step.inbound and step in self.downstream(task.step):
+            if not task.step.inbound and step in task.step.downstream():
                 self._close(task, Result())
+
+    def hand_on_rejects(self, step: Step) -> bool:
+        """Within a step's turn, have its rejects dealt with. Gives whether the run goes on."""
+        if step.rejects:
+            step.rejects.flush()
+            if (key := (takers_of_rejects, step)) not in self.shared:
+                self.shared[key] = set(takers_of_rejects(step))
+            current, known = self._current, len(self._failures)
+            while len(self._failures) == known and (task := self._next_of(self.shared[key])):
+                self._advance(task)
+            self._current = current
+            return len(self._failures) == known
+        return True
 
     def run(self) -> bool:
         """Whether every step finished. Raises StartError if one cannot open."""
         try:
-            with self.resources:
+            with self.resources, self.inputs.guarded():
                 try:
                     self._open()
                     self._move_rows()
                 finally:
-                    for task in self._tasks[::-1]:
-                        self._close(task, Result(success=False))
+                    self._close_all()
         except StartError:
             raise
         except _CutShortError:
@@ -110,45 +129,69 @@ class Scheduler:
                 raise StartError(worded.message, worded.location) from error
 
     def _move_rows(self) -> None:
+        planned = 0
         while self._tasks:
             if self._run.stopped:
                 raise _CutShortError
+            if planned < len(self.steps):
+                planned = len(self.steps)
+                for one in self._tasks:
+                    one.leads = leads_over(one.step)
             if task := self._next():
-                try:
-                    self._resume(task)
-                    self._open()
-                except Exception as error:
-                    self._fail(task, error)
-                    raise _CutShortError from None
+                self._advance(task)
+            if self._failures:
+                self._salvage()
+                raise _CutShortError
 
-    def _fail(self, failed: Task, error: Exception) -> None:
+    def _advance(self, task: Task) -> None:
+        try:
+            self._resume(task)
+            self._open()
+        except Exception as error:
+            task.wait, self._failures[task] = NEVER, error
+
+    def _salvage(self) -> None:
         """The rows that a step sent before it failed still travel, but its end never comes.
 
-        So do the rows that any step has rejected, since their neighbours may have been stored.
+        So do the rows that any step has rejected, since their neighbours may have been stored,
+        and those on their way to a step that only adds.
         """
-        failed.wait = _NEVER
-        reached = self.downstream(failed.step)
+        failed = [task.step for task in self._failures]
+        behind, saving = set(failed[-1].downstream()), savers(failed)
+        for step in saving - behind:
+            for channel in step.inbound if step.effects.only_adds else ():
+                channel.ended = False
+        while len(self._failures) == len(failed):
+            waiting = (s for s in self.steps if any(channel.pending for channel in s.inbound))
+            task = self._next_of(behind | saving | {s for s in waiting if s.gets_rejects})
+            if task is None:
+                return
+            self._advance(task)
+        self._salvage()
 
-        def goes_on(task: Task) -> bool:
-            step = task.step
-            has_rejects = step.gets_rejects and any(channel.pending for channel in step.inbound)
-            return (has_rejects or step in reached) and task.wait.ready()
+    def _next_of(self, steps: Container[Step]) -> Task | None:
+        for task in () if self._run.stopped else reversed(self._tasks):
+            if task.step in steps and task.wait.ready() and not self._is_ahead(task):
+                return task
+        return None
 
-        while not self._run.stopped and (task := next(filter(goes_on, self._tasks[::-1]), None)):
-            try:
-                self._resume(task)
-            except Exception as later:
-                self._fail(task, later)
-                break
-        failed.step.log_error(error)
-        self._close(failed, Result(success=False, errors=1))
+    def _is_ahead(self, task: Task) -> bool:
+        """Whether it would act on rows that a branch beside it has yet to store."""
+        return any(
+            other.step in lead.steps and not other.is_idle
+            for lead in task.leads
+            if lead.fork.copies_rows
+            for other in self._tasks
+        )
 
     def _next(self) -> Task | None:
         """The task to resume; None after a short sleep, if some are only waiting for time."""
-        held, sources = [], []
+        held, ahead, sources = [], [], []
         for task in reversed(self._tasks):
             if task.wait.ready():
-                if task.congested:
+                if task.leads and self._is_ahead(task):
+                    ahead.append(task)
+                elif task.congested:
                     held.append(task)
                 elif task.step.inbound:
                     return task
@@ -157,18 +200,19 @@ class Scheduler:
         if sources:
             return min(sources, key=lambda task: task.last_turn)
 
-        starved = {channel for task in self._tasks for channel in task.wait.channels}
+        others = [task for task in self._tasks if task not in ahead]
+        starved = {channel for task in others for channel in task.wait.channels}
         for task in held:
             if not starved.isdisjoint(task.step.outbound):
                 return task
-        sleeping = (task.wait.deadline for task in self._tasks if task not in held)
+        sleeping = (task.wait.deadline for task in others if task not in held)
         if deadlines := list(filter(None, sleeping)):
             time.sleep(max(0, min(min(deadlines) - time.monotonic(), 0.05)))
             return None
-        if not held:
+        if not (held or ahead):
             names = ", ".join(repr(task.step.node.name) for task in self._tasks)
             raise GooseneckError(f"steps wait for each other: {names}")
-        return held[0]
+        return (held or ahead)[0]
 
     def _resume(self, task: Task) -> None:
         self._current, task.last_turn = task, next(self._turns)
@@ -187,6 +231,16 @@ class Scheduler:
         else:
             raise GooseneckError("a step may await only its input, its output and other steps")
 
+    def _close_all(self) -> None:
+        """The others close in flow order, in which they would have saved their files."""
+        while self._tasks:
+            if self._failures:
+                task, error = self._failures.popitem()
+                task.step.log_error(error)
+                self._close(task, Result(success=False, errors=1))
+            else:
+                self._close(self._tasks[0], Result(success=False))
+
     def _close(self, task: Task, result: Result) -> None:
         self._tasks.remove(task)
         step = task.step
@@ -200,7 +254,7 @@ class Scheduler:
         for channel in step.inbound:
             channel.close()
         for channel in step.outbound:
-            channel.ended = True
+            channel.ended = result.success
         if task.last_turn:
             _report(step, result)
 

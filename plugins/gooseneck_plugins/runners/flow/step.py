@@ -11,15 +11,16 @@ from gooseneck import Context, GooseneckError, Node, Space
 from gooseneck.errors import suggest
 from gooseneck_plugins.base.draft import is_replaceable
 from gooseneck_plugins.base.file_path import FilePath
-from gooseneck_plugins.base.output import OutputFile, is_device, write_atomically
+from gooseneck_plugins.base.output import OutputFile, is_device
 from gooseneck_plugins.base.resolving import FileName, resolve_path
 from gooseneck_plugins.calls.result_files import ResultFile
 from gooseneck_plugins.rows import BATCH_ROWS, Batch, Layout, Row, RowError
 from gooseneck_plugins.runners.flow.awaiting import Unawaited, must_be_awaited
 from gooseneck_plugins.runners.flow.channel import Channel
-from gooseneck_plugins.runners.flow.effects import is_only_effect, reader_of
+from gooseneck_plugins.runners.flow.effects import Effects, is_only_effect
 from gooseneck_plugins.runners.flow.file_uses import uses_of
 from gooseneck_plugins.runners.flow.fitting import fitted_batch
+from gooseneck_plugins.runners.flow.hops import reached
 from gooseneck_plugins.runners.flow.ports import Input, Output
 from gooseneck_plugins.runners.flow.waiting import TURN, Wait
 from gooseneck_plugins.settings.components import Declared
@@ -59,6 +60,9 @@ class Step(Context):
         self.awaited: Sequence[Step] = ()
         """The steps whose end this one has waited for, or is waiting for."""
         self.finished = False
+        self.effects = Effects(self)
+        self.holds_rows = False
+        """Set by a step that only adds, while it has taken rows that it has yet to store."""
         self._named_outputs: dict[str, Output] = {}
         self._has_written = False
         # A catalogue's types are tested with it, and a row step checks each row as it is made.
@@ -71,6 +75,11 @@ class Step(Context):
             + self.taps
             + (self.rejects.output.channels if self.rejects else [])
         )
+
+    @property
+    def copies_rows(self) -> bool:
+        """Whether each row goes down several hops."""
+        return len(self.output.channels) > 1 and not (self.output.distribute or self._named_outputs)
 
     def receive(self, channel: Channel) -> None:
         self.inbound.append(channel)
@@ -184,7 +193,7 @@ class Step(Context):
 
     def downstream(self) -> list[Step]:
         """The steps that this one's rows can reach, inside mappings too."""
-        return self.flow.scheduler.downstream(self)
+        return reached(self, self.outbound)
 
     def path(self, name: FileName) -> FilePath:
         """The file or folder with this plain name or URL, on whichever file system has it."""
@@ -197,11 +206,13 @@ class Step(Context):
         append: bool = False,
         create_folder: bool = False,
         several: bool = False,
+        whole: bool = False,
     ) -> OutputFile:
         """A file to write in a `with` block. Two steps cannot both replace one file.
 
         It is emptied now and written in place, unless nothing could tell that it is a draft until
-        the block ends. Say `several` if the step may write other files too.
+        the block ends. Say `several` if the step may write other files too, and `whole` if it
+        awaits nothing in the block, so that nothing ever could.
         """
         path = path if isinstance(path, FilePath) else self.path(path)
         if not (append or is_device(path)):
@@ -213,13 +224,10 @@ class Step(Context):
             path.parent.mkdir(parents=True, exist_ok=True)
         is_only_file = not (several or self._has_written)
         self._has_written = True
-        drafts = is_only_file and not append and is_only_effect(self) and is_replaceable(path)
-        if not (drafts or append) and path.is_file() and (reader := reader_of(self, path)):
-            has_begun = self.counts["read"] or any(channel.pending for channel in self.inbound)
-            if not (has_begun and is_replaceable(path)):
-                raise GooseneckError(f"{path} would be emptied before {reader.subject} has read it")
-            # The reader goes on with the old content, which it has open.
-            write_atomically(path, b"")
+        is_unseen = whole or (is_only_file and is_only_effect(self))
+        drafts = is_unseen and not append and is_replaceable(path)
+        if not append and (whole or not drafts):
+            self.flow.scheduler.inputs.before_emptying(self, path, in_place=not drafts)
         return OutputFile(path, append=append, in_place=not drafts)
 
     def add_file(self, path: FilePath | Path, type_: str = "GENERAL", comment: str = "") -> None:

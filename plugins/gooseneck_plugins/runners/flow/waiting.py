@@ -29,3 +29,4 @@ class Wait:
 
 TURN = Wait(lambda: True)
 """Lets the other steps have their turn."""
+NEVER = Wait(lambda: False)

@@ -12,7 +12,7 @@ class Abort(Settings):
     )
 
 
-@step("Abort", effect="pure", sets=())
+@step("Abort", effect="pure", sets=(), aborts=True)
 async def abort(settings: Abort, step: Step) -> None:
     """Abort: stops the transformation when too many rows come.
 

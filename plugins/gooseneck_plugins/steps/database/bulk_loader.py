@@ -28,7 +28,7 @@ class BulkLoader(Settings):
     fields: list[LoadedField] = setting("mapping")
 
 
-@step("PGBulkLoader", effect="writes", sets=())
+@step("PGBulkLoader", effect="writes", sets=(), only_adds=True)
 async def bulk_loader(settings: BulkLoader, step: Step) -> None:
     """PostgreSQL bulk loader: stores the rows with COPY, in one commit."""
     with (

@@ -69,7 +69,7 @@ class TableOutput(Settings):
         return [Field.made(self.key_field, "Integer")] if self.return_key and self.key_field else []
 
 
-@step("TableOutput", effect="writes", sets=(), adds=TableOutput.added)
+@step("TableOutput", effect="writes", sets=(), only_adds=True, adds=TableOutput.added)
 async def table_output(settings: TableOutput, step: Step) -> None:
     """Table output: inserts the rows into a table."""
     with connect(step, settings.connection) as session, ExitStack() as stack:

@@ -89,15 +89,13 @@ class ExcelOutput(ExcelFile):
     fields: list[OutputField] = setting("fields/field", doc="With none, all fields are written.")
 
 
-@step("ExcelOutput", effect="writes", sets=(), needs=XLS_LIBRARIES)
+@step("ExcelOutput", effect="writes", sets=(), only_adds=True, needs=XLS_LIBRARIES)
 async def excel_output(settings: ExcelOutput, step: Step) -> None:
     """Microsoft Excel output: writes rows below what a sheet of an .xls file holds."""
     await _Workbooks(settings, step).run()
 
 
 class _Workbooks(Workbooks):
-    saves_on_failure = True
-
     def __init__(self, settings: ExcelOutput, step: Step) -> None:
         super().__init__(settings, step, edits=settings.append, splits=True)
         self.settings = settings

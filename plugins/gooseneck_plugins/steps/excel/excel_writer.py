@@ -98,6 +98,7 @@ class ExcelWriter(ExcelFile):
     "TypeExitExcelWriterStep",
     effect="writes",
     sets=(),
+    only_adds=True,
     needs={"xlsxwriter": "XlsxWriter", "openpyxl": "openpyxl"},
 )
 async def excel_writer(settings: ExcelWriter, step: Step) -> None:

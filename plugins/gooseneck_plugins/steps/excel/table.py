@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.base.file_path import FilePath, location_in
 from gooseneck_plugins.base.locks import turn_at
 from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.files.writing import saving_on_failure
 from gooseneck_plugins.rows import formatter
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.sdk import Field, GooseneckError, Layout, Row, Step, setting
@@ -153,9 +154,6 @@ class Table:
 class Workbooks:
     """A step's files. Each is written when it is complete."""
 
-    saves_on_failure = False
-    """Whether the rows so far are written when the run fails, once some have been passed on."""
-
     def __init__(self, settings: ExcelFile, step: Step, *, edits: bool, splits: bool) -> None:
         """With `edits`, rows are held until the end, so that steps can add to one file in turn."""
         self._settings = settings
@@ -178,25 +176,31 @@ class Workbooks:
     async def run(self) -> None:
         step = self._step
         step.declare(layout := await step.input.layout())
+        held: list[Row] = []
+
+        def write(count: int) -> list[Row]:
+            rows, held[:count] = held[:count], []
+            self._write(layout, rows)
+            return rows
+
+        def finish() -> list[Row]:
+            rows = write(len(held))
+            self._save()
+            return rows
+
         with ExitStack() as self._current:
-            held: list[Row] = []
-            try:
+            with saving_on_failure(step, finish, several=self._settings.split_every > 0):
                 async for batch in step.input:
                     held += batch.rows
-                    ready = len(held) - len(held) % self._size if self._edits else len(held)
-                    rows, held[:ready] = held[:ready], []
-                    self._write(layout, rows)
-                    await step.emit(batch)
-            except BaseException:
-                if self.saves_on_failure and step.downstream():
-                    with suppress(GooseneckError, OSError):
-                        self._write(layout, held)
-                        self._save()
-                raise
-            self._write(layout, held)
-            if not (self._part or self._settings.only_with_rows):
+                    rows = write(len(held) - len(held) % self._size if self._edits else len(held))
+                    step.holds_rows = bool(held or self._table)
+                    # A workbook may refuse to be added to, so those rows go on once they are in it.
+                    await (step.emit_rows(layout, rows) if self._edits else step.emit(batch))
+            if not (held or self._part or self._settings.only_with_rows):
                 self._open(Layout(), 0)
-            self._save()
+            rows = finish()
+        step.holds_rows = False
+        await step.emit_rows(layout, rows)
 
     def _write(self, layout: Layout, rows: Sequence[Row]) -> None:
         while rows:
@@ -207,7 +211,8 @@ class Workbooks:
             try:
                 self._table.write_rows(fitting)
             except GooseneckError as error:
-                self._table = None
+                if self._room == self._size:  # No row has gone on, so the file can stay as it is.
+                    self._table = None
                 raise error.at(location_in(self._path)) from None
             if self._settings.auto_size:
                 self._table.measure(fitting)
@@ -246,6 +251,6 @@ class Workbooks:
                 table.book.set_width(at, min(width + 2, _WIDEST_COLUMN))
         if settings.protect:
             table.book.protect(reveal(settings.password, self._step))
-        with self._step.output_file(self._path, several=settings.split_every > 0) as output:
+        with self._step.output_file(self._path, whole=True) as output:
             table.book.save(output.stream)
         self._current.close()

@@ -8,6 +8,7 @@ from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.output import OutputFile
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.files.writing import saving_on_failure
 from gooseneck_plugins.rows.fields import NUMERIC
 from gooseneck_plugins.rows.terms import Evaluation, read
 from gooseneck_plugins.sdk import (
@@ -63,6 +64,7 @@ class JsonOutput(OutputName):
     effect="pure",
     effect_if={"!operation=outputvalue": "writes"},
     sets=(),
+    only_adds=True,
     adds=JsonOutput.added,
 )
 async def json_output(settings: JsonOutput, step: Step) -> None:
@@ -73,18 +75,20 @@ async def json_output(settings: JsonOutput, step: Step) -> None:
         to_field = settings.operation != "writetofile"
         step.declare(layout := incoming.plus(settings.added()))
         blocks = _Blocks(settings, files)
-        async for batch in step.input:
-            ends = blocks.add(_objects(settings, batch))
-            filled = [(*batch.rows[at], text) for at, text in ends if text]
-            step.counts["output"] += len(filled if to_field else batch)
-            await step.emit(Batch(layout, filled) if to_field else batch)
+        with saving_on_failure(step, blocks.finish):
+            async for batch in step.input:
+                ends = blocks.add(_objects(settings, batch))
+                filled = [(*batch.rows[at], text) for at, text in ends if text]
+                step.counts["output"] += len(filled if to_field else batch)
+                step.holds_rows = blocks.is_begun
+                await step.emit(Batch(layout, filled) if to_field else batch)
         if text := blocks.finish():
             step.counts["output"] += 1
             await step.emit(Batch(layout, [(*[None] * len(incoming), text)]))
 
 
 class _Files:
-    """As in Kettle, nothing of a block is in its file until the block is full."""
+    """As in Kettle, nothing of a block is in its file until the block ends."""
 
     def __init__(self, settings: JsonOutput, step: Step, resources: ExitStack) -> None:
         same_file = step.engine.globals.text("KETTLE_JSON_OUTPUT_FORCE_SAME_OUTPUT_FILE")
@@ -146,6 +150,10 @@ class _Blocks:
         self._files = files
         self._held: list[str] | None = None if settings.operation == "writetofile" else []
         self._count = 0
+
+    @property
+    def is_begun(self) -> bool:
+        return self._count > 0
 
     def add(self, items: list[str]) -> Iterator[tuple[int, str | None]]:
         """Yields the position of each item that fills a block, and that block's text."""

@@ -1,9 +1,8 @@
-from contextlib import ExitStack
-
 from gooseneck_plugins.base.file_path import FilePath
 from gooseneck_plugins.base.paths import expand_path
 from gooseneck_plugins.base.properties import read_properties, write_properties
 from gooseneck_plugins.files.naming import OutputName
+from gooseneck_plugins.files.writing import saving_on_failure
 from gooseneck_plugins.sdk import Raw, Record, Row, RowError, Step, setting, step
 
 
@@ -19,7 +18,7 @@ class PropertyOutput(OutputName):
     add_to_result: bool = setting("file/AddToResult")
 
 
-@step("PropertyOutput", effect="writes", sets=())
+@step("PropertyOutput", effect="writes", sets=(), only_adds=True)
 async def property_output(settings: PropertyOutput, step: Step) -> None:
     """Properties output: a key for each row. Of rows with the same key, the first is kept."""
     layout = await step.input.layout()
@@ -37,11 +36,9 @@ async def property_output(settings: PropertyOutput, step: Step) -> None:
         step.counts["output"] += 1
         return row
 
-    with ExitStack() as resources:
-        try:
-            await step.map_rows(layout, collect, "PROPSOUTPUTO001")
-        finally:
-            files.save(resources)
+    with saving_on_failure(step, files.save, several=settings.name_in_field):
+        await step.map_rows(layout, collect, "PROPSOUTPUTO001")
+    files.save()
 
 
 class _Files:
@@ -57,23 +54,19 @@ class _Files:
     def turn_to(self, record: Record) -> dict[str, str]:
         """The properties so far of the file that this row is for."""
         if (path := self._path_for(record)) != self._unsaved:
-            with ExitStack() as resources:
-                self.save(resources)
-            self._unsaved = path
+            self.save()
+            self._unsaved, self._step.holds_rows = path, True
         return self._contents.setdefault(path, {})
 
-    def save(self, resources: ExitStack) -> None:
-        """`resources` closes the file, and drops a draft if it is left with an error."""
+    def save(self) -> None:
         settings, path, self._unsaved = self._settings, self._unsaved, None
         if path is None:
             return
         old = read_properties(path) if settings.append and path.exists() else []
         merged = {key: text for key, text, _ in old} | self._contents[path]
         content = write_properties(merged, settings.comment)
-        output = self._step.output_file(
-            path, create_folder=settings.create_folder, several=settings.name_in_field
-        )
-        resources.enter_context(output).write(content)
+        with self._step.output_file(path, create_folder=settings.create_folder, whole=True) as file:
+            file.write(content)
         if settings.add_to_result:
             self._step.add_file(path)
 

@@ -16,7 +16,7 @@ from gooseneck_plugins.steps.text_output.settings import TextOutput
 from gooseneck_plugins.steps.text_output.text_file import ARCHIVE_SUFFIXES, TextFile
 
 
-@step("TextFileOutput", effect="writes", sets=())
+@step("TextFileOutput", effect="writes", sets=(), only_adds=True)
 async def text_file_output(settings: TextOutput, step: Step) -> None:
     """Text file output. A row is in its file before it goes on."""
     with ExitStack() as resources:

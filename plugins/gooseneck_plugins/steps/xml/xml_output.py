@@ -44,7 +44,7 @@ class XmlOutput(OutputName):
     fields: list[OutputField] = setting("fields/field", doc="With none, all fields are written.")
 
 
-@step("XMLOutput", effect="writes", sets=())
+@step("XMLOutput", effect="writes", sets=(), only_adds=True)
 async def xml_output(settings: XmlOutput, step: Step) -> None:
     """XML output: an element for each row."""
     with _Files(settings, step) as files:
