@@ -151,6 +151,43 @@ def test_a_shared_formula_outlives_its_first_cell(kit):
     assert list(added(kit, **REUSE)["A"].values) == [("x",), ("=B2",)]
 
 
+@pytest.mark.parametrize(
+    ("formula", "here", "elsewhere"),
+    [
+        ("SUM(B1:$B$3)+B1", "SUM(B1:$B$5)+B1", "SUM(B1:$B$3)+B1"),
+        ("A!B2+'A'!2:3+AA!B2", "A!B4+'A'!4:5+AA!B2", "A!B4+'A'!4:5+AA!B2"),
+        ("A!B2:B1048576", "A!B4:B1048576", "A!B4:B1048576"),
+        ('LOG10(2)&"A!B2"&YTD20&T[B2]&[1]A!B2&1E5', None, None),
+    ],
+)
+def test_formulas_follow_rows_that_are_pushed_down(kit, formula, here, elsewhere):
+    def fill(book, sheet):
+        sheet.write("A3", f"={formula}")
+        book.add_worksheet("B").write("A1", f"={formula}")
+
+    make(kit, fill)
+    book = added(kit, [{"a": 1}, {"a": 2}], existing_rows="push", start_cell="A2", **REUSE)
+    assert book["A"]["A5"].value == f"={here or formula}"
+    assert book["B"]["A1"].value == f"={elsewhere or formula}"
+
+
+def test_ranges_and_drawings_follow_rows_that_are_pushed_down(kit):
+    def fill(book, sheet):
+        rich(book, sheet)
+        sheet.print_area("A1:D3")
+
+    make(kit, fill)
+    sheet, found = added(kit, existing_rows="push", **REUSE)["A"], parts(kit)
+    assert (sheet["A1"].value, sheet["A2"].comment.text) == ("x", "old")
+    assert (str(sheet.merged_cells), sheet.print_area) == ("A4:B4", "'A'!$A$2:$D$4")
+    assert re.findall(rb"(?:sqref=\"|<xm:\w+>)([\w!:]+)", found[FIRST]) == [
+        *(b"A2:D2", b"A2:D2", b"A!A2:D2", b"E2")
+    ]
+    assert b"A!$A$2:$D$2" in found["xl/charts/chart1.xml"]
+    assert b"<xdr:row>9<" in found["xl/drawings/drawing1.xml"]
+    assert b"<x:Row>1<" in found["xl/drawings/vmlDrawing1.vml"]
+
+
 def table(book, sheet):
     sheet.add_table("A1:B3", {"name": "Sales", "columns": [{"header": "n"}, {"header": "m"}]})
     book.add_worksheet("B").write("A1", "=SUM(Sales[n])")
@@ -167,7 +204,6 @@ def test_a_table_follows_its_headings(kit):
         (table, REUSE, "the table heading 'n'"),
         (table, {"sheet": "A"}, "would lose the table Sales"),
         (table, {"use_template_sheet": True, "template_sheet": "A"}, "would lose xl/tables"),
-        (rich, {"existing_rows": "push", **REUSE}, "pushing down rows"),
         (lambda _, sheet: sheet.write_array_formula("A1:A2", "{=B1:B2}"), REUSE, "array formula"),
     ],
 )

@@ -26,6 +26,7 @@ from gooseneck_plugins.steps.excel.xlsx.markup import (
     remove,
 )
 from gooseneck_plugins.steps.excel.xlsx.package import Package
+from gooseneck_plugins.steps.excel.xlsx.pushing import Push
 from gooseneck_plugins.steps.excel.xlsx.sheet import Sheet
 from gooseneck_plugins.steps.excel.xlsx.styles import Styles
 from gooseneck_plugins.steps.excel.xlsx.workbook import Workbook
@@ -49,9 +50,7 @@ class EditedXlsx(Book):
             if opening.recalculate:
                 formulas.drop_results(book, self._entry)
             self._styles = Styles(book)
-            self._arrays = formulas.arrays_in(self._sheet.root)
-            self._headings = self._table_headings()
-        self._links = {one.get("ref"): one for one in self._sheet.root.iter("{*}hyperlink")}
+            self._survey()
         self._comments: dict[str, tuple[str, str]] = {}
         self._lost_formula = False
         self.used_rows = self._sheet.used_rows
@@ -106,9 +105,13 @@ class EditedXlsx(Book):
             return
         if self.used_rows + count > self.max_rows:
             raise self.cannot("pushing rows off the end of the sheet")
-        if formulas.is_tied_to_rows(self._book, self._entry, row):
-            raise self.cannot("pushing down rows that formulas, ranges or drawings may refer to")
-        self._sheet.push_down(row, count)
+        with self._reading():
+            if any(rows.start < row < rows.stop for rows, _ in self._arrays):
+                raise self.cannot("pushing down a part of an array formula")
+            Push(self._book, self._entry, row, count).move_references()
+            self._sheet.push_down(row, count)
+            self._book.forget_formula_order()
+            self._survey()
 
     def set_width(self, column: int, characters: int) -> None:
         self._sheet.set_width(column, characters)
@@ -143,6 +146,12 @@ class EditedXlsx(Book):
         if template is not None and opening.hide_template:
             template.set("state", "hidden")
         return self._book.new_sheet(opening.sheet, template, old)
+
+    def _survey(self) -> None:
+        """Find the cells that cannot simply be written over."""
+        self._arrays = formulas.arrays_in(self._sheet.root)
+        self._headings = self._table_headings()
+        self._links = {one.get("ref"): one for one in self._sheet.root.iter("{*}hyperlink")}
 
     def _emptied(self, row: int, column: int, style: _Style) -> Element:
         for rows, columns in self._arrays:

@@ -1,9 +1,7 @@
-"""The formulas that a workbook has, when cells are written or moved."""
+"""The formulas that a workbook has, when cells are written."""
 
-import re
-from html import escape
 
-from gooseneck_plugins.steps.excel.xlsx.markup import Element, area_of, name_of, remove
+from gooseneck_plugins.steps.excel.xlsx.markup import Element, area_of, remove
 from gooseneck_plugins.steps.excel.xlsx.workbook import Workbook
 
 _CELL_FORMULAS = "{*}sheetData/{*}row/{*}c/{*}f"
@@ -40,20 +38,3 @@ def drop_results(book: Workbook, written: Element) -> None:
                 if (cell := formula.getparent()) is not None:
                     cell.attrib.pop("t", "")
                     remove(*cell.findall("{*}v"))
-
-
-def is_tied_to_rows(book: Workbook, sheet: Element, first: int) -> bool:
-    """Whether anything might have to follow the rows from `first` on, if they moved."""
-    package, part = book.package, book.part_of(sheet)
-    for element in package.xml(part).iter("{*}*"):
-        kind = name_of(element)
-        if kind in ("f", "brk"):
-            return True
-        if kind not in ("dimension", "selection"):
-            areas = element.get("ref") or element.get("sqref") or ""
-            if any(int(row) > first for row in re.findall(r"\d+", areas)):
-                return True
-    if any(one.kind not in ("printerSettings", "image") for one in package.relations(part)):
-        return True
-    name = re.escape(escape(sheet.attrib["name"], quote=False)).replace("'", "''")
-    return book.mentions(rf"""(?<!\w){name}('|&apos;)?[!:]| sheet="{name}\"""")

@@ -12,6 +12,7 @@ _ORDER = """fileVersion fileSharing workbookPr AlternateContent revisionPtr work
     bookViews sheets functionGroups externalReferences definedNames calcPr"""
 _COPIED = {"drawing", "vmlDrawing", "comments", "printerSettings", "image"}
 """The rest have a name or number that must be the only one in the workbook."""
+_WITH_FORMULAS = re.compile(r".*/(worksheets|charts|tables|pivotCache)/(?!.*Records)[^/]*\.xml")
 _SELECTED = re.compile(rb"""(<(?:\w+:)?sheetView\b[^>]*?)\stabSelected=["'](?:1|true)["']""")
 
 
@@ -92,8 +93,10 @@ class Workbook:
     def mentions(self, pattern: str) -> bool:
         """Whether a formula, a chart or a pivot table may hold this, as XML spells it."""
         search = re.compile(pattern.encode(), re.IGNORECASE).search
-        parts = (part for part in self.package if re.search("sheet|chart|pivot|workbook", part))
-        return any(search(self.package.read(part)) for part in parts)
+        return any(search(self.package.read(part)) for part in self.parts_with_formulas())
+
+    def parts_with_formulas(self) -> list[str]:
+        return [self.package.main, *filter(_WITH_FORMULAS.fullmatch, self.package)]
 
     def _copy(self, template: Element) -> str:
         package = self.package
