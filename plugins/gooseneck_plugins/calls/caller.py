@@ -133,6 +133,8 @@ class Caller:
         if field and row and (rules.unknown_field_fails or row.layout.find(field) is not None):
             from_field = row.text(field) or ""
             self.context.engine.secrets.add_named(field, from_field)
+            if row.layout.field(field).is_secret:
+                self.context.engine.secrets.add(from_field)
         if field and rules.field_beats_value and (from_field or not rules.maps_through_table):
             return from_field
         value = self.context.expand(mapping.value, mapping.at("value"))

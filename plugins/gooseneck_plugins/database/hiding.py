@@ -9,7 +9,7 @@ from gooseneck_plugins.rows import Row
 
 
 def is_secret(slot: Slot) -> bool:
-    return is_secret_name(slot.field.name) or is_secret_name(slot.column)
+    return slot.field.is_secret or is_secret_name(slot.column)
 
 
 def shown(slot: Slot, row: Row) -> str:

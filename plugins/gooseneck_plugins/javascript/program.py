@@ -72,6 +72,7 @@ class Plan(NamedTuple):
             "output": [_described(field) for field in self.output],
             "results": [{"name": name, "at": at} for name, at in self.results],
             "used": self.used,
+            "secret": [place for place, at in enumerate(self.sent) if self.input[at].is_secret],
             "changeable": self.changeable,
             "sent": self.sent,
             "written": self.written,

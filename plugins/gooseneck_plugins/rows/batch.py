@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
-from gooseneck.secrets import MASK, is_secret_name
+from gooseneck.secrets import MASK
 from gooseneck_plugins.rows.convert import formatter
 from gooseneck_plugins.rows.fields import Layout
 from gooseneck_plugins.rows.instants import local
@@ -151,7 +151,7 @@ class Record:
     def shown(self) -> list[str]:
         """The fields as a log or a screen may show them: one named like a secret is hidden."""
         return [
-            "null" if text is None else MASK if text and is_secret_name(field.name) else text
+            "null" if text is None else MASK if text and field.is_secret else text
             for field, text in zip(self.layout, self.texts(), strict=True)
         ]
 

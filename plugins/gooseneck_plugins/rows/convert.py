@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from gooseneck import GooseneckError
-from gooseneck.secrets import MASK, is_secret_name
+from gooseneck.secrets import MASK
 from gooseneck_plugins.base.conventions import Conventions, conventions, run_zone
 from gooseneck_plugins.base.zones import Zone
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
@@ -76,7 +76,7 @@ def _converter(source: Field, target: Type, _: Conventions) -> Convert:
     convert = _conversion(source, target)
 
     def shown(value: Any) -> str:
-        return MASK if is_secret_name(source.name) else repr(value)
+        return MASK if source.is_secret else repr(value)
 
     def checked(value: Any) -> Any:
         if value is None:

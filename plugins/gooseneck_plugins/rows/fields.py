@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from gooseneck.errors import suggest
+from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.base.machine import ENGLISH
 from gooseneck_plugins.rows.errors import UnknownFieldError
@@ -55,6 +56,16 @@ class Field(NamedTuple):
     """These three say how it was sorted. Later groups, joins and comparisons go by them."""
     in_file: bool = False
     """Set only while a file input reads it. Then a fraction does not fit an Integer."""
+    was_secret: bool = False
+    """Whether it had a secret's name before it was renamed."""
+
+    @property
+    def is_secret(self) -> bool:
+        return self.was_secret or is_secret_name(self.name)
+
+    def renamed(self, name: str) -> "Field":
+        """A secret stays hidden under its new name."""
+        return self._replace(name=name, was_secret=self.is_secret and not is_secret_name(name))
 
     @classmethod
     def made(cls, name: str, type_: Type, length: int = -1, precision: int = -1) -> "Field":

@@ -47,6 +47,13 @@
     return variables.get(name);
   }
 
+  // The row's secrets go with each message, so a script that logs nothing pays nothing.
+  function log(level, text) {
+    const { plan, columns, at } = library("batch");
+    const secrets = at < 0 ? [] : plan.secret.map((place) => columns[place][at]);
+    host("log", level, text, ...secrets.filter((secret) => typeof secret === "string"));
+  }
+
   function counted(name, counts, run) {
     const [least, most = least] = [counts].flat();
     return (...given) => {
@@ -86,12 +93,12 @@
     LoadScriptFromTab: (...names) => names.forEach((name) => evaluate(host("tab", String(name)))),
     print: (...parts) => void (printed += parts.map(String).join("")),
     println(...parts) {
-      host("log", "b", printed + parts.map(String).join(""));
+      log("b", printed + parts.map(String).join(""));
       printed = "";
     },
     writeToLog(...given) {
       if (given.includes(null) || given[0] === undefined) return;
-      host("log", given.length === 2 ? String(given[0]).toLowerCase() : "d", String(given.at(-1)));
+      log(given.length === 2 ? String(given[0]).toLowerCase() : "d", String(given.at(-1)));
     },
   };
 };

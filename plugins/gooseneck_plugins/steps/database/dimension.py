@@ -102,7 +102,7 @@ async def _look_up(versions: _Versions, step: Step, key: Field) -> None:
     @cache
     def layout() -> Layout:
         stored = versions.table.field
-        added = (stored(one.column)._replace(name=one.field or one.column) for one in fields)
+        added = (stored(one.column).renamed(one.field or one.column) for one in fields)
         return versions.source.plus([key, *added])
 
     finder = cache(lambda: versions.finder([one.column for one in fields]))

@@ -73,7 +73,7 @@ def _field(returned: Returned, step: Step, table: Table) -> Field:
     is_declared = returned.type != "None" and step.space.text(_DECLARED_TYPES) in ("Y", "y")
     if is_declared or returned.type == stored.type:
         return Field.made(name, returned.type)
-    return stored._replace(name=name)
+    return stored.renamed(name)
 
 
 class _Lookup:

@@ -29,8 +29,7 @@ class Selected(Settings):
     precision: int = setting(default=UNCHANGED, inject="FIELD_PRECISION")
 
     def resized(self, field: Field) -> Field:
-        return field._replace(
-            name=self.rename or field.name,
+        return field.renamed(self.rename or field.name)._replace(
             length=field.length if self.length == UNCHANGED else self.length,
             precision=field.precision if self.precision == UNCHANGED else self.precision,
         )
@@ -117,8 +116,7 @@ def _refuse_repeats(names: Iterable[str], verb: str) -> None:
 
 def _changed(change: Change, term: Term) -> Term:
     old = term.field
-    source = old._replace(
-        name=change.rename or old.name,
+    source = old.renamed(change.rename or old.name)._replace(
         mask=change.format or old.mask,
         decimal=change.decimal or old.decimal,
         grouping=change.group or old.grouping,

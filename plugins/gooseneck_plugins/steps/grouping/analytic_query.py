@@ -29,7 +29,7 @@ class AnalyticQuery(Settings):
 async def analytic_query(settings: AnalyticQuery, step: Step) -> None:
     """Analytic query: adds values from later or earlier rows of the same run of keys."""
     source = await step.input.layout()
-    added = (source.field(one.subject)._replace(name=one.name) for one in settings.fields)
+    added = (source.field(one.subject).renamed(one.name) for one in settings.fields)
     step.declare(layout := source.plus(added))
     keys = Keys.named(step, source, (field.name for field in settings.group))
     reach = max((abs(one.distance) for one in settings.fields), default=0)

@@ -77,7 +77,7 @@ class AggregateField(Settings):
             return Field.made(self.name, "Integer")
         subject = layout.field(self.subject)
         if self.type in inheriting and subject.type == aggregate.type:
-            return subject._replace(name=self.name)
+            return subject.renamed(self.name)
         return Field.made(self.name, aggregate.type, subject.length, subject.precision)
 
 

@@ -96,7 +96,7 @@ def _values(settings: StreamLookup, step: Step, lookup: Batch | None) -> Batch:
     wanted = settings.values
     fields = [lookup.layout.field(one.field) if lookup else one.declared() for one in wanted]
     pairs = list(zip(wanted, fields, strict=True))
-    layout = Layout(field._replace(name=one.rename or one.field) for one, field in pairs)
+    layout = Layout(field.renamed(one.rename or one.field) for one, field in pairs)
     defaults = Batch(layout, [tuple(_default(step, one, field.type) for one, field in pairs)])
     if lookup is None:
         return defaults

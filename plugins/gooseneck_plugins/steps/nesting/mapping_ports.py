@@ -24,7 +24,7 @@ async def mapping_input(settings: MappingInput, step: Step) -> None:
     if not layout:
         step.declare(Layout(spec.field() for spec in settings.fields))
     for position, name in [(layout.position(old), new) for old, new in renames_of(step)]:
-        layout = layout.replaced(position, layout[position]._replace(name=name))
+        layout = layout.replaced(position, layout[position].renamed(name))
     if settings.sort_others:
         needed = [layout.position(spec.name) for spec in settings.fields]
         others = sorted(set(range(len(layout))) - set(needed), key=lambda at: layout[at].name)
@@ -48,6 +48,6 @@ async def mapping_output(settings: Settings, step: Step) -> None:
         if position is not None:
             names[position] = new
     layout = Layout().plus(
-        field._replace(name=names.get(at, field.name)) for at, field in enumerate(given)
+        field.renamed(names.get(at, field.name)) for at, field in enumerate(given)
     )
     await step.map_batches(layout, lambda batch: batch.relabelled(layout))

@@ -21,7 +21,7 @@ async def flattener(settings: Flattener, step: Step) -> None:
     source = await step.input.layout()
     flattened = source.position(settings.field)
     kept = [at for at in range(len(source)) if at != flattened]
-    targets = (source[flattened]._replace(name=one.name) for one in settings.targets)
+    targets = (source[flattened].renamed(one.name) for one in settings.targets)
     step.declare(layout := Layout(source[at] for at in kept).plus(targets))
 
     def flatten(batch: Batch) -> Batch:

@@ -38,7 +38,7 @@ async def normaliser(settings: Normaliser, step: Step) -> None:
     new: dict[str, Field] = {}
     for one in settings.fields:
         types.setdefault(one.type, []).append(source.position(one.name))
-        new.setdefault(one.new_field, source.field(one.name)._replace(name=one.new_field))
+        new.setdefault(one.new_field, source.field(one.name).renamed(one.new_field))
     if crowded := [name for name, positions in types.items() if len(positions) > len(new)]:
         raise GooseneckError(f"the type {crowded[0]!r} has more fields than there are new fields")
     used = {at for positions in types.values() for at in positions}

@@ -27,6 +27,12 @@ def step_sandbox(step: Step, plan: Plan, tabs: Sequence[Script]) -> Sandbox:
     def set_global(name: str, text: str) -> None:
         step.engine.globals.set(name, text, step.origin("node", scope=Scope.JVM))
 
+    def log(letter: str, text: str, *secrets: str) -> None:
+        for secret in secrets:
+            if secret in text:
+                step.engine.secrets.add(secret)
+        step.log(text, _LEVELS.get(letter, Level.NOTHING))
+
     def load_tab(name: str) -> str:
         if name not in named:
             step.warn(f"there is no script named {name!r} to load{suggest(name, named)}")
@@ -46,7 +52,7 @@ def step_sandbox(step: Step, plan: Plan, tabs: Sequence[Script]) -> Sandbox:
         "setVariable": set_variable,
         "getGlobal": step.engine.globals.text,
         "setGlobal": set_global,
-        "log": lambda letter, text: step.log(text, _LEVELS.get(letter, Level.NOTHING)),
+        "log": log,
         "warn": step.warn,
         "tab": load_tab,
         "file": load_file,

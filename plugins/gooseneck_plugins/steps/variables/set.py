@@ -64,6 +64,8 @@ async def _set_from_one_row(
             position = layout.position(line.field)
             text = _writer(layout[position], use_masks)(batch.rows[0][position]) or ""
             step.engine.secrets.add_named(line.field, text)
+            if layout[position].is_secret:
+                step.engine.secrets.add(text)
         elif line.default:
             text = step.expand(line.default, line.at("default"))
         else:

@@ -1,6 +1,5 @@
 """The formulas that a workbook has, when cells are written."""
 
-
 from gooseneck_plugins.steps.excel.xlsx.markup import Element, area_of, remove
 from gooseneck_plugins.steps.excel.xlsx.workbook import Workbook
 
