@@ -214,6 +214,16 @@ def test_a_save_that_fails_is_reported_and_leaves_the_old_workbook(kit, monkeypa
     assert path.read_text() == OLD
 
 
+def test_a_failed_run_does_not_save_part_of_a_workbook_over_its_source(kit):
+    output = node("ExcelOutput", filename="o.xls")
+    kit.step("ExcelOutput", output.settings, [{"s": "a"}, {"s": "b"}, {"s": "c"}])
+    old = (kit.folder / "o.xls").read_bytes()
+    source = node("ExcelInput", files=[{"name": "o.xls"}], fields=[{"name": "s"}], header=False)
+    report = kit.run(kit.save("a.ktr", source, node("Abort", threshold=1), output))
+    assert "o.xls is left as it was, since ExcelInput.0 reads it" in report.errors[-1]
+    assert (kit.folder / "o.xls").read_bytes() == old
+
+
 def test_a_json_block_is_ended_when_the_run_fails(kit):
     settings = {"operation": "writetofile", "rows_per_block": 0, "fields": [{"name": "n"}]}
     output = node("JsonOutput", filename="out", **settings)

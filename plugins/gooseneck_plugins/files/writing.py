@@ -47,6 +47,7 @@ def saving_on_failure(
         yield
     except BaseException:
         if several or not is_only_effect(step):
+            step.flow.scheduler.inputs.cut_short.add(step)
             try:
                 save()
             except (GooseneckError, OSError) as error:

@@ -34,7 +34,10 @@ class Inputs:
     """
 
     def __init__(self, current: Callable[[], Step | None]) -> None:
+        self.cut_short: set[Step] = set()
+        """The steps that are saving what they had when the run failed."""
         self._current = current
+        self._read: set[tuple[Step | None, FilePath]] = set()
         self._open: WeakKeyDictionary[BinaryIO, FilePath] = WeakKeyDictionary()
         self._named: dict[Step, set[FilePath]] = {}
         self._kept: dict[FilePath, _Kept] = {}
@@ -57,6 +60,8 @@ class Inputs:
         if not (path.is_file() and path.stat().st_size):
             return
         path = path.resolve()
+        if step in self.cut_short:
+            self._refuse_part_for_whole(step, path)
         readers = [one for one in upstream(step) if not one.finished and self._may_read(one, path)]
         if not readers:
             return
@@ -73,6 +78,15 @@ class Inputs:
                 raise _too_early(path, reader)
         self._keep(path, readers)
 
+    def _refuse_part_for_whole(self, step: Step, path: FilePath) -> None:
+        """The rows so far do not replace their own source, unless they may be the only copy."""
+        if not any(one.effects.may_destroy for one in step.flow.scheduler.steps):
+            for reader in upstream(step):
+                if any(one is reader and read.resolve() == path for one, read in self._read):
+                    raise GooseneckError(
+                        f"{path} is left as it was, since {reader.subject} reads it"
+                    )
+
     def _may_read(self, step: Step, path: FilePath) -> bool:
         if step not in self._named:
             self._named[step] = named = set()
@@ -84,10 +98,10 @@ class Inputs:
 
     def _opened(self, path: FilePath, stream: BinaryIO) -> None:
         self._open[stream] = path
-        if self._kept and (kept := self._kept.get(path := path.resolve())):
-            reader = self._current()
-            if reader and reader in kept.readers:
-                raise self._wanted.setdefault(path, _too_early(path, reader))
+        self._read.add((reader := self._current(), path))
+        kept = self._kept.get(path := path.resolve()) if self._kept else None
+        if kept and reader and reader in kept.readers:
+            raise self._wanted.setdefault(path, _too_early(path, reader))
 
     def _keep(self, path: FilePath, readers: list[Step]) -> None:
         from tempfile import TemporaryFile
