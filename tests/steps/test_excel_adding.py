@@ -239,6 +239,7 @@ def test_an_xls_sheet_keeps_its_page_setup_protection_and_looks(kit):
         assert add(kit, extension="xls").success
     assert [path.read_bytes().count(record.get()) for record in records] == [1] * 4
     found = xlrd.open_workbook(path, formatting_info=True)
+    assert found.countries == (1, 1)
     sheet = found.sheet_by_name("A")
     assert [(cell.ctype, cell.value) for cell in sheet.row(0)] == [(4, True), (1, "hidden")]
     assert (sheet.merged_cells, found.colour_map[0x21]) == ([(0, 1, 0, 2)], (1, 2, 3))

@@ -25,6 +25,8 @@ class Xls(Book):
         self._book = self._copy(self._old, opening) if self._old else xlwt.Workbook()
         if not self._old:
             self._book.add_sheet(opening.sheet, cell_overwrite_ok=True)
+        # Kettle cannot add a sheet to a file that names no country.
+        self._book.country_code = (self._old and self._old.book.countries[0]) or 1
         self._sheet = self._book.get_sheet(opening.sheet)
         self.used_rows = self._old_sheet.nrows if self._old_sheet else 0
         if opening.activate:
