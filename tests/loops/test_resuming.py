@@ -1,6 +1,10 @@
 """A resumed run leaves what one whole run leaves."""
 
+import json
 import random
+import sqlite3
+from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -306,3 +310,182 @@ def test_each_resumes_a_row_whole(kit, run, gooseneck):
     kit.write("b.fail", "")
     assert [gooseneck(*command)[0] for _ in range(3)] == [1, 0, 0]
     assert (kit.folder / "out").read_text() == "xa a xb xb b "
+
+
+def shell(name, text):
+    return node("SHELL", name, inline=True, script=text)
+
+
+def handled_by(kit, *entries, **settings):
+    *before, handler = entries
+    names = [one.name for one in (*before, LIST, EACH)]
+    hops = [*pairwise(names), Hop("each", handler.name, when=False), (handler.name, "ABORT")]
+    kit.save("main.kjb", *before, LIST, EACH, handler, node("ABORT"), hops=hops, **settings)
+
+
+@pytest.mark.parametrize(
+    ("handler", "is_refused"),
+    [
+        (node("DELETE_FILE", "tidy", filename="out"), True),
+        (node("DELETE_FILE", "tidy", filename="lock"), True),
+        (node("WRITE_TO_FILE", "tidy", filename="out", content="x"), True),
+        (shell("tidy", "true"), True),
+        (node("DELETE_FILE", "tidy", filename="other"), False),
+        (node("WRITE_TO_FILE", "tidy", filename="other", content="failed"), False),
+        (add("tidy"), False),
+    ],
+)
+def test_a_handler_that_may_have_undone_work_refuses_the_resume(kit, run, handler, is_refused):
+    kit.write("other", "")
+    handled_by(kit, node("CREATE_FILE", "lock", filename="lock"), handler)
+    run("b.fail")
+    assert (run()[0] != 0, "'tidy' may have undone" in run.log) == (is_refused, is_refused)
+    assert run(options=["--accept", "tidy"])[1].endswith("b c")
+
+
+DATABASE = {"settings": {"connections": [{"name": "db", "type": "SQLITE", "database": "db"}]}}
+
+
+def sql(name, text):
+    return node("SQL", name, connection="db", sql=text)
+
+
+@pytest.mark.parametrize(
+    ("statement", "code"),
+    [('DELETE FROM main."T"', 2), ("INSERT INTO t VALUES (2)", 0), ("UPDATE log SET a = 1", 0)],
+)
+def test_a_handler_may_log_to_a_table_but_not_empty_the_target(kit, run, statement, code):
+    with closing(sqlite3.connect("db")) as database:
+        database.executescript("CREATE TABLE t (a); CREATE TABLE log (a)")
+    handled_by(kit, sql("load", "INSERT INTO t VALUES (1)"), sql("tidy", statement), **DATABASE)
+    run("b.fail")
+    assert run()[0] == code
+
+
+def list_rows(kit, *rows, type_="String"):
+    fields = [{"name": "n"}, {"name": "at", "type": type_, "format": "yyyy"}]
+    grid = node("DataGrid", fields=fields, rows=[row.split() for row in rows])
+    kit.save("list.ktr", grid, node("RowsToResult"))
+
+
+@pytest.mark.parametrize("options", [(), ("--parallel", "each=1")])
+@pytest.mark.parametrize(("reads", "resumed"), [(False, (0, "a b")), (True, (1, "a"))])
+def test_a_row_is_known_by_what_its_child_gets_or_reads(kit, run, reads, resumed, options):
+    kit.save("read.ktr", node("RowsFromResult"))
+    reader = [node("TRANS", filename="read.ktr")] * reads
+    kit.save("one.kjb", *reader, node("Add", text="${N}"), parameters={"N": ""})
+    kit.save("main.kjb", CLEAR, LIST, EACH)
+    list_rows(kit, "a 2001", "b 2001")
+    run("b.fail", options=options)
+    list_rows(kit, "a 2002", "b 2002")
+    assert (run(options=options), "with other values" in run.log) == (resumed, reads)
+
+
+@pytest.mark.parametrize("type_", ["Date", "String"])
+def test_finished_rows_that_all_look_new_refuse_the_resume(kit, run, type_):
+    mappings = [{"name": "N", "field": "n"}, {"name": "AT", "field": "at"}]
+    each = node("JOB", "each", **{**EACH.settings, "parameters": mappings})
+    kit.save("main.kjb", LIST, each, add("x"))
+    list_rows(kit, "a 2001", "b 2001", type_=type_)
+    run("x.fail")
+    list_rows(kit, "a 2002", "b 2002", type_=type_)
+    assert (run(), "with other values" in run.log) == ((1, "a b"), True)
+
+
+def test_finished_rows_may_leave_the_list_and_new_ones_join_it(kit, run):
+    last = node("SET_VARIABLES", variables=[{"name": "V${N}", "value": "v", "scope": "ROOT_JOB"}])
+    last.settings["substitute"] = True
+    kit.save("one.kjb", node("Add", text="${N}"), last, parameters={"N": ""})
+    kit.save("main.kjb", LIST, EACH, node("Add", text="${Va}"))
+    list_rows(kit, "a 1", "b 2")
+    run("b.fail")
+    list_rows(kit, "b 1", "c 2", "d 3")
+    assert run() == (0, "a b c d v")
+
+
+def test_a_half_done_row_that_left_the_list_is_named(kit, run):
+    kit.save("main.kjb", LIST, EACH)
+    list_rows(kit, "a 1", "b 1", "c 1")
+    run("b.fail")
+    list_rows(kit, "c 1")
+    assert (run(), "no longer listed: row N=b" in run.log) == ((1, "a"), True)
+    assert run(options=["--accept", "each"]) == run() == (0, "a c")
+
+
+def test_the_result_files_of_a_listing_include_those_of_finished_rows(kit, run):
+    kit.write("in/a", "")
+    kit.write("in/b", "")
+    files = [{"name": "in", "wildcard": ".*"}]
+    kit.save("main.kjb", node("ADD_RESULT_FILENAMES", files=files), LIST, EACH)
+    run("b.fail")
+    Path("in/a").unlink()
+    outcome = api.run("main.kjb", log=None, extra={"journal": "journal"})
+    assert sorted(file.path.name for file in outcome.files) == ["a", "b"]
+
+
+@pytest.mark.parametrize("options", [(), ("--parallel", "each=1")])
+def test_only_the_variables_that_finished_work_read_keep_their_values(kit, run, options):
+    kit.save("one.kjb", node("Add", text="${N}${BATCH}"), parameters={"N": ""})
+    read = node("SET_VARIABLES", filename="v.properties", file_scope="ROOT_JOB")
+    kit.save("main.kjb", read, LIST, EACH, node("Add", text="${HOST}"))
+    kit.write("v.properties", "BATCH=1\nHOST=wrong")
+    run("b1.fail", options=options)
+    kit.write("v.properties", "BATCH=2\nHOST=right")
+    assert run(options=options) == (0, "a1 b1 c1 right")
+
+
+def test_a_property_that_finished_work_has_read_must_not_change(kit, run):
+    kit.save("main.kjb", node("Add", text="${T}"), LIST, EACH, node("Add", "x", text="${U}"))
+    kit.write(".kettle/kettle.properties", "T=test\nU=1")
+    run("b.fail")
+    kit.write(".kettle/kettle.properties", "T=prod\nU=2")
+    assert (run(), "with another T;" in run.log) == ((2, "test a"), True)
+    assert run(options=["--accept", "T"]) == (0, "test a b c 2")
+
+
+def test_a_variable_that_a_secret_setting_names_is_not_kept_and_may_change(kit, run):
+    connection = {"name": "db", "type": "SQLITE", "database": "db", "password": "${CRM_PW}"}
+    kit.save("main.kjb", shell("x", "true"), LIST, EACH, settings={"connections": [connection]})
+    run("b.fail", options=["-DCRM_PW=wrong"])
+    assert '"CRM_PW": ' not in Path("journal").read_text()
+    assert run(options=["-DCRM_PW=right"]) == (0, "a b c")
+
+
+def as_version_1():
+    header, *events = map(json.loads, Path("journal").read_text().splitlines())
+    kinds = "started", "done", "failed", "complete"
+    old = [{kind: event[kind]} for event in events for kind in kinds if kind in event]
+    Path("journal").write_text("\n".join(map(json.dumps, [{**header, "version": 1}, *old])))
+
+
+def test_a_finished_journal_of_version_1_repeats_nothing(kit, run):
+    kit.save("main.kjb", CLEAR, LIST, EACH, add("x"))
+    run()
+    as_version_1()
+    assert run() == run() == (0, "a b c x")
+
+
+@pytest.mark.parametrize("age", [as_version_1, lambda: None])
+def test_a_listing_with_a_variable_and_an_unlisted_function_runs_again(kit, run, age):
+    text = "SELECT column1 AS n FROM (VALUES ('a'), ('${B}')) WHERE typeof(1) = 'integer'"
+    query = node("TableInput", connection="db", sql=text, substitute=True)
+    kit.save("list.ktr", query, node("RowsToResult"), **DATABASE)
+    kit.save("main.kjb", CLEAR, LIST, EACH, parameters={"B": "b"})
+    run("b.fail")
+    age()
+    assert run() == (0, "a b")
+
+
+def test_a_guard_runs_again_and_a_wait_does_not(kit, run):
+    query = node("TableInput", connection="db", sql="SELECT a FROM t")
+    kit.save("guard.ktr", query, node("Abort", outcome="ABORT_WITH_ERROR"), **DATABASE)
+    wait = node("WAIT_FOR_FILE", filename="go", timeout_seconds=1)
+    kit.save("main.kjb", wait, node("TRANS", filename="guard.ktr"), LIST, EACH)
+    with closing(sqlite3.connect("db")) as database:
+        database.executescript("CREATE TABLE t (a)")
+        run("go", "b.fail")
+        Path("go").unlink()
+        database.executescript("INSERT INTO t VALUES (1)")
+        assert (run(), "Waiting for" in run.log) == ((1, "a"), False)
+        database.executescript("DELETE FROM t")
+        assert run() == (0, "a b c")

@@ -158,7 +158,7 @@ class FilePath:
     def open(self, mode: Literal["rb", "wb", "ab", "xb"] = "rb") -> BinaryIO:
         if mode == "rb":
             return watched(self, self.mount.for_reading(self).open(self._address, mode))
-        system = self.mount.for_writing(self)
+        system = self.mount.for_writing(self, adds=mode != "wb")
         return system.create(self._address) if mode == "xb" else system.open(self._address, mode)
 
     def read_bytes(self) -> bytes:
@@ -178,7 +178,7 @@ class FilePath:
             self.open("ab" if exist_ok else "xb").close()
 
     def set_modified(self, time_ns: int | None) -> None:
-        self.mount.for_writing(self).set_modified(self._address, time_ns)
+        self.mount.for_writing(self, adds=True).set_modified(self._address, time_ns)
 
     def sync(self) -> None:
         """Have the file safely stored, before the only other copy of its content is deleted."""

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from gooseneck import Component, Effect, Engine, GooseneckError
 from gooseneck.errors import PluginError
+from gooseneck_plugins.base.changed_files import note_change
 from gooseneck_plugins.base.effects import require_allowed
 from gooseneck_plugins.base.extras import require_extras
 from gooseneck_plugins.base.filesystem import FileSystem
 from gooseneck_plugins.base.local_files import LocalFiles
-from gooseneck_plugins.base.work import note_change
 
 if TYPE_CHECKING:
     from gooseneck_plugins.base.file_path import FilePath
@@ -26,7 +26,8 @@ class Mount:
             raise GooseneckError(f"{path} comes from another process; pass it through `path()`")
         return self._system
 
-    def for_writing(self, path: "FilePath") -> FileSystem:
+    def for_writing(self, path: "FilePath", *, adds: bool = False) -> FileSystem:
+        """`adds` says that the file keeps all that it holds."""
         return self.for_reading(path)
 
 
@@ -53,9 +54,9 @@ class EngineMount(Mount):
                 self._system = self._system or self._start()
         return self._system
 
-    def for_writing(self, path: "FilePath") -> FileSystem:
+    def for_writing(self, path: "FilePath", *, adds: bool = False) -> FileSystem:
         require_allowed(self._engine, "writes", f"changing {path}")
-        note_change(self._engine, path)
+        note_change(self._engine, path, adds=adds)
         return self.for_reading(path)
 
     def __reduce__(self) -> tuple[Callable[[], Mount], tuple[()]]:

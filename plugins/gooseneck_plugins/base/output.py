@@ -94,7 +94,7 @@ class OutputFile:
         if (descriptor := _descriptor_of(self.path)) is None:
             return self.path.open(mode)
         # Opened anew, it would have a position of its own, and the log would overwrite the rows.
-        self.path.mount.for_writing(self.path)
+        self.path.mount.for_writing(self.path, adds=True)
         return io.BufferedWriter(NamedFile(os.dup(descriptor), "wb", self.path))
 
     def _close(self) -> None:

@@ -13,7 +13,7 @@ from threading import Event, Thread
 from typing import IO
 
 from gooseneck import Engine, GooseneckError, Run
-from gooseneck_plugins.base.work import Work, note_work
+from gooseneck_plugins.base.work import ANYTHING, Work, note_work
 
 Listener = Callable[[str], object]
 """Gets each line of an output, without its end, on a thread of its own."""
@@ -50,7 +50,8 @@ def run_program(
         errors="backslashreplace",
         start_new_session=True,
     )
-    note_work(Work(reads_unseen=environment is not None))
+    variables = set() if environment is None else {ANYTHING}
+    note_work(Work(variables=variables, changed={ANYTHING}, undid={ANYTHING}))
     over, living = Event(), _living(run.engine)
     living.add(process)
     try:

@@ -7,7 +7,7 @@ the safe side. So this goes by the words outside quotes and comments.
 import re
 from collections.abc import Iterator, Sequence
 
-from gooseneck_plugins.base.sql import Syntax, unquoted, verb_of
+from gooseneck_plugins.base.sql import Syntax, statements_of, unquoted, verb_of
 
 _SYNTAXES: list[Sequence[Syntax]] = [
     ["escape-strings", "dollar-quotes", "nested-comments"],
@@ -15,6 +15,7 @@ _SYNTAXES: list[Sequence[Syntax]] = [
     ["backticks", "brackets"],
 ]
 _READING = "SELECT", "WITH", "VALUES", "TABLE"
+_BOOKKEEPING = "SET", "USE", "PRAGMA", "COMMIT", "ANALYZE", "VACUUM"
 # SQL Server needs no semicolon between statements, so their verbs count wherever they stand.
 _WRITING = re.compile(
     r"""(?<![\w$.@])(?: INSERT | UPDATE | DELETE | MERGE | INTO | CREATE | ALTER | DROP | GRANT
@@ -42,6 +43,13 @@ _BEFORE_BRACKETS = """
 
     decimal numeric nvarchar varchar"""
 _HARMLESS = frozenset(_BEFORE_BRACKETS.split())
+_ONE_TABLE = re.compile(
+    r"""(?: (?P<adds> INSERT\s+INTO | CREATE\s+TABLE (?:\s+IF\s+NOT\s+EXISTS)? )
+        | UPDATE | DELETE\s+FROM | MERGE\s+INTO | TRUNCATE (?:\s+TABLE)?
+        | (?:DROP|ALTER)\s+TABLE (?:\s+IF\s+EXISTS)? )
+    \s+ (?:ONLY\s+)? (?:[^\s(,.]+\.)* (?P<table>[^\s(,.]++) (?!\s*,)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def may_write(sql: str, syntax: Sequence[Syntax] | None = None) -> bool:
@@ -55,6 +63,15 @@ def may_write(sql: str, syntax: Sequence[Syntax] | None = None) -> bool:
 def surely_writes(sql: str, syntax: Sequence[Syntax] | None = None) -> bool:
     """As `may_write`, but a SELECT is trusted whatever functions it calls."""
     return any(map(_changes, _statements(sql, syntax)))
+
+
+def tables_changed(sql: str, syntax: Sequence[Syntax]) -> Iterator[tuple[str | None, bool]]:
+    """For each statement that writes: its table, if that is plain, and whether it only adds."""
+    for statement in statements_of(sql, syntax, bodies=True):
+        if found := _ONE_TABLE.match(statement):
+            yield found["table"].strip('"`[]').lower(), bool(found["adds"])
+        elif verb_of(statement) not in _BOOKKEEPING and surely_writes(statement, syntax):
+            yield None, False
 
 
 def _statements(sql: str, syntax: Sequence[Syntax] | None) -> Iterator[str]:

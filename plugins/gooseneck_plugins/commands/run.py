@@ -51,6 +51,9 @@ from gooseneck_plugins.sdk import declare
 @click.option("--scheduler", help="The address of a Dask scheduler to use.")
 @click.option("--keep-going", is_flag=True, help="After a row fails, run the others.")
 @click.option("--journal", type=FILE, help="Record finished work here, and skip what is recorded.")
+@click.option(
+    "--accept", multiple=True, metavar="NAME", help="Resume in spite of this entry or variable."
+)
 def run(file: Path, arguments: tuple[str, ...], parameters: dict[str, str], **options: Any) -> int:
     """Run a job or transformation.
 
@@ -59,7 +62,7 @@ def run(file: Path, arguments: tuple[str, ...], parameters: dict[str, str], **op
     each, each_row = options.pop("each"), options.pop("each_row")
     if options["jobs"] and not (each or each_row):
         raise click.UsageError('--jobs goes with --each; for an entry, use --parallel "ENTRY=N"')
-    extra = {name: options.pop(name) for name in ("trace", "keep_going", "journal")}
+    extra = {name: options.pop(name) for name in ("trace", "keep_going", "journal", "accept")}
     extra["parallel"] = _parallel(options)
     with open_engine(file=file, sinks=(print_record,), extra=extra, **options) as engine:
         if journal := journal_of(engine):

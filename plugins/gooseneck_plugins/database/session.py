@@ -7,12 +7,14 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from threading import RLock
 
 from gooseneck import GooseneckError, Place
+from gooseneck_plugins.base.queries import tables_changed
 from gooseneck_plugins.base.sql import (
     around_marks,
     statements_of,
     verb_of,
     without_comments,
 )
+from gooseneck_plugins.base.work import ANYTHING, watched_work
 from gooseneck_plugins.database.backends.base import Backend
 from gooseneck_plugins.database.hiding import Hider
 from gooseneck_plugins.database.statements import Convert, Slot, Statement, binder
@@ -51,6 +53,7 @@ class Session:
         ignoring = place.engine.globals.text("KETTLE_COMPATIBILITY_DB_IGNORE_TIMEZONE") or ""
         self.backend.heeds_field_zones = ignoring.upper() not in ("Y", "YES", "TRUE", "1")
         self._readers = readers
+        self._work = watched_work()
         self._empty_is_null = empty_is_null(place)
         self._lock = RLock()
         self._stream: Stream | None = None
@@ -64,6 +67,9 @@ class Session:
         """Each question mark is bound to the slot of its position."""
         if self.target.read_only and not self.backend.stays_read_only(sql):
             raise GooseneckError(f"SQL that may write is left to a real run: {self._brief(sql)}")
+        if self._work:
+            for table, adds in tables_changed(sql, self.dialect.syntax):
+                self._work.note_change(f"table {table}" if table else ANYTHING, adds=adds)
         if not slots:
             return Statement(sql, (), sql, ())
         pieces = around_marks(sql, self.dialect.syntax)

@@ -9,6 +9,7 @@ from gooseneck.errors import UnsupportedError, suggest
 from gooseneck.secrets import is_secret_name
 from gooseneck.substitution import has_markers
 from gooseneck_plugins.base.extras import require_extras
+from gooseneck_plugins.base.work import is_in_doubt
 from gooseneck_plugins.database.dialects import Dialect, by_type
 from gooseneck_plugins.database.finding import find_connection
 from gooseneck_plugins.database.jdbc import Address, look_up_jndi, parse_url, split_options
@@ -70,7 +71,7 @@ def resolve(name: str, definition: Definition, place: Place, database: str = "")
         has_booleans=connection.attribute("SUPPORTS_BOOLEAN_DATA_TYPE").upper() == "Y",
         has_timestamps=connection.attribute("SUPPORTS_TIMESTAMP_DATA_TYPE").upper() == "Y",
         is_clustered=not redirect and connection.attribute("IS_CLUSTERED").upper() == "Y",
-        read_only=not place.engine.allows("writes"),
+        read_only=not place.engine.allows("writes") or is_in_doubt(),
     )
 
 

@@ -24,9 +24,9 @@ def run_loop(loop: Loop, result: Result, journal: "LoopJournal | None" = None) -
         if loop.log_file and isinstance(place, Context) and place.engine.allows("writes"):
             _log_to_file(loop.log_file, place, result, resources)
         progress = Progress(loop, result, journal)
-        if not loop.per_row:
+        if not (loop.per_row and loop.turns):
             _run_here(progress)
-        elif loop.turns:
+        else:
             activity = Activity(loop.child.name, lambda: progress.finished, len(loop.turns))
             activities(place.engine).append(activity)
             resources.callback(activities(place.engine).remove, activity)
@@ -63,19 +63,19 @@ def _run_here(progress: Progress) -> None:
         elif turn.key:
             changes = watch_variables(loop.context)
             with watching(loop.context.engine) as work:
-                result = _run_turn(loop, turn)
+                result = _run_turn(progress, turn)
             progress.ended(turn, result, work, changes())
         else:
-            result = _run_turn(loop, turn)
+            result = _run_turn(progress, turn)
             progress.ended(turn, result)
         progress.add_result(result)
 
 
-def _run_turn(loop: Loop, turn: Turn) -> Result:
-    call = loop.call(turn.row)
+def _run_turn(progress: Progress, turn: Turn) -> Result:
+    call = progress.call(turn)
     if turn.row is not None:
         call.memory[IN_A_LOOP] = True
-    return attempt(loop.context.engine, call)
+    return attempt(progress.loop.context.engine, call)
 
 
 def _log_to_file(log: LogFile, context: Context, result: Result, resources: ExitStack) -> None:

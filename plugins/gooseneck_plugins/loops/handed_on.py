@@ -5,20 +5,20 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, NoReturn
 
-from gooseneck import Context, GooseneckError, Origin, Place, Result, Value
-from gooseneck.secrets import is_secret_name
+from gooseneck import Context, GooseneckError, Level, Origin, Place, Result, Value
 from gooseneck_plugins.base.resolving import resolve_path
 from gooseneck_plugins.calls.result_files import ResultFile, merge_files
 from gooseneck_plugins.loops.above import Changes, apply_changes, contexts_above, spaces_above
+from gooseneck_plugins.loops.given import is_used
 
 ROWS = "result rows"
 
 
-def refuse(place: Place, reason: str) -> NoReturn:
+def refuse(place: Place, reason: str, or_else: str = "") -> NoReturn:
     """End the whole run: a failure hop would take this for an ordinary failure."""
     if isinstance(place, Context):
         place.run.abandon()
-    advice = "delete the journal to start afresh"
+    advice = "delete the journal to start afresh" + (or_else and f", or {or_else}")
     raise GooseneckError(f"cannot resume: {reason}; {advice}", place.location)
 
 
@@ -81,7 +81,7 @@ def to_keep(
     variables: list[dict[str, str | None]] = [{} for _ in changes[: len(spaces_above(place))]]
     for texts, changed in zip(variables, changes, strict=False):
         for name, value in changed.items():
-            if value and (is_secret_name(name) or is_secret(value.text)):
+            if value and (place.engine.secrets.is_secret(name) or is_secret(value.text)):
                 kept["lack"] = f"the secret variable {name}"
             else:
                 texts[name] = value.text if value else None
@@ -109,6 +109,24 @@ def recall(place: Place, previous: Result, kept: Mapping[str, Any], writer: str)
         for texts in kept.get("variables", ())
     ]
     return Recalled(result, changes, kept.get("lack", ""))
+
+
+def recall_over(
+    place: Place, previous: Result, result: Result, kept: Mapping[str, Any], used: set[str]
+) -> None:
+    """An entry has run again. Give back its files, and the values that finished work has read."""
+    recalled = recall(place, previous, kept, "this entry")
+    if kept.get("files"):
+        result.files = merge_files(recalled.result.files, result.files)
+    differing = set()
+    for space, changes in zip(spaces_above(place), recalled.changes, strict=False):
+        for name, value in changes.items():
+            if is_used(name, used) and space.text(name) != (value.text if value else None):
+                apply_changes(space, {name: value})
+                differing.add(name)
+    if names := ", ".join(sorted(differing)):
+        message = f"{names}: the earlier run's value stands, since finished work may have read it"
+        place.log(message, Level.MINIMAL)
 
 
 def _same_rows(old: Sequence[Any], new: Sequence[Any]) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gooseneck import Effect
+from gooseneck_plugins.base.work import ANYTHING
 
 
 @dataclass
@@ -26,12 +27,27 @@ class Visit:
     """Whether it failed, and neither its job nor one above had a hop for that."""
     hid_failure: bool = False
     has_script: bool = False
+    has_doubt: bool = False
+    """Whether it has a SELECT that may write."""
+    waits: bool = False
     settings: str = ""
     gave: dict[str, Any] = field(default_factory=dict)
+    changed: list[str] = field(default_factory=list)
+    undid: list[str] = field(default_factory=list)
+    """As in `Work`, but digests."""
+    name: str = ""
 
     @property
     def wrote(self) -> bool:
-        return self.effect == "writes"
+        """A doubt counts, unless it gave rows: then it runs again, in a read-only session."""
+        return self.effect == "writes" or (self.has_doubt and self.gave.get("rows") != "other")
+
+    @property
+    def is_spent(self) -> bool:
+        """Today it might wait for what has gone, or clear away what is done."""
+        if self.has_script:
+            return not self.gave.keys() - {"counts", "exit_status"}
+        return self.waits
 
 
 class History:
@@ -63,18 +79,46 @@ class History:
             self.with_rows[key] = event["fields"]
             self.before_rows |= self._before([key], known=self.before_rows)
 
-    def _settle(self) -> None:
-        """What wrote stands, with all that led to it, but for the failures that ended the run."""
-        written = {key for key, visit in self.visits.items() if visit.wrote and visit.success}
-        before_writes = self._before(written)
+    def undoers(self, changed_by_rows: set[str]) -> set[str]:
+        """The entries that followed a failure which is tried again, and may have undone work."""
         self.before_rows = self._before(self.with_rows)
+        failed = {key for key, visit in self.visits.items() if visit.success is False}
+        loops = {key for key in failed if self.visits[key].is_loop}
+        found = set()
+        for cause in (loops | self._due_again()) & failed:
+            # What follows a dead end is a sibling, not a handler.
+            if self.visits[cause].dead_end:
+                continue
+            done = set(changed_by_rows)
+            for key in self._before([cause]):
+                if (visit := self.visits.get(key)) and visit.success:
+                    done.update(visit.changed)
+            for key in set(self._after(cause)) - self.before_rows:
+                undid = set(self.visits[key].undid)
+                if undid and done and (ANYTHING in undid | done or undid & done):
+                    found.add(self.visits[key].name)
+        return found
+
+    def _written(self) -> set[str]:
+        return {key for key, visit in self.visits.items() if visit.wrote and visit.success}
+
+    def _due_again(self) -> set[str]:
+        """The failures that ended the run."""
+        before_writes = self._before(self._written())
         again: set[str] = set()
         for key, visit in self.visits.items():
             if visit.hid_failure or (visit.dead_end and visit.errors):
                 again.add(key)
             if visit.dead_end and key not in before_writes:
                 again.update(self._causes(key))
-        again -= self.before_rows
+        return again - self.before_rows
+
+    def _settle(self) -> None:
+        """What wrote stands, with all that led to it, but for the failures that ended the run."""
+        written = self._written()
+        before_writes = self._before(written)
+        self.before_rows = self._before(self.with_rows)
+        again = self._due_again()
         for key in again:
             # What handled the failure, such as a mail, is due again if it fails again.
             cause = self.visits.get(key)

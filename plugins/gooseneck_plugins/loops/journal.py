@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 from collections import Counter, defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from io import BufferedRandom
@@ -19,11 +19,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from gooseneck import Engine, GooseneckError, Location, Result, hookimpl
-from gooseneck.context import Read
-from gooseneck.secrets import is_secret_name
 from gooseneck_plugins.base.local_files import NamedFile
-from gooseneck_plugins.base.work import Work
+from gooseneck_plugins.base.work import ANYTHING, Work
+from gooseneck_plugins.loops.given import Given, Reads, is_used
 from gooseneck_plugins.loops.history import History
+from gooseneck_plugins.loops.past_rows import PastRows
 from gooseneck_plugins.rows import Record
 from gooseneck_plugins.rows.instants import clock
 
@@ -36,6 +36,12 @@ class Journal:
         self.history = History()
         self.rows_of_version_1: set[str] = set()
         """Those that no loop has come to yet. Such a journal says nothing of entries."""
+        self.is_complete_version_1 = False
+        self.past_rows: dict[str, PastRows] = defaultdict(PastRows)
+        """By the key of the loop's visit."""
+        self.used: set[str] = set()
+        """The variables that finished work may have read."""
+        self.accepted = set(engine.options.extra.get("accept") or ())
         self._engine = engine
         self._file = file
         self._location = Location(path)
@@ -43,10 +49,12 @@ class Journal:
         self._done: dict[tuple[str, int | None], deque[dict[str, Any]]] = defaultdict(deque)
         """By key, and by the round of a backward hop, which version 1 does not tell."""
         self._under_way: Counter[str] = Counter()
-        self._settings: dict[str, str] | None = None
-        self._used: set[str] = set()
-        """The settings that finished work may have read; "*" stands for all."""
-        self._reads: _Reads | None = None
+        self._given: Given | None = None
+        self._kept_given: dict[str, Any] | None = None
+        self._has_kept_given = False
+        self._changed: set[str] = set()
+        """Digests of the files and tables that finished rows have changed."""
+        self._reads = Reads()
         self._is_complete = False
         self._lock()
         job_name = _relative(job, path.parent)
@@ -58,10 +66,10 @@ class Journal:
             self._salt = os.urandom(16).hex()
             self._write({"format": FORMAT, "version": VERSION, "job": job_name, "salt": self._salt})
 
-    def key(self, entries: Sequence[str], row: Record) -> str:
+    def key(self, entries: Sequence[str], row: Record, only: Collection[str] | None = None) -> str:
         """A digest of a row's values and of the entries that lead from the root to its loop."""
         pairs = zip(row.layout.names, row.values, strict=True)
-        values = [(name, _spelling(value)) for name, value in pairs]
+        values = [(name, _spelling(value)) for name, value in pairs if only is None or name in only]
         return self.digest(list(entries), sorted(values, key=itemgetter(0)))
 
     def digest(self, *parts: object) -> str:
@@ -70,30 +78,25 @@ class Journal:
 
     def begin(self, parameters: Mapping[str, str]) -> None:
         """Record a run's settings, once. What finished work has read must not have changed."""
-        if self._reads:
+        if self._given:
             return
-        settings = {**self._engine.options.defines, **parameters}
-        new = {name: self.digest(settings[name]) for name in settings if not is_secret_name(name)}
-        old = new if self._settings is None else self._settings
-        changed = {name for name, _ in new.items() ^ old.items()}
-        matters = changed if self._is_complete or "*" in self._used else changed & self._used
-        if names := ", ".join(sorted(matters)):
-            what = "a finished run" if self._is_complete else "work that was done"
-            advice = "give the same, or else delete it or name another"
-            message = f"this journal is of {what} with another {names}; {advice}"
-            raise GooseneckError(message, self._location)
-        if names := ", ".join(sorted(changed)):
-            message = f"{names} changed, but work that is done is not run again"
-            self._engine.place().warn(message, self._location)
-        self._reads = _Reads()
+        given = Given(self._engine, parameters, self.digest)
+        if self._kept_given:
+            self._check_changes(given.changes(self._kept_given, self.used))
+        self._check_handlers()
+        self._given = given
         self._engine.registry.add(self._reads)
         self._engine.registry.add(self)
-        self.record(run=new, version=VERSION)
+        self.record(run={}, version=VERSION)
+
+    def marks(self, things: Iterable[str]) -> list[str]:
+        """Files and tables as the journal names them."""
+        return sorted(one if one == ANYTHING else self.digest(one)[:12] for one in things)
 
     @hookimpl(trylast=True)
     def gooseneck_conclude(self, result: Result) -> None:
         if result.success:
-            self.record(complete=True)
+            self.record_finished(complete=True)
 
     def take_done(self, key: str, round_: int) -> dict[str, Any] | None:
         """What a row handed on, if an earlier run finished it. Each of equal rows counts once."""
@@ -109,8 +112,15 @@ class Journal:
         return key in self._under_way
 
     def note_reads(self, work: Work) -> None:
-        if work.reads_unseen and self._reads:
-            self._reads.names.add("*")
+        self._reads.names |= work.variables
+
+    def record_row(self, work: Work, **event: Any) -> None:
+        self.note_reads(work)
+        with self._writing:
+            if changed := set(self.marks(work.changed)) - self._changed:
+                self._changed |= changed
+                event["changed"] = sorted(changed)
+            self.record_finished(**event)
 
     def record(self, **event: Any) -> None:
         with self._writing:
@@ -120,11 +130,32 @@ class Journal:
     def record_finished(self, **event: Any) -> None:
         """Record work that is not to be repeated, so that it outlasts a power cut."""
         with self._writing:
-            if used := (self._reads.names - self._used if self._reads else None):
-                self._used |= used
+            if used := self._reads.names - self.used:
+                self.used |= used
                 event["used"] = sorted(used)
+            if self._given and (used or not self._has_kept_given):
+                kept, self._has_kept_given = self._given.to_keep(self.used), True
+                if kept != self._kept_given:
+                    event["given"] = self._kept_given = kept
             self.record(**event)
             os.fsync(self._file.fileno())
+
+    def _check_changes(self, changed: set[str]) -> None:
+        matters = {name for name in changed if self._is_complete or is_used(name, self.used)}
+        if refused := sorted(matters - self.accepted):
+            what = "a finished run" if self._is_complete else "work that was done"
+            message = f"this journal is of {what} with another {', '.join(refused)}"
+            advice = f"give the same, delete the journal, or go on with --accept {refused[0]}"
+            raise GooseneckError(f"{message}; {advice}", self._location)
+        if names := ", ".join(sorted(changed)):
+            message = f"{names} changed, but work that is done is not run again"
+            self._engine.place().warn(message, self._location)
+
+    def _check_handlers(self) -> None:
+        for name in sorted(self.history.undoers(self._changed) - self.accepted):
+            message = f"cannot resume: after the failure, {name!r} may have undone finished work"
+            advice = f'delete the journal to start afresh, or add --accept "{name}" if it did not'
+            raise GooseneckError(f"{message}; {advice}", self._location)
 
     def _lock(self) -> None:
         if sys.platform != "win32":
@@ -161,10 +192,17 @@ class Journal:
 
     def _replay(self, event: dict[str, Any], version: int) -> None:
         self.history.apply(event)
-        self._used.update(event.get("used", ()))
+        self.used.update(event.get("used", ()))
+        self._changed.update(event.get("changed", ()))
+        self._kept_given = event.get("given", self._kept_given)
         self._is_complete = "complete" in event or (self._is_complete and not event)
+        if event and (version == 1 or "started" in event):
+            self.is_complete_version_1 = self._is_complete
+        if loop := event.get("loop"):
+            self.past_rows[loop].apply(event)
         if "run" in event:
-            self._settings = dict(event["run"].items())
+            if version == 1:
+                self._kept_given = {"options": dict(event["run"].items())}
         elif key := event.get("started"):
             self._under_way[key] += 1
             if version == 1:
@@ -177,16 +215,6 @@ class Journal:
     def _write(self, record: dict[str, Any]) -> None:
         self._file.write(json.dumps(record).encode() + b"\n")
         self._file.flush()
-
-
-class _Reads:
-    """A plugin that learns which variables the run reads."""
-
-    def __init__(self) -> None:
-        self.names: set[str] = set()
-
-    def gooseneck_variable_read(self, read: Read) -> None:
-        self.names.add(read.name)
 
 
 def journal_of(engine: Engine) -> Journal | None:

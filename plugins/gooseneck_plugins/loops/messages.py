@@ -94,6 +94,7 @@ class RowReply:
     forwarded: list[tuple[str, Any]] = field(default_factory=list)
     unhandled: dict[str, int] = field(default_factory=dict)
     work: Work = field(default_factory=Work)
+    secret_names: set[str] = field(default_factory=set)
 
 
 def pickled_setup(place: Place) -> bytes:

@@ -11,7 +11,7 @@ from itertools import islice
 
 from gooseneck import Result, Space
 from gooseneck.errors import as_error
-from gooseneck_plugins.base.work import note_work, watched_work
+from gooseneck_plugins.base.work import Work, note_work, watched_work
 from gooseneck_plugins.calls.unhandled import unhandled_in
 from gooseneck_plugins.loops.above import Changes, apply_changes, spaces_above
 from gooseneck_plugins.loops.forwarding import in_worker, outbox, receivers
@@ -61,7 +61,7 @@ class _ParallelRun:
         # Making a call writes its mappings into the entry's table, which the next must not see.
         table = self._place.space
         before = table.snapshot()
-        call = self._progress.loop.call(turn.row)
+        call = self._progress.call(turn)
         request = RowRequest.of(self._setup, call, watched=bool(turn.key or watched_work()))
         table.restore(before)
         future = self._pool.submit(run_row, request)
@@ -73,7 +73,8 @@ class _ParallelRun:
         for future in wait(self.running, 0.1, FIRST_COMPLETED).done:
             reply = _reply(future)
             turn = self.running.pop(future)
-            if not turn.key:
+            self._place.engine.secrets.names |= reply.secret_names
+            if not (turn.key or future.exception()):
                 note_work(reply.work)
             self._progress.ended(turn, reply.result, reply.work, reply.changes)
         while self.in_order and self.in_order[0][1] not in self.running:
@@ -109,4 +110,6 @@ class _ParallelRun:
 
 
 def _reply(future: Future[RowReply]) -> RowReply:
-    return RowReply(Result(success=False, errors=1)) if future.exception() else future.result()
+    if future.exception():
+        return RowReply(Result(success=False, errors=1), work=Work("writes"))
+    return future.result()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from gooseneck import Level, Result
+from gooseneck import Call, Level, Result
 from gooseneck_plugins.base.work import Work
 from gooseneck_plugins.calls.loop import Loop
 from gooseneck_plugins.calls.unhandled import is_failure
@@ -42,6 +42,9 @@ class Progress:
 
     def turns(self) -> Iterator[Turn]:
         """Yield the turns that are still to run or to recall, noting the former as started."""
+        for unlisted in self._journal.open() if self._journal else ():
+            self._skipped += 1
+            yield Turn(0, None, recalled=unlisted)
         for number, row in enumerate(self.loop.turns, 1):
             if self.loop.stopped or (self._failed and not self._keep_going):
                 return
@@ -53,6 +56,12 @@ class Progress:
                 self._skipped += 1
                 self.finished += 1
             yield Turn(number, row, key, recalled)
+
+    def call(self, turn: Turn) -> Call:
+        call = self.loop.call(turn.row)
+        if self._journal:
+            self._journal.watch(call)
+        return call
 
     def ended(
         self, turn: Turn, result: Result, work: Work | None = None, changes: Sequence[Changes] = ()

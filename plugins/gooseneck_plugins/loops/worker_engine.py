@@ -12,6 +12,7 @@ from gooseneck_plugins.calls.loop import attempt
 from gooseneck_plugins.calls.unhandled import unhandled_in
 from gooseneck_plugins.loops.above import changes_between
 from gooseneck_plugins.loops.forwarding import outbox
+from gooseneck_plugins.loops.given import Reads
 from gooseneck_plugins.loops.messages import LoopSetup, RowReply, RowRequest, SpaceCopy
 from gooseneck_plugins.loops.progress import IN_A_LOOP
 
@@ -26,6 +27,7 @@ class _WorkerEngine:
         self.engine = Engine(self.setup.options)
         for secret in self.setup.secrets:
             self.engine.secrets.add(secret)
+        self.reads = Reads()
         self.reported_secrets = self.setup.secrets
 
 
@@ -83,6 +85,8 @@ def _run(worker: _WorkerEngine, request: RowRequest) -> RowReply:
         caller = Context(run, node, space, node.name)
         before.append((space, variables.values))
 
+    if request.watched and engine.first_time(Reads):
+        engine.registry.add(worker.reads)
     outbox(engine).clear()
     unhandled_in(engine).clear()
     call = Call(
@@ -98,12 +102,19 @@ def _run(worker: _WorkerEngine, request: RowRequest) -> RowReply:
     )
     with watching(engine) if request.watched else nullcontext(Work()) as work:
         result = attempt(engine, call)
-    work.reads_unseen = True
+    work.variables |= worker.reads.names
     changes = [changes_between(old, space.values) for space, old in before]
     known = engine.secrets.known
     secrets, worker.reported_secrets = known - worker.reported_secrets, known
     return RowReply(
-        result, log, changes, secrets, list(outbox(engine)), dict(unhandled_in(engine)), work
+        result,
+        log,
+        changes,
+        secrets,
+        list(outbox(engine)),
+        dict(unhandled_in(engine)),
+        work,
+        {*engine.secrets.names},
     )
 
 

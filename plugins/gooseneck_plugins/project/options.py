@@ -5,6 +5,7 @@ from gooseneck_plugins.settings.kinds import option
 parallel = option("parallel", "For each entry's name, its workers, or a table as in `[parallel]`.")
 keep_going = option("keep_going", "After a row of a loop fails, run the others.")
 journal = option("journal", "The file that records finished work, so that a run can resume.")
+accept = option("accept", "The entries and variables whose refusal of a resume is overruled.")
 trace = option("trace", "The file that records every read and write of a variable.")
 repository = option("repository", "A file repository, by its folder or its name.")
 started_from_file = option(

@@ -137,14 +137,17 @@ def entry(
     replaces: bool = False,
     keeps_errors: bool = False,
     decides: bool = True,
+    waits: bool = False,
 ) -> Callable[[EntryCode], Declared]:
     """Declare `def name(settings: MySettings, entry: Entry) -> bool` as a job entry type.
 
     Beside the keywords of `step`, `keeps_errors` lets it see the previous entry's error count, and
-    `decides=False` is for a type that only unconditional hops leave.
+    `decides=False` is for a type that only unconditional hops leave. One that `waits` for a time
+    or an event is skipped on a resume.
     """
     traits = node_traits(effect, effect_if, sets, calls, role, needs)
     traits |= {"keeps-errors": keeps_errors or None, "decides": None if decides else False}
+    traits["waits"] = waits or None
 
     def decorate(code: EntryCode) -> Declared:
         require_fitting("entry", type_id, code)

@@ -11,7 +11,7 @@ from gooseneck_plugins.base import scripts
 from gooseneck_plugins.calls.rules import Rules, rules_of
 from gooseneck_plugins.settings.keywords import require_choice
 from gooseneck_plugins.settings.kinds import Needs
-from gooseneck_plugins.settings.shape import Found, shape_of
+from gooseneck_plugins.settings.shape import shape_of
 
 Role = Literal["decides", "copies", "keeps", "recalls", "outside"]
 """What a type does with values that an inspection does not know.
@@ -54,36 +54,51 @@ def node_traits(
 
 
 def effect_of(
-    component: Component, node: Node, variables: Space | None = None, *, with_scripts: bool = True
+    component: Component, node: Node, variables: Space | None = None, *, with_doubts: bool = True
 ) -> Effect:
     """What running this node involves, with these settings. Its child's nodes have their own.
 
     A query writes unless it is a plain SELECT, all of whose variables are among those given.
-    A script writes unless its text plainly cannot. Whoever sees what scripts do as they run
-    leaves them out.
+    A script writes unless its text plainly cannot. Without doubts, only a query that surely
+    writes counts: that is for whoever can watch scripts, and keep a session from writing.
     """
     effect = read_only_effect_of(component, node)
     if effect == "writes":
         return effect
     shape = shape_of(component)
-    code = shape.holding("javascript", node.settings) + shape.holding("java", node.settings)
-    if with_scripts and any(scripts.may_write(one.value) for one in code):
+    if with_doubts and has_doubtful_script(component, node):
         return "writes"
-    queries = shape.holding("query", node.settings)
     is_unseen = shape.holding("query-field", node.settings)
-    return "writes" if is_unseen or any(_writes(one, variables) for one in queries) else effect
+    return (
+        "writes" if is_unseen or _query_writes(component, node, variables, with_doubts) else effect
+    )
 
 
-def _writes(query: Found, variables: Space | None) -> bool:
-    from gooseneck_plugins.base.queries import may_write
+def has_doubtful_script(component: Component, node: Node) -> bool:
+    shape = shape_of(component)
+    code = shape.holding("javascript", node.settings) + shape.holding("java", node.settings)
+    return any(scripts.may_write(one.value) for one in code)
 
-    if not query.expands:
-        return may_write(query.value)
-    try:
-        sql = substitute(query.value, variables.text if variables else lambda _: None)
-    except SubstitutionError:
-        return True
-    return bool(references(sql)) or may_write(sql)
+
+def has_doubtful_query(component: Component, node: Node, variables: Space | None) -> bool:
+    return _query_writes(component, node, variables, with_doubts=True)
+
+
+def _query_writes(
+    component: Component, node: Node, variables: Space | None, with_doubts: bool
+) -> bool:
+    for query in shape_of(component).holding("query", node.settings):
+        from gooseneck_plugins.base.queries import may_write, surely_writes
+
+        try:
+            text = variables.text if variables else lambda _: None
+            sql = substitute(query.value, text) if query.expands else query.value
+        except SubstitutionError:
+            return True
+        is_unknown = query.expands and references(sql)
+        if (is_unknown or may_write(sql)) if with_doubts else surely_writes(sql):
+            return True
+    return False
 
 
 def read_only_effect_of(component: Component, node: Node) -> Effect:

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import URL
 
 from gooseneck.errors import UnsupportedError
-from gooseneck_plugins.base.queries import may_write
+from gooseneck_plugins.base.queries import may_write, surely_writes
 from gooseneck_plugins.database.backends.alchemy import Alchemy
 from gooseneck_plugins.database.backends.base import Call
 from gooseneck_plugins.database.backends.reserved import words_of
@@ -20,6 +20,7 @@ from gooseneck_plugins.database.statements import Slot, Statement
 from gooseneck_plugins.rows import Row
 
 _OPTIONS = "databaseName domain encrypt instance instanceName loginTimeout trustServerCertificate"
+_PASSES_ON = re.compile(r"\bOPEN(QUERY|ROWSET|DATASOURCE)\b", re.IGNORECASE)
 _ENCRYPTION = {
     **dict.fromkeys(("true", "yes", "mandatory"), "require"),
     **dict.fromkeys(("false", "no", "optional"), ""),
@@ -60,6 +61,11 @@ class SqlServer(Alchemy):
         return URL.create(
             "mssql+pymssql", user, option("password") or None, host, port, name, query
         )
+
+    def stays_read_only(self, sql: str) -> bool:
+        """A function in T-SQL can change nothing, unless it hands a query to another server."""
+        is_plain = not (surely_writes(sql, self.dialect.syntax) or _PASSES_ON.search(sql))
+        return is_plain or super().stays_read_only(sql)
 
     def text_of(self, pieces: Sequence[str], slots: Sequence[Slot]) -> str:
         # pymssql is alone in leaving other percent signs as they are.

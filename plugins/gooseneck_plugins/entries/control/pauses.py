@@ -14,7 +14,7 @@ class Delay(Settings):
     )
 
 
-@entry("DELAY", effect="external", sets=(), keeps_errors=True)
+@entry("DELAY", effect="external", sets=(), keeps_errors=True, waits=True)
 def delay(settings: Delay, entry: Entry) -> bool:
     """Wait for: lets time pass. It succeeds, but keeps the error count."""
     entry.sleep(settings.amount * _SECONDS[settings.unit])

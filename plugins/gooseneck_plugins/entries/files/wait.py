@@ -14,7 +14,7 @@ class WaitForFile(Settings):
     add_to_result: bool = setting("add_filename_result")
 
 
-@entry("WAIT_FOR_FILE", effect="external", sets=())
+@entry("WAIT_FOR_FILE", effect="external", sets=(), waits=True)
 def wait_for_file(settings: WaitForFile, entry: Entry) -> bool:
     """Wait for file: looks for a file at intervals, until it is there or the time is up."""
     path = entry.path(settings.filename)

@@ -4,17 +4,18 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gooseneck import Component, Context, GooseneckError, Node
+from gooseneck_plugins.base.work import Work
 from gooseneck_plugins.calls.children import load_child
 from gooseneck_plugins.calls.rules import rules_of
 from gooseneck_plugins.loops.above import contexts_above
 from gooseneck_plugins.project.graph import graph_of
-from gooseneck_plugins.runners.traits import effect_of
+from gooseneck_plugins.runners.nodes import foreseen_work
 from gooseneck_plugins.settings.binding import bind
 
 
 class Foresight(NamedTuple):
-    writes: bool = False
-    gives: bool = False
+    work: Work
+    gives: bool
     """Whether it may set variables or give result rows."""
 
 
@@ -29,10 +30,15 @@ def foresee(entry: Context) -> Foresight:
                 load_child(entry, bind(component, entry.node, entry), rules.child)
             ).nodes
     typed = [(one, node) for node in nodes if (one := _component(entry, node))]
-    return Foresight(
-        any(effect_of(one, node, with_scripts=False) == "writes" for one, node in typed),
-        any(_may_give(one) for one, _ in typed),
-    )
+    work = Work()
+    for one, node in typed:
+        work.add(foreseen_work(one, node, entry.space))
+    return Foresight(work, any(_may_give(one) for one, _ in typed))
+
+
+def waits(entry: Context) -> bool:
+    component = _component(entry, entry.node)
+    return bool(component and component.trait("waits", False))
 
 
 def leads_to_call(entry: Context) -> bool:

@@ -14,14 +14,14 @@ from gooseneck_plugins.calls.loop import Loop
 from gooseneck_plugins.calls.unhandled import note_unhandled
 from gooseneck_plugins.loops.above import contexts_above, watch_variables
 from gooseneck_plugins.loops.driver import run_loop
-from gooseneck_plugins.loops.handed_on import recall, refuse, refuse_for_lack, to_keep
+from gooseneck_plugins.loops.handed_on import recall, recall_over, refuse, refuse_for_lack, to_keep
 from gooseneck_plugins.loops.history import Visit
 from gooseneck_plugins.loops.journal import Journal, journal_of
 from gooseneck_plugins.loops.progress import IN_A_LOOP
 from gooseneck_plugins.loops.recording import LoopJournal
 from gooseneck_plugins.rows import Record
 from gooseneck_plugins.runners.job.entry import Entry, run_entry
-from gooseneck_plugins.runners.job.foresight import foresee, leads_to_call
+from gooseneck_plugins.runners.job.foresight import foresee, leads_to_call, waits
 from gooseneck_plugins.runners.job.walker import Walker
 
 
@@ -100,7 +100,7 @@ class _Visiting:
         settled = history.settled(self._key) if self._old else self._presume()
         if self._old:
             way.before_rows = self._key in history.before_rows and not self._old.is_loop
-        if settled and (settled.wrote or _is_spent(settled)):
+        if settled and (settled.wrote or settled.is_spent):
             self._skip(settled)
         else:
             self._run()
@@ -111,12 +111,12 @@ class _Visiting:
         way, entry = self._way, self._entry
         if not self._is_retraced:
             return None
-        foresight = foresee(entry)
-        if not foresight.writes:
+        work, gives = foresee(entry)
+        if work.effect != "writes" and (gives or way.before_rows or not work.has_doubt):
             return None
         if way.before_rows:
             refuse(entry, "this entry is new, and writes before rows that are done")
-        if foresight.gives:
+        if gives:
             refuse_for_lack(entry, "variables or result rows", "this entry")
         return replace(self._new, success=True, effect="writes")
 
@@ -144,10 +144,16 @@ class _Visiting:
             entry.warn("it was under way when an earlier run ended, and now runs again")
         previous, changes = entry.result.copy(), watch_variables(entry)
         # A loop's rows and a child job's entries are watched by themselves.
-        with watching(entry.engine, may_write=not self._is_retraced) as work:
+        # Only a read-only session shows that a query in doubt does not write a second time.
+        is_repeat = self._is_retraced or bool(
+            old and old.has_doubt and old.success and not old.wrote
+        )
+        with watching(entry.engine, is_repeat=is_repeat) as work:
             run_entry(entry, self._run_loop)
-        if work.effect == "writes" and not work.may_write:
+        if is_repeat and work.effect == "writes":
             refuse(entry, "this entry would now write before rows that are done")
+        if is_repeat and work.has_doubt and entry.failed and not (old and old.errors):
+            refuse(entry, "this entry's query may write, and failed in a read-only session")
         result = entry.result
         if not self._ran_rows and (settled := self._journal.history.settled(self._key)):
             if entry.failed and settled.success:
@@ -156,9 +162,12 @@ class _Visiting:
                 return
             if self._is_whole:
                 self._follow(settled)
+                recall_over(entry, previous, result, settled.gave, self._journal.used)
         if self._is_whole:
             new.effect, new.hid_failure = work.effect, work.hid_failure
-            new.has_script = work.has_script
+            new.has_script, new.has_doubt = work.has_script, work.has_doubt
+            new.changed, new.undid = map(self._journal.marks, (work.changed, work.undid))
+            new.waits, new.name = waits(entry), entry.node.name if work.undid else ""
         # An entry that is told to stop may end quietly, with its work half done.
         if entry.engine.stopped or entry.run.abandoned or (entry.run.stopped and new.wrote):
             return
@@ -176,9 +185,11 @@ class _Visiting:
 
     @property
     def _is_in_version_1(self) -> bool:
-        """Whether a journal that records no entries has rows ahead, so that this one has run."""
-        has_rows_ahead = self._way.retraces and self._journal.rows_of_version_1
-        return bool(has_rows_ahead) and leads_to_call(self._entry)
+        """Whether a journal that records no entries has its end or rows ahead, so this has run."""
+        journal = self._journal
+        if journal.is_complete_version_1:
+            return self._way.retraces
+        return bool(self._way.retraces and journal.rows_of_version_1) and leads_to_call(self._entry)
 
     def _follow(self, settled: Visit) -> None:
         result = self._entry.result
@@ -190,13 +201,14 @@ class _Visiting:
 
     def _finish(self, work: Work) -> None:
         old, new = self._old, self._new
-        if old and not old.dead_end and (new.wrote or old.success not in (None, new.success)):
+        if (
+            old
+            and not old.dead_end
+            and ((new.wrote and not work.is_repeat) or old.success not in (None, new.success))
+        ):
             self._journal.record(anew=self._key)
         if new.wrote and new.success:
             self._journal.note_reads(work)
-        if not new.wrote:
-            # It will run again, so it is enough to know whether it gave anything.
-            new.gave = dict.fromkeys(new.gave.keys() - {"counts", "exit_status"}, True)
         self._record(new)
 
     def _run_loop(self, loop: Loop, result: Result) -> bool:
@@ -213,7 +225,8 @@ class _Visiting:
                 return run_loop(loop, result, rows)
             finally:
                 way.before_rows, self._ran_rows = False, rows.ran_rows
-                way.retraces &= rows.has_rows and not rows.ran_rows
+                was_run = rows.has_rows or self._journal.is_complete_version_1
+                way.retraces &= was_run and not rows.ran_rows
         if loop.child.kind != "job":
             return run_loop(loop, result)
         has_failed = run_loop(self._along_the_way(loop), result)
@@ -235,8 +248,3 @@ class _Visiting:
             self._journal.record_finished if visit.wrote and visit.success else self._journal.record
         )
         record(entry=self._key, visit=told)
-
-
-def _is_spent(visit: Visit) -> bool:
-    """It gave nothing, and today it might wait for what has gone, or clear away what is done."""
-    return (visit.effect == "external" or visit.has_script) and not visit.gave

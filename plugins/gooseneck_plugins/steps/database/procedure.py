@@ -1,5 +1,6 @@
 from typing import Any
 
+from gooseneck_plugins.base.work import ANYTHING, Work, note_work
 from gooseneck_plugins.database.backends.base import Call, Direction
 from gooseneck_plugins.database.connecting import connect
 from gooseneck_plugins.database.settings import ConnectionName
@@ -60,6 +61,7 @@ async def call_procedure(settings: CallProcedure, step: Step) -> None:
         result = [_field(settings.result_field, settings.result_type)] * bool(settings.result_field)
         call = Call(settings.procedure, slots, directions, result[0].type if result else None)
         bound = session.statement(", ".join("?" * len(slots)), slots)
+        note_work(Work(changed={ANYTHING}, undid={ANYTHING}))
         outputs = [Slot(field, len(source)) for field in result]
         outputs += [slot for slot, way in zip(slots, directions, strict=True) if way != "IN"]
         layout = source.plus(settings.added())
