@@ -343,7 +343,7 @@ def test_a_handler_that_may_have_undone_work_refuses_the_resume(kit, run, handle
     assert run(options=["--accept", "tidy"])[1].endswith("b c")
 
 
-DATABASE = {"settings": {"connections": [{"name": "db", "type": "SQLITE", "database": "db"}]}}
+DATABASE = {"connections": [{"name": "db", "type": "SQLITE", "database": "db"}]}
 
 
 def sql(name, text):
@@ -445,7 +445,7 @@ def test_a_property_that_finished_work_has_read_must_not_change(kit, run):
 
 def test_a_variable_that_a_secret_setting_names_is_not_kept_and_may_change(kit, run):
     connection = {"name": "db", "type": "SQLITE", "database": "db", "password": "${CRM_PW}"}
-    kit.save("main.kjb", shell("x", "true"), LIST, EACH, settings={"connections": [connection]})
+    kit.save("main.kjb", shell("x", "true"), LIST, EACH, connections=[connection])
     run("b.fail", options=["-DCRM_PW=wrong"])
     assert '"CRM_PW": ' not in Path("journal").read_text()
     assert run(options=["-DCRM_PW=right"]) == (0, "a b c")

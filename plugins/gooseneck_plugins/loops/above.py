@@ -34,7 +34,9 @@ def watch_variables(place: Place) -> Callable[[], list[Changes]]:
     def is_own(value: Value | None) -> bool:
         # A parallel branch writes to the same spaces.
         writers = (*value.origin.calls, value.origin.location) if value else (place.location,)
-        return any(writer.node == place.location.node for writer in writers)
+        # A value that an entry took from a file is located in that file, at no node.
+        is_from_file = len(writers) == len(contexts_above(place)) and not writers[-1].node
+        return is_from_file or any(writer.node == place.location.node for writer in writers)
 
     def changes() -> list[Changes]:
         found = (changes_between(old, space.snapshot()) for space, old in before)
