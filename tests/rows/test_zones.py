@@ -54,6 +54,7 @@ def utc(text):
         ("UTC", f"{MINUTES} z", "2024-07-01 09:00 Japan Standard Time", False, "2024-07-01 00:00"),
         ("Asia/Shanghai", f"{MINUTES} z", "2024-01-01 08:00 CST", False, "2024-01-01 00:00"),
         ("UTC", f"{MINUTES} z", "2024-01-01 08:00 CST", False, "2024-01-01 14:00"),
+        ("UTC", f"{MINUTES} z", "2024-07-01 11:00 LHDT", False, "2024-07-01 00:00"),
         ("UTC", "yyyy-MM-dd", "1582-10-10", False, None),
         ("UTC", "yyyy-MM-dd", "1582-10-10", True, "1582-10-20 00:00"),
     ],
@@ -92,6 +93,12 @@ def test_writing(zone, locale, mask, millis, text):
         moment = from_millis(millis)
         assert (formatter(field)(moment), to_millis(moment)) == (text, millis)
         assert convert_column(field, "String", series_of("Date", [moment])).item() == text
+
+
+def test_october_1582_lacks_ten_days():
+    with running_in("UTC"):
+        stamp = parser(Field("d", "Timestamp"))("1582-10-10 00:00:00")
+        assert formatter(Field("d", "Timestamp", mask="d w W F D"))(stamp) == "20 41 2 2 283"
 
 
 def test_a_field_s_own_zone_and_locale_win():

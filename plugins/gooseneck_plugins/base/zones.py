@@ -62,6 +62,11 @@ class Zone:
         return max(map(self._offset_of, _this_year())) > self.standard
 
     @cached_property
+    def saving(self) -> int:
+        """What daylight saving adds today, or else the usual hour."""
+        return max(map(self._offset_of, _this_year())) - self.standard or DAY // 24
+
+    @cached_property
     def _saves_backwards(self) -> bool:
         savings = filter(None, map(self.rules.dst, _this_year()))
         return any(saving < timedelta() for saving in savings)

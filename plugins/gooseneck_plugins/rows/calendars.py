@@ -47,6 +47,11 @@ def day_of_year(day: date) -> int:
     return number_of(day) - day_number(day.year, 1) + 1
 
 
+def weekday_in_month(day: date) -> int:
+    """2 for the second Friday of a month."""
+    return (number_of(day) - day_number(day.year, day.month)) // 7 + 1
+
+
 def days_in(year: int, month: int) -> int:
     return parts_of(day_number(year, month + 1) - 1)[2] if month < 12 else 31
 
@@ -54,6 +59,13 @@ def days_in(year: int, month: int) -> int:
 def clock_at(number: int, time: timedelta = timedelta()) -> datetime:
     """A naive datetime, some time after the start of a day."""
     return datetime(*parts_of(number + time.days)) + time % timedelta(1)
+
+
+def reformed(clock: datetime) -> datetime:
+    """Java takes the ten days that October 1582 lacks for Julian ones, which lie ten days on."""
+    if clock.year != 1582:
+        return clock
+    return clock.replace(*parts_of(number_of(clock)))
 
 
 def rolled(

@@ -13,6 +13,7 @@ from gooseneck import GooseneckError
 from gooseneck.secrets import MASK
 from gooseneck_plugins.base.conventions import Conventions, conventions, run_zone
 from gooseneck_plugins.base.zones import Zone
+from gooseneck_plugins.rows.calendars import reformed
 from gooseneck_plugins.rows.date_masks import DateMask, date_mask
 from gooseneck_plugins.rows.errors import RowError
 from gooseneck_plugins.rows.fields import DEFAULT_MASKS, NUMERIC, TEMPORAL, Field, Trim, Type
@@ -191,7 +192,7 @@ def _read_timestamp(mask: DateMask, zone: Zone, text: str) -> datetime:
     if parts := re.fullmatch(SQL_TIMESTAMP, text):
         with suppress(ValueError, OverflowError):
             moment = datetime(*map(int, parts.groups()[:6]))  # type: ignore[arg-type]
-            return Timestamp.of(zone.resolve(moment), int((parts[7] or "").ljust(9, "0")))
+            return Timestamp.of(zone.resolve(reformed(moment)), int((parts[7] or "").ljust(9, "0")))
     return mask.parse(text)
 
 

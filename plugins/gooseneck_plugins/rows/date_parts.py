@@ -10,6 +10,7 @@ from gooseneck_plugins.rows.calendars import (
     day_of_year,
     parts_of,
     weekday,
+    weekday_in_month,
 )
 
 Parts = dict[str, int]
@@ -26,7 +27,7 @@ NUMBERS: dict[str, Callable[[datetime], int]] = {
     "s": lambda moment: moment.second,
     "S": lambda moment: moment.microsecond // 1000,
     "D": day_of_year,
-    "F": lambda moment: (moment.day + 6) // 7,
+    "F": weekday_in_month,
     "u": lambda moment: weekday(moment) + 1,
 }
 WEEK_NUMBERS = {"Y": Weeks.year, "w": Weeks.of_year, "W": Weeks.of_month}

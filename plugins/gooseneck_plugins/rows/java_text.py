@@ -9,7 +9,7 @@ from gooseneck_plugins.rows.instants import clock, nanos_of
 from gooseneck_plugins.rows.number_masks import java_double
 from gooseneck_plugins.rows.terms import Function, Term, apply
 
-_DATE_MASK = "EEE MMM dd HH:mm:ss zzz yyyy"
+_DATE_MASK = "EEE MMM dd HH:mm:ss zzz y"
 
 
 def java_timestamp(moment: datetime) -> str:

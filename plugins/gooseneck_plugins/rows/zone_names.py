@@ -15,8 +15,6 @@ from gooseneck_plugins.rows.compare import fold_case
 from gooseneck_plugins.rows.instants import ticks_of
 from gooseneck_plugins.rows.locales import LocaleData, data_file, locale_data
 
-_HOUR = 3_600_000
-
 
 def zone_name(moment: datetime, zone: Zone, locale: LocaleData, *, is_long: bool) -> str:
     ticks = ticks_of(moment)
@@ -46,7 +44,7 @@ def in_named_zone(clock: datetime, text: str, likely: list[Zone], locale: Locale
     ticks = ticks_of(zone.resolve(clock))
     offset = zone.offset_at(ticks)
     if is_daylight is not None:
-        offset += (is_daylight - zone.is_daylight(ticks)) * _HOUR
+        offset += (is_daylight - zone.is_daylight(ticks)) * zone.saving
     return clock.replace(tzinfo=fixed_offset(offset))
 
 

@@ -1,27 +1,20 @@
 from __future__ import annotations
 
-from copy import copy
 from datetime import datetime
 
 from gooseneck import Context
-from gooseneck.errors import UnsupportedError
+from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.expressions.classes import Boxed, Int, java_class, require_real_run
 from gooseneck_plugins.expressions.jdk.errors import JavaError
-from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_name
 from gooseneck_plugins.expressions.values import compare, text_of
 from gooseneck_plugins.rows import instants
 from gooseneck_plugins.rows.calendars import (
-    Weeks,
-    day_number,
-    day_of_year,
-    days_in,
-    months_later,
     rolled,
     weekday,
 )
 from gooseneck_plugins.rows.date_masks import date_mask
-from gooseneck_plugins.rows.instants import days_later, from_millis, local, nanos_of, to_millis
-from gooseneck_plugins.rows.locales import locale_data
+from gooseneck_plugins.rows.instants import from_millis, local, nanos_of, to_millis
+from gooseneck_plugins.rows.locales import MEDIUM, locale_data
 
 
 class Date(Boxed[datetime]):
@@ -57,6 +50,9 @@ class Date(Boxed[datetime]):
     def get_seconds(self) -> Int:
         return self.value.second
 
+    def get_timezone_offset(self) -> Int:
+        return int(run_zone().offset_at(self.get_time()) / -60_000)
+
     def before(self, other: datetime) -> bool:
         return self.value < other
 
@@ -71,6 +67,9 @@ class Date(Boxed[datetime]):
 
     def to_string(self) -> str:
         return text_of(self.value)
+
+    def to_locale_string(self) -> str:
+        return date_mask(locale_data().style(MEDIUM).moment).format(self.value)
 
     def to_gmt_string(self) -> str:
         return date_mask("d MMM yyyy HH:mm:ss 'GMT'", "en", "UTC").format(self.value)
@@ -96,176 +95,6 @@ class Timestamp(Date):
         return nanos_of(self.value)
 
 
-# The fields that are stored, in the order of `rolled`.
-_STORED = 1, 2, 5, 11, 12, 13, 14
-_DAYS = {3: 7, 4: 7, 5: 1, 6: 1, 7: 1, 8: 7}
-_MILLISECONDS = {9: 43_200_000, 10: 3_600_000, 11: 3_600_000, 12: 60_000, 13: 1000, 14: 1}
-_LIMITS = {0: 1, 1: 292_278_994, 2: 11, 7: 7, 9: 1, 10: 11, 11: 23, 12: 59, 13: 59, 14: 999}
-_LIMITS |= {15: 50_400_000, 16: 7_200_000}
-
-
-def _check_field(field: int) -> None:
-    if not 0 <= field <= Calendar.DST_OFFSET:
-        in_java = f"Index {field} out of bounds for length 17"
-        raise JavaError(f"there is no field {field}", "lang.ArrayIndexOutOfBounds", in_java)
-
-
-class Calendar:
-    """A lenient Gregorian calendar. It takes a time zone and a locale, or a year, month and day."""
-
-    ERA, YEAR, MONTH, WEEK_OF_YEAR, WEEK_OF_MONTH, DATE, DAY_OF_YEAR, DAY_OF_WEEK = range(8)
-    DAY_OF_WEEK_IN_MONTH, AM_PM, HOUR, HOUR_OF_DAY, MINUTE, SECOND, MILLISECOND = range(8, 15)
-    DAY_OF_MONTH, ZONE_OFFSET, DST_OFFSET, AM, PM = 5, 15, 16, 0, 1
-    SUNDAY, MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY = range(1, 8)
-    JANUARY, FEBRUARY, MARCH, APRIL, MAY, JUNE = range(6)
-    JULY, AUGUST, SEPTEMBER, OCTOBER, NOVEMBER, DECEMBER = range(6, 12)
-
-    def __init__(self, context: Context, *given: TimeZone | Locale | int) -> None:
-        self._context = context
-        self._zone = next((one for one in given if isinstance(one, TimeZone)), TimeZone())
-        locale = next((one for one in given if isinstance(one, Locale)), None)
-        weeks = locale_data(locale_name(locale)).weeks
-        self._first_day, self._minimal_days = (weeks.first_day + 1) % 7 + 1, weeks.least_days
-        self._millis: int | None = None
-        # As in Java, what is set rolls over only when something is asked.
-        self._pending: dict[int, int] = {}
-        if parts := [one for one in given if isinstance(one, int)]:
-            self.clear()
-            self.set(*parts)
-
-    @staticmethod
-    def get_instance(context: Context, *given: TimeZone | Locale) -> Calendar:
-        return Calendar(context, *given)
-
-    def get_time(self) -> datetime:
-        return from_millis(self.get_time_in_millis())
-
-    def set_time(self, moment: datetime) -> None:
-        self.set_time_in_millis(to_millis(moment))
-
-    def get_time_in_millis(self) -> int:
-        if self._millis is None:
-            self._millis = to_millis(now(self._context))
-        if pending := self._pending:
-            self._pending = {}
-            self._move_to(rolled(*[pending.get(one, self.get(one)) for one in _STORED]))
-        return self._millis
-
-    def set_time_in_millis(self, millis: int) -> None:
-        self._millis, self._pending = millis, {}
-
-    def get_time_zone(self) -> TimeZone:
-        return self._zone
-
-    def set_time_zone(self, zone: TimeZone) -> None:
-        self._zone = zone
-
-    def get_first_day_of_week(self) -> Int:
-        return self._first_day
-
-    def set_first_day_of_week(self, day: Int) -> None:
-        self._first_day = day
-
-    def set_minimal_days_in_first_week(self, days: Int) -> None:
-        self._minimal_days = days
-
-    def get(self, field: Int) -> Int:
-        _check_field(field)
-        moment = self._wall_clock()
-        if field == self.WEEK_OF_YEAR:
-            return self._weeks().of_year(moment)
-        if field == self.WEEK_OF_MONTH:
-            return self._weeks().of_month(moment)
-        if field in (self.ZONE_OFFSET, self.DST_OFFSET):
-            raw = self._zone.get_raw_offset()
-            return raw if field == self.ZONE_OFFSET else self._offset() - raw
-        return (
-            *(1, moment.year, moment.month - 1, 0, 0, moment.day, day_of_year(moment)),
-            *((weekday(moment) + 1) % 7 + 1, (moment.day + 6) // 7, *divmod(moment.hour, 12)),
-            *(moment.hour, moment.minute, moment.second, moment.microsecond // 1000),
-        )[field]
-
-    def set(self, *numbers: Int) -> None:
-        if len(numbers) > 2:
-            self._pending.update(zip(_STORED, numbers, strict=False))
-            return
-        field, value = numbers
-        if field in _STORED:
-            self._pending[field] = value
-        elif field == self.DAY_OF_WEEK:
-            wanted, current = ((day - self._first_day) % 7 for day in (value, self.get(field)))
-            self.add(field, wanted - current)
-        else:
-            self.add(field, value - self.get(field))
-
-    def add(self, field: Int, amount: Int) -> None:
-        if field in _MILLISECONDS:
-            self._millis = self.get_time_in_millis() + amount * _MILLISECONDS[field]
-        elif field in _DAYS:
-            later = days_later(self._wall_clock(), amount * _DAYS[field], self._zone.zone)
-            self._millis = to_millis(later)
-        elif field in (self.YEAR, self.MONTH):
-            months = amount * 12 if field == self.YEAR else amount
-            self._move_to(months_later(self._wall_clock(), months))
-        else:
-            raise UnsupportedError(f"changing the calendar field {field} is not supported")
-
-    def clear(self, field: Int | None = None) -> None:
-        if field is None:
-            self._move_to(datetime(1970, 1, 1))
-        else:
-            self.set(field, 1970 if field == self.YEAR else self.get_actual_minimum(field))
-
-    def get_actual_minimum(self, field: Int) -> Int:
-        return int(field == self.YEAR or field in _DAYS)
-
-    def get_actual_maximum(self, field: Int) -> Int:
-        _check_field(field)
-        moment = self._wall_clock()
-        if field == self.WEEK_OF_YEAR:
-            return self._weeks().count_in(moment.year)
-        last = moment.replace(day=days_in(moment.year, moment.month))
-        in_year = day_number(moment.year + 1, 1) - day_number(moment.year, 1)
-        days = {self.DATE: last.day, self.DAY_OF_YEAR: in_year}
-        days[self.DAY_OF_WEEK_IN_MONTH] = (last.day - 1 - (moment.day - 1) % 7) // 7 + 1
-        return (_LIMITS | days | {self.WEEK_OF_MONTH: self._weeks().of_month(last)})[field]
-
-    @staticmethod
-    def is_leap_year(year: Int) -> bool:
-        return day_number(year, 3) - day_number(year, 2) == 29
-
-    def compare_to(self, other: Calendar) -> Int:
-        return compare(self.get_time_in_millis(), other.get_time_in_millis())
-
-    def before(self, other: object) -> bool:
-        return isinstance(other, Calendar) and self.compare_to(other) < 0
-
-    def after(self, other: object) -> bool:
-        return isinstance(other, Calendar) and self.compare_to(other) > 0
-
-    def equals(self, other: object) -> bool:
-        return isinstance(other, Calendar) and self.compare_to(other) == 0
-
-    def clone(self) -> Calendar:
-        self.get_time_in_millis()
-        twin = copy(self)
-        twin._pending = {}
-        return twin
-
-    def _offset(self) -> int:
-        return self._zone.get_offset(self.get_time_in_millis())
-
-    def _wall_clock(self) -> datetime:
-        return from_millis(self.get_time_in_millis(), self._zone.zone)
-
-    def _move_to(self, wall_clock: datetime) -> None:
-        self.set_time_in_millis(to_millis(self._zone.zone.resolve(wall_clock)))
-
-    def _weeks(self) -> Weeks:
-        """Java counts the days of the week from Sunday as 1, and lets any number be set."""
-        return Weeks((self._first_day - 2) % 7, min(max(self._minimal_days, 1), 7))
-
-
 def now(context: Context) -> datetime:
     require_real_run(context, "reading the clock", "external")
     return instants.now()
@@ -273,5 +102,3 @@ def now(context: Context) -> datetime:
 
 DATE = java_class("java.util.Date", Date)
 TIMESTAMP = java_class("java.sql.Timestamp", Timestamp)
-CALENDAR = java_class("java.util.Calendar", Calendar)
-GREGORIAN_CALENDAR = java_class("java.util.GregorianCalendar", Calendar)

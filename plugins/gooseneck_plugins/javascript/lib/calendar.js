@@ -11,8 +11,8 @@
   const unitOf = (unit) => String(unit).toLowerCase();
   const wallClock = (moment) => millisOf(moment) + offsetAt(moment.getTime());
   const isWorking = (moment) => dayOfWeek(moment) % 6 !== 0;
-  const daysInMonth = (moment) =>
-    new Date(new Date(0).setUTCFullYear(moment.getFullYear(), moment.getMonth() + 1, 0)).getUTCDate();
+  const daysInMonth = (moment, month = moment.getMonth()) =>
+    new Date(new Date(0).setUTCFullYear(moment.getFullYear(), month + 1, 0)).getUTCDate();
 
   // Java moves a skipped time back, unless that leaves the day.
   function addDays(moment, days) {
@@ -23,15 +23,16 @@
     moment.setTime(staysInDay ? kept : later);
   }
 
-  function dayOfYear(moment) {
-    const first = new Date(0).setUTCFullYear(moment.getFullYear());
-    return Math.floor((moment.getTime() + offsetAt(moment.getTime()) - first) / DAY) + 1;
+  // Counted from the first of a month.
+  function dayFrom(month, moment) {
+    const first = millisOf(new Date(new Date(0).setUTCFullYear(moment.getFullYear(), month)));
+    return Math.floor((wallClock(moment) - first) / DAY) + 1;
   }
 
   function addMonths(moment, months) {
-    const day = moment.getDate();
-    moment.setMonth(moment.getMonth() + months, 1);
-    moment.setDate(Math.min(day, daysInMonth(moment)));
+    if (!months) return;
+    const month = moment.getMonth() + months;
+    moment.setMonth(month, Math.min(moment.getDate(), daysInMonth(moment, month)));
   }
 
   function dateAdd(start, given, amount) {
@@ -68,7 +69,7 @@
   function getDayNumber(moment, unit) {
     if (unit === "m") return moment.getDate();
     if (unit === "w") return dayOfWeek(moment) + 1;
-    return unit === "wm" ? Math.ceil(moment.getDate() / 7) : dayOfYear(moment);
+    return unit === "wm" ? Math.ceil(dayFrom(moment.getMonth(), moment) / 7) : dayFrom(0, moment);
   }
 
   const weekOfDay = remembered("helper", "calendar", "week");
@@ -77,6 +78,8 @@
 
   function truncDate(given, level) {
     const moment = copyOf(given);
+    // All at once: on the way, the clock may show a time that was skipped.
+    const clock = new Date(moment.getTime() + offsetAt(moment.getTime()));
     const cuts = [
       ["Milliseconds", 0],
       ["Seconds", 0],
@@ -86,7 +89,8 @@
       ["Month", 0],
     ];
     if (!(level >= 0 && level <= 5)) throw new Error("truncDate needs a level from 0 to 5");
-    for (const [part, value] of cuts.slice(0, Number(level) + 1)) moment[`set${part}`](value);
+    for (const [part, value] of cuts.slice(0, Number(level) + 1)) clock[`setUTC${part}`](value);
+    moment.setTime(instantOf(clock.getTime()));
     return date(millisOf(moment));
   }
 

@@ -1,6 +1,6 @@
 // java.util.Date, which is what a Date field is to a script. Its common methods stay in the engine.
 ({ WIRE, ask, library }) => {
-  const { offsetAt } = library("zone");
+  const { instantOf, offsetAt } = library("zone");
   const DAY = 86400000;
   const REFORM = Date.UTC(1582, 9, 15);
 
@@ -22,6 +22,8 @@
   class JavaDate {
     #date;
     #nanos;
+    // As in Java, the parts that are set roll over only when something is asked.
+    #pending;
 
     constructor(millis, nanos) {
       this.#date = shown(millis);
@@ -34,23 +36,39 @@
       return hint === "number" ? this.getTime() : ask(["call", this, "toString"]);
     }
     getTime() {
-      return millisOf(this.#date);
+      return millisOf(this.#settled());
     }
     setTime(millis) {
       this.#date = shown(Number(millis));
+      this.#pending = undefined;
       this.#nanos &&= this.#date.getMilliseconds() * 1e6;
     }
     getYear() {
-      return this.#date.getFullYear() - 1900;
+      return this.#settled().getFullYear() - 1900;
     }
     getDay() {
-      return dayOfWeek(this.#date);
+      return dayOfWeek(this.#settled());
     }
     setYear(year) {
-      this.#date.setFullYear(1900 + Number(year));
+      this.#set("FullYear", 1900 + Number(year));
+      // Java has already counted the years in a month such as 13, and these replace them.
+      if (this.#pending.Month) this.#set("Month", ((this.#pending.Month % 12) + 12) % 12);
     }
     clone() {
       return new JavaDate(this.getTime(), this.#nanos);
+    }
+    #set(part, value) {
+      (this.#pending ??= {})[part] = Number(value);
+    }
+    #settled() {
+      if (!this.#pending) return this.#date;
+      const part = (name) => this.#pending[name] ?? this.#date[`get${name}`]();
+      const clock = new Date(this.#date.getMilliseconds());
+      clock.setUTCFullYear(part("FullYear"), part("Month"), part("Date"));
+      clock.setUTCHours(part("Hours"), part("Minutes"), part("Seconds"));
+      this.#date.setTime(instantOf(clock.getTime()));
+      this.#pending = undefined;
+      return this.#date;
     }
 
     static {
@@ -66,13 +84,13 @@
       }
       for (const part of ["Month", "Date", "Hours", "Minutes", "Seconds"]) {
         this.prototype[`set${part}`] = function (value) {
-          this.#date[`set${part}`](value);
+          this.#set(part, value);
         };
       }
       for (const part of ["Month", "Date", "Hours", "Minutes", "Seconds", "TimezoneOffset"]) {
         const read = Date.prototype[`get${part}`];
         this.prototype[`get${part}`] = function () {
-          return read.call(this.#date);
+          return read.call(this.#settled());
         };
       }
     }
