@@ -112,7 +112,7 @@ def test_a_hash_set_keeps_empty_text_and_null_apart(kit):
         ("fr_FR", ["cote", "côte", "coté"], ""),
         ("da_DK", ["A", "a", "B"], ""),
         ("sv_SE", ["z", "å"], "å"),
-        ("cs_CZ", ["h", "ch"], "ch"),
+        ("hr_HR", ["l", "lj"], "lj"),
     ],
 )
 def test_the_collator_is_that_of_the_locale(kit, monkeypatch, locale, words, refused):

@@ -175,11 +175,12 @@ class _Translation:
         return self.member(text) if self.open_sets else self.plain(text)
 
     def literal(self, character: str) -> str:
+        folds_ascii = "i" in self.flags and not self.flags & {"u", "U"} and not self.open_sets
         if character.isascii() and character.isalpha():
-            return character
+            # Python would also match the two i's of Turkish.
+            return "(?-i:[iI])" if folds_ascii and character in "iI" else character
         spelled = rf"\U{ord(character):08x}"
-        keeps_case = "i" in self.flags and not self.flags & {"u", "U"} and character.isalpha()
-        return f"(?-i:{spelled})" if keeps_case and not self.open_sets else spelled
+        return f"(?-i:{spelled})" if folds_ascii and character.isalpha() else spelled
 
     def member(self, text: str) -> str:
         self.open_sets -= text == "]"

@@ -12,6 +12,7 @@ _SIGNS = {
     "lastMatch": r"\bRegExp\s*(?:\[|\.\s*(?:\$|last|leftContext|rightContext))",
     "words": r"\bRegExp\s*\(",
     "collation": r"\blocaleCompare\b",
+    "casing": r"\btoLocale(?:Lower|Upper)Case\b",
     "generics": r"(?<![\w$.])(?:String|Array)\.(?!prototype|from|isArray|of\b)[a-z]",
     "boxes": r"\.(?:int|long|double|boolean)Value\b",
     "sources": r"\b(?:toSource|uneval)\b",

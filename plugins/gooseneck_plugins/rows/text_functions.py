@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache
 
+from gooseneck_plugins.rows.casing import has_dotless_i, to_lower, to_upper
 from gooseneck_plugins.rows.terms import Function, Term, apply
 
 TextFunction = Callable[[Term], Term]
@@ -38,12 +39,20 @@ def from_code_units(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _capitalised(text: str) -> str:
+def capitalised(text: str) -> str:
+    """Each letter stays one letter."""
+    upper, lower = (to_upper, to_lower) if has_dotless_i() else (str.upper, str.lower)
+
+    def each(word: re.Match[str]) -> str:
+        return upper(word[0][0])[0] + "".join(lower(one)[0] for one in word[0][1:])
+
+    return _WORD.sub(each, text)
+
+
+def _plainly_capitalised(text: str) -> str:
     if text.isascii():
         return _WORD.sub(lambda word: word[0].capitalize(), text)
-    return _WORD.sub(
-        lambda word: word[0][0].upper()[0] + "".join(one.lower()[0] for one in word[0][1:]), text
-    )
+    return capitalised(text)
 
 
 @cache
@@ -78,9 +87,13 @@ def _unescaping(*, html: bool) -> TextFunction:
     )
 
 
-upper_case = text_function(str.upper, lambda texts: texts.str.to_uppercase())
-lower_case = text_function(str.lower, lambda texts: texts.str.to_lowercase())
-initial_capitals = text_function(_capitalised)
+def _by_locale(usual: TextFunction, turkish: Callable[[str], str]) -> TextFunction:
+    return lambda term: (text_function(turkish) if has_dotless_i() else usual)(term)
+
+
+upper_case = _by_locale(text_function(str.upper, lambda texts: texts.str.to_uppercase()), to_upper)
+lower_case = _by_locale(text_function(str.lower, lambda texts: texts.str.to_lowercase()), to_lower)
+initial_capitals = _by_locale(text_function(_plainly_capitalised), capitalised)
 only_digits = removing(r"\D")
 without_digits = removing(r"\d")
 escape_xml, escape_html = _escaping(html=False), _escaping(html=True)

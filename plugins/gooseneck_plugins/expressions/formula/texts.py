@@ -7,18 +7,17 @@ from typing import Any
 from urllib.parse import quote
 
 from gooseneck.substitution import LENGTH_LIMIT
-from gooseneck_plugins.base.conventions import conventions
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.formula.errors import FormulaError
 from gooseneck_plugins.expressions.formula.functions import Units, function
 from gooseneck_plugins.expressions.formula.operators import equal
 from gooseneck_plugins.expressions.formula.values import flat, to_text
 from gooseneck_plugins.expressions.jdk.strings import compiled
+from gooseneck_plugins.rows.casing import to_lower, to_upper
 from gooseneck_plugins.rows.convert import SPACES
 
 _RUN_OF_SPACES = re.compile(f"([{SPACES}])[{SPACES}]+")
 _WILDCARDS = str.maketrans({"?": ".", "*": ".*?"} | {sign: f"\\{sign}" for sign in ".{}()+\\"})
-_DOTLESS_I_LANGUAGES = "tr", "az"
 
 
 @function
@@ -98,17 +97,12 @@ def clean(text: str, encoding: str = "") -> str:
 
 @function
 def upper(text: str) -> str:
-    if "i" in text and conventions().locale[:2] in _DOTLESS_I_LANGUAGES:
-        text = text.replace("i", "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}")
-    return text.upper()
+    return to_upper(text)
 
 
 @function
 def lower(text: str) -> str:
-    if conventions().locale[:2] in _DOTLESS_I_LANGUAGES:
-        text = text.replace("I", "\N{LATIN SMALL LETTER DOTLESS I}")
-        text = text.replace("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "i")
-    return text.lower()
+    return to_lower(text)
 
 
 @function

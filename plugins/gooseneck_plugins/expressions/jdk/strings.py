@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any, Self
 from gooseneck_plugins.base.text import codec_name
 from gooseneck_plugins.expressions.classes import Boxed, Char, Int, java_class
 from gooseneck_plugins.expressions.jdk.errors import JavaError
+from gooseneck_plugins.expressions.jdk.locales import Locale, locale_name
 from gooseneck_plugins.expressions.jdk.parameters import Shown
 from gooseneck_plugins.expressions.values import from_units, text_of, to_units
+from gooseneck_plugins.rows.casing import to_lower, to_upper
+from gooseneck_plugins.rows.compare import fold_case
 from gooseneck_plugins.rows.java_text import hash_code
 
 if TYPE_CHECKING:
@@ -85,13 +88,13 @@ class String(Boxed[str]):
         return self.value == other
 
     def equals_ignore_case(self, other: str | None) -> bool:
-        return other is not None and self.value.lower() == other.lower()
+        return other is not None and fold_case(self.value) == fold_case(other)
 
     def compare_to(self, other: str) -> Int:
         return _difference(self.value, other)
 
     def compare_to_ignore_case(self, other: str) -> Int:
-        return _difference(self.value.lower(), other.lower())
+        return _difference(fold_case(self.value), fold_case(other))
 
     def hash_code(self) -> Int:
         return hash_code(self.value)
@@ -108,11 +111,11 @@ class String(Boxed[str]):
     def strip(self) -> str:
         return self.value.strip()
 
-    def to_upper_case(self, locale: object = None) -> str:
-        return self.value.upper()
+    def to_upper_case(self, locale: Locale | None = None) -> str:
+        return to_upper(self.value, locale_name(locale))
 
-    def to_lower_case(self, locale: object = None) -> str:
-        return self.value.lower()
+    def to_lower_case(self, locale: Locale | None = None) -> str:
+        return to_lower(self.value, locale_name(locale))
 
     def replace(self, old: str, new: str) -> str:
         return self.value.replace(old, new)

@@ -2,15 +2,21 @@ from datetime import datetime
 
 from gooseneck_plugins.javascript.patterns import widened, word_spellings
 from gooseneck_plugins.rows.collation import collator
+from gooseneck_plugins.rows.casing import has_dotless_i, to_lower, to_upper
+from gooseneck_plugins.rows.text_functions import capitalised
 from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.locales import LONG, locale_data
 
 
 class Language:
-    """What JavaScript's own functions need of Java, for `lib/shims.js` and `lib/spellings.js`."""
+    """What JavaScript's own functions need of Java, for `lib/shims.js` and others."""
 
     widened = staticmethod(widened)
     word_spellings = staticmethod(word_spellings)
+    has_dotless_i = staticmethod(has_dotless_i)
+    to_upper = staticmethod(to_upper)
+    to_lower = staticmethod(to_lower)
+    capitalised = staticmethod(capitalised)
 
     @staticmethod
     def collation_key(text: str) -> str:

@@ -156,11 +156,13 @@
       toString() {
         return this;
       },
-      toUpperCase() {
-        return string(this[OWN].toUpperCase());
+      toUpperCase(locale) {
+        if (locale) return ask(["call", this, "toUpperCase", locale]);
+        return string(library("casing").upper(this[OWN]));
       },
-      toLowerCase() {
-        return string(this[OWN].toLowerCase());
+      toLowerCase(locale) {
+        if (locale) return ask(["call", this, "toLowerCase", locale]);
+        return string(library("casing").lower(this[OWN]));
       },
       replace(old, replacement) {
         if (old instanceof RegExp) return this[OWN].replace(old, replacement);

@@ -109,6 +109,18 @@
       });
     },
 
+    casing() {
+      const { lower, upper } = library("casing");
+      put(String.prototype, {
+        toLocaleLowerCase() {
+          return lower(String(this));
+        },
+        toLocaleUpperCase() {
+          return upper(String(this));
+        },
+      });
+    },
+
     // Array.join(list, "-") for list.join("-").
     generics() {
       for (const kind of [Array, String])

@@ -1,6 +1,7 @@
 // Kettle's helpers for text and numbers. Masks and Java's regular expressions are left to Python.
 ({ WIRE, ask, helper, library, remembered }) => {
   const { orElse, ofText } = library("nulls");
+  const { initCap, lower, upper } = library("casing");
   const inPython = (name) => {
     const run = remembered("helper", "text", name);
     return (...given) => run.apply(null, given.map(String));
@@ -83,12 +84,9 @@
     fillString: orElse(null, 2, fillString),
     indexOf: (text, part, start = 0) =>
       text == null || part === null ? -1 : String(text).indexOf(part, Math.round(start)),
-    lower: ofText((text) => text.toLowerCase()),
-    upper: ofText((text) => text.toUpperCase()),
-    initCap: (text) =>
-      String(text)
-        .toLowerCase()
-        .replace(/(?<![\p{L}\p{Nd}_])\p{L}/gu, (first) => first.toUpperCase()[0]),
+    lower: ofText(lower),
+    upper: ofText(upper),
+    initCap: (text) => initCap(String(text)),
     lpad: ofText((text, filler, size) => pad(text, filler, size, (padding) => padding + text)),
     rpad: ofText((text, filler, size) => pad(text, filler, size, (padding) => text + padding)),
     trim: ofText((text) => text.replace(/^[ \t-\r]+|[ \t-\r]+$/gs, "")),

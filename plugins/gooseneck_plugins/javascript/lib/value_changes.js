@@ -23,8 +23,8 @@
 
     return {
       text: {
-        upper: (text) => text.toUpperCase(),
-        lower: (text) => text.toLowerCase(),
+        upper: library("casing").upper,
+        lower: library("casing").lower,
         initcap: (text) => library("text").initCap(text),
         trim: (text) => library("text").trim(text),
         ltrim: (text) => library("text").ltrim(text),
