@@ -89,3 +89,22 @@ def test_the_bulk_loader_s_own_masks_are_in_the_run_s_zone(postgres, mask, day):
     rows = Batch(Layout([field]), [(TOKYO_MIDNIGHT,)])
     assert postgres.step("PGBulkLoader", settings, rows, variables=BERLIN).success
     assert postgres.sql("select d::text from t") == [(day,)]
+
+
+def test_mariadb_s_text_has_no_trailing_zeros(mariadb):
+    mariadb.sql("create table t (d varchar(40))")
+    moments = [datetime(2024, 1, 1, 9, 0, 10, micros, UTC) for micros in (0, 120_000)]
+    store(mariadb, Field("d", "Date"), moments)
+    assert mariadb.sql("select d from t") == [("2024-01-01 10:00:10",), ("2024-01-01 10:00:10.12",)]
+
+
+def test_a_day_that_java_s_calendar_lacks_is_ten_days_on(postgres):
+    assert postgres.query("select date '1582-10-10' as d").column("d") == [datetime(1582, 10, 20)]
+
+
+def test_text_has_the_symbols_of_a_german_machine(postgres):
+    read = node("TableInput", connection="db", sql="select '1,5'::text as n")
+    convert = node("SelectValues", change=[{"name": "n", "type": "Number"}])
+    file = postgres.save("read.ktr", read, convert, node("RowsToResult"))
+    report = postgres.kit.run(file, variables={"user.language": "de", "user.country": "DE"})
+    assert [record["n"] for record in report.result.rows] == [1.5], report.error

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from gooseneck_plugins.base.conventions import run_zone
 from gooseneck_plugins.database.statements import Convert, converted
 from gooseneck_plugins.rows import Field, Layout, Row, RowError, Type
+from gooseneck_plugins.rows.calendars import reformed
 from gooseneck_plugins.rows.instants import Timestamp, as_date, from_millis
 
 _NUMBER_READERS: dict[Type, Convert] = {
@@ -64,7 +65,7 @@ def moment(name: str, type_: Type, length: int = -1, parse: Convert | None = Non
         found: datetime | None = parse(value)
         if found is None:
             return None
-        found = zone.local(found)
+        found = zone.local(reformed(found))
         if type_ == "Timestamp":
             return Timestamp.combine(found, found.timetz())
         return as_date(found) if found.microsecond % 1000 else found
@@ -99,7 +100,7 @@ def inferred(name: str, values: Sequence[Any], stamp: Type) -> Column:
         return moment(name, stamp if datetime in kinds else "Date")
     if kinds and kinds <= {bytes, bytearray, memoryview}:
         return Column(Field(name, "Binary"), bytes)
-    return Column(Field(name), str)
+    return Column(Field.made(name, "String"), str)
 
 
 def described_by(

@@ -75,11 +75,11 @@ class Field(NamedTuple):
 
 
 def _made_symbols(type_: Type) -> tuple[str, str]:
-    """Kettle gives a new BigNumber a point, and other numbers the symbols of Java's own locale."""
+    """Kettle gives a new BigNumber a point, and other fields the symbols of Java's own locale."""
     run = conventions()
     if type_ == "BigNumber":
         return ("" if run.locale == ENGLISH else "."), ""
-    if type_ not in NUMERIC or run.java_locale == run.locale:
+    if type_ not in (*NUMERIC, "String") or run.java_locale == run.locale:
         return "", ""
     java = locale_data(run.java_locale)
     return java.decimal, java.grouping

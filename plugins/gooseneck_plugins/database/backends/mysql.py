@@ -122,7 +122,7 @@ class MySQL(Backend):
 
     def adapter(self, slot: Slot) -> Convert | None:
         clock = super().adapter(slot)
-        return clock and (lambda moment: str(clock(moment)))
+        return clock and (lambda moment: _moment_text(clock(moment)))
 
     def mark(self, action: Literal["", "RELEASE", "ROLLBACK TO"], name: str) -> None:
         # The next one of its name replaces a savepoint, and DDL may have dropped it already.
@@ -214,7 +214,7 @@ class MySQL(Backend):
         if described.charsetnr == _BINARY_CHARSET and type_ not in (TYPE.JSON, TYPE.NULL):
             return Column(Field(name, "Binary"))
         is_bounded = type_ in (TYPE.STRING, TYPE.VAR_STRING) and length // 4 <= _LONGEST_VARCHAR
-        return Column(Field(name, length=length // 4 if is_bounded else -1))
+        return Column(Field.made(name, "String", length // 4 if is_bounded else -1))
 
     def _temporal(self, name: str, type_: int, scale: int) -> Column | None:
         if type_ in (TYPE.DATETIME, TYPE.TIMESTAMP):
@@ -249,6 +249,11 @@ _family = partial(
 )
 mysql = _family("MYSQL", schemes=["mysql", "mysql+pymysql"], prefers_delete=True)(MySQL)
 mariadb = _family("MARIADB", schemes=["mariadb", "mariadb+pymysql"])(MySQL)
+
+
+def _moment_text(clock: datetime) -> str:
+    """As Java's drivers spell it, which shows in a text column."""
+    return str(clock).rstrip("0") if clock.microsecond else str(clock)
 
 
 def _session_variables(target: Target) -> list[str]:

@@ -60,7 +60,7 @@ def column_of(described: psycopg.Column, stamp: Type, money_scale: int) -> Colum
     if native in ("bool", "bytea"):
         return Column(Field(name, "Boolean" if native == "bool" else "Binary"))
     is_bounded = native in ("varchar", "bpchar") and described.display_size
-    return Column(Field(name, length=described.display_size or -1 if is_bounded else -1))
+    return Column(Field.made(name, "String", described.display_size or -1 if is_bounded else -1))
 
 
 def _amount(text: str, scale: int) -> float:

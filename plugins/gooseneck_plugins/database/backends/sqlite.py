@@ -148,7 +148,7 @@ class SQLite(Backend):
         if re.search("DATE|TIMESTAMP", declared):
             return moment(name, self.stamp if "STAMP" in declared else "Date", parse=_moment)
         if re.search("CHAR|TEXT|CLOB", declared):
-            return Column(Field(name, length=length), str)
+            return Column(Field.made(name, "String", length), str)
         if re.search("REAL|FLOA|DOUB|DEC|NUMERIC", declared):
             return Column(Field.made(name, "Number"), float)
         return None

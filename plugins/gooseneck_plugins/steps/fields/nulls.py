@@ -92,7 +92,7 @@ async def null_if(settings: NullIf, step: Step) -> None:
     terms = read_all(layout)
     for one in settings.fields:
         term = terms[at := layout.position(one.name)]
-        field = Field(one.name, term.type, mask=term.field.mask)
+        field = Field.made(one.name, "String")._replace(type=term.type, mask=term.field.mask)
         value = parsed(constant("String", one.value), field)
         is_equal = comparison(operator.eq, term, value, empty_is_null=empty_is_null(step))
         terms[at] = choose(is_equal, constant(term.type, None), term)

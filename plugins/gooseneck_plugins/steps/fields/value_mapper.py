@@ -28,7 +28,7 @@ async def value_mapper(settings: ValueMapper, step: Step) -> None:
     found = _targets(settings, old)
     if settings.new_field:
         longest = max(map(len, [settings.default, *(pair.target for pair in settings.values)]))
-        field = Field(settings.new_field, length=longest or -1)
+        field = Field.made(settings.new_field, "String", longest or -1)
         terms.append(empty_as_null(found).described(field))
     else:
         new = parsed(empty_as_null(found), Field(old.field.name, old.type))

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 from gooseneck import GooseneckError, Run
 from gooseneck_plugins.database.log_tables import logged_values
+from gooseneck_plugins.database.run_log import EARLIEST
 from gooseneck_plugins.loops.forwarding import in_worker
 from gooseneck_plugins.rows import Type
-from gooseneck_plugins.rows.instants import clock, local, now
+from gooseneck_plugins.rows.instants import clock, from_millis, local, now
 from gooseneck_plugins.sdk import Batch, Field, Raw, Settings, Step, setting, step
 from gooseneck_plugins.settings.declaration import Annotations
 from gooseneck_plugins.steps.generate.calendar_marks import MARKS
@@ -19,7 +20,7 @@ Fact = tuple[Type, Callable[[Step], Any]]
 
 
 def _earliest() -> datetime:
-    return local(datetime(1900, 1, 1))
+    return from_millis(EARLIEST)
 
 
 def _started(step: Step) -> datetime:

@@ -32,7 +32,8 @@ async def split_to_rows(settings: SplitToRows, step: Step) -> None:
     split = _splitter(settings)
     source = await step.input.layout()
     number = [Field.made(settings.row_number_field, "Integer", 10, 0)] * settings.add_row_number
-    step.declare(layout := source.plus(added := [Field(settings.new_field), *number]))
+    added = [Field.made(settings.new_field, "String"), *number]
+    step.declare(layout := source.plus(added))
     at, made = source.position(settings.field), 0
     async for batch in step.input:
         if source[at].type != "String":

@@ -25,7 +25,7 @@ class Change(Settings):
     def store(self, result: Term, layout: Layout, terms: list[Term], length: int = -1) -> None:
         """Put the result among the output's terms; `length` is that of a new field."""
         if self.new_field:
-            terms.append(result.described(Field(self.new_field, length=length)))
+            terms.append(result.described(Field.made(self.new_field, "String", length)))
         else:
             at = layout.position(self.field)
             terms[at] = result.described(terms[at].field)

@@ -131,7 +131,9 @@ class _Lines:
         self._attributes, self._elements = [], []
         for index, spec in enumerate(settings.fields):
             at, name = layout.position(spec.name), spec.element or spec.name
-            value = Term(spec.field()._replace(type=layout[at].type), position=at)
+            kept = "type", "locale", "time_zone", "read_mask"
+            field = spec.field()._replace(**{one: getattr(layout[at], one) for one in kept})
+            value = Term(field, position=at)
             if spec.kind == "Attribute":
                 self._attributes.append(_attribute(value, name, spells_null))
             else:
