@@ -7,8 +7,8 @@ from gooseneck import Context
 from gooseneck.errors import UnsupportedError
 from gooseneck_plugins.expressions.classes import Int, java_class
 from gooseneck_plugins.expressions.jdk.dates import now
-from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_name
 from gooseneck_plugins.expressions.jdk.errors import JavaError
+from gooseneck_plugins.expressions.jdk.locales import Locale, TimeZone, locale_name
 from gooseneck_plugins.expressions.values import compare
 from gooseneck_plugins.rows.calendars import (
     Weeks,

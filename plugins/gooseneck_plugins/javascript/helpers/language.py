@@ -1,11 +1,11 @@
 from datetime import datetime
 
 from gooseneck_plugins.javascript.patterns import widened, word_spellings
-from gooseneck_plugins.rows.collation import collator
 from gooseneck_plugins.rows.casing import has_dotless_i, to_lower, to_upper
-from gooseneck_plugins.rows.text_functions import capitalised
+from gooseneck_plugins.rows.collation import collator
 from gooseneck_plugins.rows.date_masks import date_mask
 from gooseneck_plugins.rows.locales import LONG, locale_data
+from gooseneck_plugins.rows.text_functions import capitalised
 
 
 class Language:
