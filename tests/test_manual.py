@@ -1,7 +1,9 @@
+import inspect
 import re
 
 import pytest
 
+from gooseneck_plugins import sdk
 from gooseneck_plugins.commands.generate.reference import pages
 from gooseneck_plugins.testing.build import node
 
@@ -40,3 +42,10 @@ def test_the_commands_on_the_first_screen(repository, kit, gooseneck, command):
     readme = (repository / "README.md").read_text(encoding="utf-8")
     line = re.search(f"^gooseneck ({command} [^#\n]*)", readme, re.MULTILINE)[1]
     assert gooseneck(*line.replace("yesterday", "2010-01-03").split())[0] == 0
+
+
+@pytest.mark.parametrize("decorator", [sdk.step, sdk.row_step, sdk.entry])
+def test_every_trait_is_on_the_page_of_plugins(repository, decorator):
+    page = (repository / "docs/plugins.md").read_text(encoding="utf-8")
+    keywords = list(inspect.signature(decorator).parameters)[1:]
+    assert [name for name in keywords if not re.search(f"`{name}[`=]", page)] == []

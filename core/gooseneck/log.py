@@ -47,6 +47,8 @@ def one_line(text: str) -> str:
 
 def printable(text: str) -> str:
     """`one_line` for each line of a text."""
+    if text.isprintable():
+        return text
     return "\n".join(map(one_line, text.replace("\r\n", "\n").split("\n")))
 
 

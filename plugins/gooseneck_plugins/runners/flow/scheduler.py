@@ -135,7 +135,8 @@ class Scheduler:
                 raise _CutShortError
             if planned < len(self.steps):
                 planned = len(self.steps)
-                for one in self._tasks:
+                has_fork = any(step.copies_rows for step in self.steps)
+                for one in self._tasks if has_fork else ():
                     one.leads = leads_over(one.step)
             if task := self._next():
                 self._advance(task)
