@@ -123,3 +123,20 @@ def test_only_mariadb_starts_its_keys_anew(mariadb, type_, key):
     mariadb.sql(f"create table t (id {mariadb.serial}, s text)", "insert into t (s) values ('a')")
     assert mariadb.step("TableOutput", {"table": "t", "truncate": True}, [{"s": "b"}]).success
     assert mariadb.sql("select * from t") == [(key, "b")]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("delay", [0, 100])
+def test_a_deletion_waits_for_no_load_beside_it(items, order, delay):
+    copying = node("Dummy", "copy", {"distribute": False})
+    keys = [{"column": "id", "field": "id", "comparator": "="}]
+    delete = node("Delete", connection="db", table="item", keys=keys, commit_size=1)
+    branches = [("copy", "Delete"), ("copy", "Delay")][::order]
+    steps = (
+        read("a", 7),
+        copying,
+        *[delete, node("Delay", timeout=delay, unit="milliseconds")][::order],
+    )
+    hops = [("a", "copy"), *branches, ("Delay", "adds")]
+    report = items.kit.run(items.save("t.ktr", *steps, load("adds"), hops=hops))
+    assert (report.error, ids(items)) == ("", [*OLD, 7])

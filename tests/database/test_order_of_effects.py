@@ -289,6 +289,7 @@ class Fork(Case):
         super().__init__(seed, db)
         self.random = random = Random(seed)
         kept, gone = list(ARCHIVES)[seed % len(ARCHIVES)], random.choice(["remove", "delete"])
+        self.kept = kept
         self.effects = [ARCHIVES[kept]("e0", kept, db), KINDS[gone]("e1", gone, db)]
         self.shape = random.choice(["chain", "fork", "fork", "mapping"])
         self.place = random.randrange(3)
@@ -321,7 +322,9 @@ def check_fork(seed, size, db):
     report = case.run(size)
     assert report.success == (case.fault == "none"), report.error
     archived, deleted = (effect.done() for effect in case.effects)
-    assert set(deleted) <= set(archived), "a deleted row is in no archive"
+    # As in Kettle, a deletion waits for no commit or saving of a workbook beside it, which may fail.
+    is_race = case.shape != "chain" and case.fault == "own" and case.kept in ("insert", "added")
+    assert is_race or set(deleted) <= set(archived), "a deleted row is in no archive"
     assert not report.success or archived == deleted == list(range(ROWS))
     if case.fault in ("fail", "own") and case.place and case.shape != "chain":
         assert len(archived) >= case.row, "rows that were handed to the archive are lost"

@@ -101,7 +101,6 @@ class _Load:
     def add(self, batch: Batch) -> None:
         self.gathered.put(batch)
         self.waiting += len(batch)
-        self.step.holds_rows = self.waiting > 0
 
     def commit(self) -> None:
         if not self.waiting:
@@ -122,7 +121,7 @@ class _Load:
             while written.pending:
                 self.done.put(written.take())
         self.committed += self.waiting - (self._refused() - refused)
-        self.waiting, self.step.holds_rows = 0, False
+        self.waiting = 0
 
     def next_done(self) -> Batch:
         """Small commits do not make small batches for the steps that follow."""

@@ -37,11 +37,8 @@ class Task:
         return any(channel.pending for channel in self.step.outbound)
 
     @property
-    def is_idle(self) -> bool:
-        """Whether it is done with every row that it was handed."""
-        step = self.step
-        has_rows = step.holds_rows or any(channel.pending for channel in step.inbound)
-        return bool(self.wait.channels) and not has_rows
+    def can_move(self) -> bool:
+        return self.wait.ready() and not self.congested
 
 
 class _CutShortError(Exception):
@@ -177,9 +174,12 @@ class Scheduler:
         return None
 
     def _is_ahead(self, task: Task) -> bool:
-        """Whether it would act on rows that a branch beside it has yet to store."""
+        """Whether it would act on rows that a branch beside it could store right now.
+
+        It waits for no commit and no delay, since jobs rely on Kettle's steps not doing so.
+        """
         return any(
-            other.step in lead.steps and not other.is_idle
+            other.step in lead.steps and other.can_move
             for lead in task.leads
             if lead.fork.copies_rows
             for other in self._tasks
@@ -187,12 +187,10 @@ class Scheduler:
 
     def _next(self) -> Task | None:
         """The task to resume; None after a short sleep, if some are only waiting for time."""
-        held, ahead, sources = [], [], []
+        held, sources = [], []
         for task in reversed(self._tasks):
-            if task.wait.ready():
-                if task.leads and self._is_ahead(task):
-                    ahead.append(task)
-                elif task.congested:
+            if task.wait.ready() and not (task.leads and self._is_ahead(task)):
+                if task.congested:
                     held.append(task)
                 elif task.step.inbound:
                     return task
@@ -201,19 +199,18 @@ class Scheduler:
         if sources:
             return min(sources, key=lambda task: task.last_turn)
 
-        others = [task for task in self._tasks if task not in ahead]
-        starved = {channel for task in others for channel in task.wait.channels}
+        starved = {channel for task in self._tasks for channel in task.wait.channels}
         for task in held:
             if not starved.isdisjoint(task.step.outbound):
                 return task
-        sleeping = (task.wait.deadline for task in others if task not in held)
+        sleeping = (task.wait.deadline for task in self._tasks if task not in held)
         if deadlines := list(filter(None, sleeping)):
             time.sleep(max(0, min(min(deadlines) - time.monotonic(), 0.05)))
             return None
-        if not (held or ahead):
+        if not held:
             names = ", ".join(repr(task.step.node.name) for task in self._tasks)
             raise GooseneckError(f"steps wait for each other: {names}")
-        return (held or ahead)[0]
+        return held[0]
 
     def _resume(self, task: Task) -> None:
         self._current, task.last_turn = task, next(self._turns)

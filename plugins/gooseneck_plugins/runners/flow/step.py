@@ -61,8 +61,6 @@ class Step(Context):
         """The steps whose end this one has waited for, or is waiting for."""
         self.finished = False
         self.effects = Effects(self)
-        self.holds_rows = False
-        """Set by a step that only adds, while it has taken rows that it has yet to store."""
         self._named_outputs: dict[str, Output] = {}
         self._has_written = False
         # A catalogue's types are tested with it, and a row step checks each row as it is made.

@@ -193,13 +193,11 @@ class Workbooks:
                 async for batch in step.input:
                     held += batch.rows
                     rows = write(len(held) - len(held) % self._size if self._edits else len(held))
-                    step.holds_rows = bool(held or self._table)
                     # A workbook may refuse to be added to, so those rows go on once they are in it.
                     await (step.emit_rows(layout, rows) if self._edits else step.emit(batch))
             if not (held or self._part or self._settings.only_with_rows):
                 self._open(Layout(), 0)
             rows = finish()
-        step.holds_rows = False
         await step.emit_rows(layout, rows)
 
     def _write(self, layout: Layout, rows: Sequence[Row]) -> None:

@@ -80,7 +80,6 @@ async def json_output(settings: JsonOutput, step: Step) -> None:
                 ends = blocks.add(_objects(settings, batch))
                 filled = [(*batch.rows[at], text) for at, text in ends if text]
                 step.counts["output"] += len(filled if to_field else batch)
-                step.holds_rows = blocks.is_begun
                 await step.emit(Batch(layout, filled) if to_field else batch)
         if text := blocks.finish():
             step.counts["output"] += 1
@@ -150,10 +149,6 @@ class _Blocks:
         self._files = files
         self._held: list[str] | None = None if settings.operation == "writetofile" else []
         self._count = 0
-
-    @property
-    def is_begun(self) -> bool:
-        return self._count > 0
 
     def add(self, items: list[str]) -> Iterator[tuple[int, str | None]]:
         """Yields the position of each item that fills a block, and that block's text."""

@@ -55,7 +55,7 @@ class _Files:
         """The properties so far of the file that this row is for."""
         if (path := self._path_for(record)) != self._unsaved:
             self.save()
-            self._unsaved, self._step.holds_rows = path, True
+            self._unsaved = path
         return self._contents.setdefault(path, {})
 
     def save(self) -> None:
