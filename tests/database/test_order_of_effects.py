@@ -322,7 +322,7 @@ def check_fork(seed, size, db):
     report = case.run(size)
     assert report.success == (case.fault == "none"), report.error
     archived, deleted = (effect.done() for effect in case.effects)
-    # As in Kettle, a deletion waits for no commit or saving of a workbook beside it, which may fail.
+    # As in Kettle, a deletion waits for no commit and no save beside it, and either may fail.
     is_race = case.shape != "chain" and case.fault == "own" and case.kept in ("insert", "added")
     assert is_race or set(deleted) <= set(archived), "a deleted row is in no archive"
     assert not report.success or archived == deleted == list(range(ROWS))
