@@ -3,7 +3,11 @@ from datetime import date, timedelta
 import pytest
 
 from gooseneck import GooseneckError
-from gooseneck_plugins.loops.each import each_rows, listed_values
+from gooseneck_plugins.loops.each import each_rows
+
+
+def listed_values(text):
+    return [row.as_dict()["N"] for row in each_rows([f"N={text}"], None)]
 
 
 @pytest.mark.parametrize(

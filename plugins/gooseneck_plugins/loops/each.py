@@ -51,12 +51,8 @@ def each_rows(assignments: Sequence[str], file: Path | None) -> list[Record]:
     ]
 
 
-def listed_values(text: str) -> list[str]:
-    """The values that a list such as `a,b`, `1..12,20` or `2010-01-01..yesterday` stands for."""
-    return list(_values(text))
-
-
 def _values(text: str) -> Iterator[str]:
+    """The values that a list such as `a,b`, `1..12,20` or `2010-01-01..yesterday` stands for."""
     for item in map(str.strip, text.split(",")):
         ends = _RANGE.fullmatch(item)
         yield from _range(ends[1], ends[2], item) if ends else [item]
