@@ -104,3 +104,18 @@ def test_a_named_value_in_a_listing(kit, gooseneck):
 def test_listed_parameters(kit, shell):
     kit.save("a.kjb", parameters={"DB_PASSWORD": SECRET})
     assert_hidden(kit, shell("kitchen -file=a.kjb -listparam -param:DB_PASSWORD=Zq7")[1])
+
+
+@pytest.mark.parametrize("shown", ["--list", "--diff"])
+def test_inject_hides_a_variable_that_a_password_names(kit, gooseneck, shown):
+    kit.write(
+        "a.kjb",
+        """<job><name>a</name><parameters>
+<parameter><name>LOGIN</name><default_value>Zq7default</default_value></parameter></parameters>
+<connection><name>db</name><type>POSTGRESQL</type><password>${LOGIN}</password></connection>
+<entries><entry><name>set</name><type>SET_VARIABLES</type><fields><field>
+<variable_name>LOGIN</variable_name><variable_value>Zq7before</variable_value>
+</field></fields></entry></entries></job>""",
+    )
+    change = "set.variables[].value=Zq7after"
+    assert_hidden(kit, gooseneck("inject", "a.kjb", "--set", change, shown)[1])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gooseneck import Definition, Location
+from gooseneck import Definition, Engine, Location
 from gooseneck.registry import Registry
 from gooseneck.secrets import MASK, is_secret_name
 from gooseneck_plugins.inspection.scan import connection_scans, scan_of
@@ -27,16 +27,22 @@ def secrets_in(registry: Registry, definition: Definition) -> Iterator[Secret]:
     scans = [scan_of(registry, node) for node in definition.nodes]
     for scan in (*scans, *connection_scans(registry, definition).values()):
         yield from (Secret(site.location, "", site.text) for site in scan.secrets)
-    given = [Secret(one.location, one.name, one.default) for one in definition.parameters]
-    given += (
-        Secret(one.location, one.name, one.value) for scan in scans for one in scan.assignments
-    )
-    yield from (one for one in given if is_secret_name(one.variable))
+    yield from (one for one in _given(registry, definition) if is_secret_name(one.variable))
 
 
-def suspected_secrets_in(registry: Registry, definition: Definition) -> Iterator[str]:
-    """Those of `secrets_in`, and any setting that is merely named like a secret."""
+def _given(registry: Registry, definition: Definition) -> Iterator[Secret]:
+    """Every value that the file gives to a parameter or a variable."""
+    yield from (Secret(one.location, one.name, one.default) for one in definition.parameters)
+    for node in definition.nodes:
+        for one in scan_of(registry, node).assignments:
+            yield Secret(one.location, one.name, one.value)
+
+
+def suspected_secrets_in(engine: Engine, definition: Definition) -> Iterator[str]:
+    """Those of `secrets_in`, values of variables known as secret, and settings named like one."""
+    registry, known = engine.registry, engine.secrets.names
     yield from (secret.text for secret in secrets_in(registry, definition))
+    yield from (one.text for one in _given(registry, definition) if one.variable in known)
     for path, shape, value, *_ in settings_in(registry, definition):
         if isinstance(value, str) and (shape.note("secret") or is_secret_name(str(path[-1]))):
             yield value
